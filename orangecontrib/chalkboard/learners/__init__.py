@@ -1,0 +1,1 @@
+"""An Orange Learner and Model for each method, and the checks on their tables."""

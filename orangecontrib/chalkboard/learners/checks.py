@@ -1,0 +1,91 @@
+"""What makes a table or a setting unfit to learn from, in sentences a beginner can act on."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+from Orange.data import Domain, Table
+
+from ..methods.arrays import Floats, dense
+
+MAX_CLASSES = 1_000
+
+
+class Refusal(ValueError):
+    """A table or a setting that cannot be used. The message says what to do."""
+
+
+def domain_problem(domain: Domain, numeric_target: bool) -> str | None:
+    """Why these columns cannot be learnt from, if they cannot."""
+    if not domain.class_vars:
+        return (
+            "The table has no target, the column to predict. "
+            "Choose one in the File widget or in Select Columns."
+        )
+    if len(domain.class_vars) > 1:
+        return (
+            f"The table has {len(domain.class_vars)} targets, and only one can be predicted. "
+            "Keep one in Select Columns."
+        )
+    target = domain.class_var
+    if target.is_continuous and not numeric_target:
+        return (
+            f"The target “{target.name}” is numeric, and this method predicts classes. If the "
+            "numbers stand for classes, make it categorical in the File widget or in Edit Domain; "
+            "otherwise cut it into ranges with Discretize."
+        )
+    if target.is_discrete and len(target.values) > MAX_CLASSES:
+        return (
+            f"The target “{target.name}” has {len(target.values):,} classes, and the limit is "
+            f"{MAX_CLASSES:,}. If it names or numbers the rows, choose another in Select Columns."
+        )
+    if not domain.attributes:
+        return (
+            "The table has no features, the columns to predict from. "
+            "Move some to Features in Select Columns."
+        )
+    return None
+
+
+def targets(data: Table) -> Floats:
+    return dense(data.Y).ravel()
+
+
+def row_weights(data: Table) -> Floats:
+    """How much each row counts: its weight, or 0 where its target is unknown."""
+    if not len(data):
+        raise Refusal("The table has no rows. Check the file, or the filter that comes before.")
+    labelled = np.isfinite(targets(data))
+    if not labelled.any():
+        raise Refusal(
+            f"No row has a value for the target “{data.domain.class_var.name}”. "
+            "Fill some in, or choose another target in Select Columns."
+        )
+    if not data.has_weights():
+        return labelled.astype(float)
+    weights = np.where(labelled, data.W.ravel(), 0.0)
+    if not ((weights >= 0) & (weights <= 1e100)).all():
+        raise Refusal(
+            "Some row weights are negative, missing or enormous. "
+            "Give every row an ordinary weight of 0 or more."
+        )
+    if not weights.any():
+        raise Refusal("Every row has weight 0. Give some rows a weight above 0.")
+    return weights
+
+
+def check_number(name: str, value: object, low: float, high: float = math.inf) -> None:
+    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
+        span = f"from {low:g} to {high:g}" if high < math.inf else f"of {low:g} or more"
+        raise Refusal(f"{name} must be a number {span}, not {value!r}.")
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> None:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise Refusal(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise Refusal(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")

@@ -1,0 +1,90 @@
+"""Models and rows for an honest error: the Test Data, or rows that the model did not see."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from Orange.data import Table
+from Orange.evaluation import CrossValidation
+
+from ..methods.arrays import Floats, Ints, Progress, part_of
+from .base import ChalkboardModel, absent_features
+from .checks import Refusal, targets
+
+FOLDS = 5
+#: Past this many rows one fold is enough, and the other four are not fitted.
+MOST_ROWS_FOR_ALL_FOLDS = 5_000
+
+
+@dataclass(frozen=True)
+class Exam:
+    """A model, and labelled rows that it did not learn from, in the model's columns."""
+
+    model: ChalkboardModel
+    table: Table
+
+    @property
+    def truth(self) -> Floats:
+        return targets(self.table)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Decides how a model is to be tested, and fits whatever further models that takes."""
+
+    model: ChalkboardModel
+    data: Table
+    test_data: Table | None
+
+    def test_table(self) -> Table | None:
+        """The Test Data in the model's columns, or None if it has none of its features."""
+        domain = self.model.original_domain
+        if not self.test_data or len(absent_features(domain, self.test_data)) == len(
+            domain.attributes
+        ):
+            return None
+        return self.model.data_to_model_domain(self.test_data)
+
+    def exams(self, progress: Progress) -> tuple["Method", Iterator[Exam]]:
+        test = self.test_table()
+        if test is not None and np.isfinite(targets(test)).any():
+            return Method("test"), iter([Exam(self.model, _labelled(test))])
+        data = _labelled(self.data)
+        folds = _folds(data)
+        if len(data) > MOST_ROWS_FOR_ALL_FOLDS:
+            return Method("held out"), self._fit_folds(data, folds[:1], progress)
+        return Method("folds", len(folds)), self._fit_folds(data, folds, progress)
+
+    def _fit_folds(
+        self, data: Table, folds: list[tuple[Ints, Ints]], progress: Progress
+    ) -> Iterator[Exam]:
+        for i, (train, test) in enumerate(folds):
+            try:
+                step = part_of(progress, i / len(folds), (i + 1) / len(folds))
+                model = self.model.learner(data[train], step)
+            except Refusal:  # such as a fold whose rows all have weight 0
+                continue
+            yield Exam(model, _labelled(model.data_to_model_domain(data[test])))
+
+
+@dataclass(frozen=True)
+class Method:
+    kind: Literal["test", "held out", "folds"]
+    folds: int = 1
+
+
+def _labelled(data: Table) -> Table:
+    known = np.isfinite(targets(data))
+    return data if known.all() else data[known]
+
+
+def _folds(data: Table) -> list[tuple[Ints, Ints]]:
+    """The very folds that Test and Score makes with its default settings."""
+    folds = min(FOLDS, len(data))
+    if folds < 2:
+        return []
+    stratified = data.domain.has_discrete_class and bool(
+        np.unique(targets(data), return_counts=True)[1].min() >= folds
+    )
+    return list(CrossValidation(k=folds, stratified=stratified).get_indices(data))

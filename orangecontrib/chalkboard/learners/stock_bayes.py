@@ -1,0 +1,72 @@
+"""Orange's own Naive Bayes, with the counts behind its numbers, to compare ours with."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.classification import NaiveBayesLearner
+from Orange.data import DiscreteVariable, Domain, Table
+from Orange.statistics.contingency import get_contingencies
+
+from ..methods.arrays import Floats, Progress
+from ..methods.decision import softmax
+
+#: Orange's learner cannot be interrupted, so it is given about this many cells at a time.
+CELLS_AT_A_TIME = 1_000_000
+
+
+@dataclass(frozen=True)
+class StockClue:
+    """A feature as Orange sees it: a numeric one has been cut into ranges."""
+
+    variable: DiscreteVariable
+    cut: bool
+    counts: Floats  # classes by values
+    log_factors: Floats  # ln(P(c | x) / P(c)), classes by values
+
+    def value_index(self, value: float) -> int:
+        return bisect_right(self.variable.compute_value.points, value) if self.cut else int(value)
+
+
+@dataclass(frozen=True)
+class StockBayes:
+    priors: Floats
+    clues: dict[int, StockClue]
+
+    def known(self, query: Floats) -> dict[int, int]:
+        """For each feature that Orange uses and the query has, the index of its value."""
+        return {
+            j: clue.value_index(query[j]) for j, clue in self.clues.items() if np.isfinite(query[j])
+        }
+
+    def log_products(self, query: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            log = np.log(self.priors)
+        return log + sum(self.clues[j].log_factors[:, v] for j, v in self.known(query).items())
+
+    def posterior(self, query: Floats) -> Floats:
+        return softmax(self.log_products(query))
+
+
+def fit_stock_bayes(data: Table, progress: Progress) -> StockBayes | None:
+    """None if Orange's learner fails on this table. Each feature is counted on its own anyway."""
+    learner, features = NaiveBayesLearner(), data.domain.attributes
+    width = max(1, min(100, CELLS_AT_A_TIME // len(data)))
+    priors, clues = None, {}
+    for start in range(0, len(features), width):
+        progress(start / len(features))
+        try:
+            with np.errstate(all="ignore"):
+                part = Domain(features[start : start + width], data.domain.class_var)
+                table = learner.preprocess(data.transform(part))
+                model = learner.fit_storage(table)
+                counts = get_contingencies(table)
+        except Exception:  # whatever goes wrong in there, the lesson goes on without it
+            return None
+        priors = model.class_prob
+        for var, own, logs in zip(
+            table.domain.attributes, counts, model.log_cont_prob, strict=True
+        ):
+            j = data.domain.index(var.name)
+            clues[j] = StockClue(var, features[j].is_continuous, np.array(own), logs)
+    return None if priors is None else StockBayes(priors, clues)

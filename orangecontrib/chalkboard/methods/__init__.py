@@ -1,0 +1,1 @@
+"""The algorithms: arrays in, numeric records out. No Orange and no Qt."""

@@ -1,0 +1,97 @@
+"""Array types, and reading a large table a cache-sized block at a time."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+#: Rows by features: a numpy array or a scipy sparse matrix.
+Matrix: TypeAlias = Any
+#: Told the share of a job that is done. It cancels the job by raising.
+Progress: TypeAlias = Callable[[float], object]
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_THREADS = 4
+BLOCK_CELLS = 262_144
+#: Every block but the last has a multiple of this many rows.
+RUN = 32
+
+
+def no_progress(_share: float) -> None:
+    """The progress callback of a job that nobody watches."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a part of a job that runs from `start` to `end`."""
+    return lambda share: progress(start + share * (end - start))
+
+
+def dense(x: Matrix) -> Floats:
+    return np.asarray(x.toarray() if sp.issparse(x) else x, dtype=float)
+
+
+def finite(x: Floats) -> Floats:
+    """`x` with infinities counted as unknown. It is copied only if it has any."""
+    infinite = np.isinf(x)
+    return np.where(infinite, np.nan, x) if infinite.any() else x
+
+
+def column(x: Matrix, j: int) -> Floats:
+    return finite(dense(x[:, [j]] if sp.issparse(x) else x[:, j]).ravel())
+
+
+def row_of(x: Matrix, i: int) -> Floats:
+    return finite(dense(x[[i]]))[0]
+
+
+def take_columns(block: Floats, columns: Ints) -> Floats:
+    """The given columns, which are in ascending order, without a copy if that is all of them."""
+    return block if len(columns) == block.shape[1] else block[:, columns]
+
+
+def in_parallel(
+    work: Callable[[Job], Result], jobs: Sequence[Job], progress: Progress = no_progress
+) -> Iterator[Result]:
+    """`work` on each job, in order. numpy releases the interpreter, so threads share the load."""
+    if len(jobs) < 2:
+        progress(0)
+        yield from map(work, jobs)
+        return
+    workers = min(MAX_THREADS, os.cpu_count() or 1)
+    with ThreadPoolExecutor(workers) as pool:
+        # Only a few jobs are ever queued, which bounds both memory and the wait to cancel.
+        waiting = deque(pool.submit(work, job) for job in jobs[:workers])
+        for done in range(len(jobs)):
+            progress(done / len(jobs))
+            if done + workers < len(jobs):
+                waiting.append(pool.submit(work, jobs[done + workers]))
+            yield waiting.popleft().result()
+
+
+def map_blocks(
+    work: Callable[[slice, Floats], Result],
+    x: Matrix,
+    progress: Progress = no_progress,
+    cells: int = BLOCK_CELLS,
+) -> Iterator[Result]:
+    """`work` on runs of rows, each a dense array of about `cells` numbers; nothing copies `x`."""
+    if sp.issparse(x):
+        x = x.tocsr()
+    size = RUN * max(1, cells // max(x.shape[1], 1) // RUN)
+    runs = [slice(start, start + size) for start in range(0, x.shape[0], size)]
+    return in_parallel(lambda rows: work(rows, dense(x[rows])), runs, progress)
+
+
+def fill_blocks(work: Callable[[slice, Floats], None], x: Matrix, cells: int = BLOCK_CELLS) -> None:
+    """`map_blocks` for work that writes its own results."""
+    deque(map_blocks(work, x, cells=cells), maxlen=0)
