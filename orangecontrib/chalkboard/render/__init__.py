@@ -1,0 +1,1 @@
+"""A working as HTML and as figures. Nothing here knows an algorithm."""

@@ -1,0 +1,229 @@
+"""Blocks as HTML, in the subset that browsers and Qt's rich text both understand."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from itertools import groupby
+
+from ..working.chart import Chart
+from ..working.inline import (
+    Action,
+    Command,
+    Fraction,
+    Gap,
+    Inline,
+    Link,
+    Name,
+    Number,
+    Styled,
+    Swatch,
+    flatten,
+    is_atom,
+    plain,
+)
+from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid, Text
+from .theme import Theme, shape
+from .widths import INDENT, Ruler
+
+TEXT_PX = 18
+#: A grid too wide for the page shrinks, but no further than this share.
+SMALLEST_GRID = 0.78
+#: Grids shrink this far in order to stand side by side.
+SMALLEST_PACKED_GRID = 0.86
+#: Qt collapses every kind of space but the no-break one.
+_SPACES = str.maketrans({"\u2003": "&nbsp;&nbsp; ", "\u2002": "&nbsp; ", "\n": "<br/>"})
+_GLYPHS = {"line": "━", "dash": "╍╍", "bar": "█", "cross": "✕", "star": "★", "ring": "◯"}
+_TAGS = {"strong": "b", "sub": "sub", "sup": "sup"}
+
+
+def stylesheet(theme: Theme) -> str:
+    """Rules for what is inside an element of class "chalkboard"."""
+    c, px = theme.colour, theme.px
+    rules = {
+        "p": f"margin: {px(9)}px 0",
+        "p.heading": f"margin: {px(12)}px 0 {px(3)}px 0; font-weight: bold",
+        "p.hint": f"color: {c('muted')}; font-size: {px(15)}px",
+        "a": f"color: {c('link')}; text-decoration: none",
+        "table": "border-collapse: collapse",
+        "table.box": f"margin: {px(6)}px 0",
+        "table.line": f"margin-top: {px(4)}px; margin-bottom: {px(4)}px",
+        "table.grid": f"margin: {px(7)}px {px(12)}px {px(7)}px 0",
+        "td.box": f"padding: {px(7)}px {px(10)}px",
+        "td.part": f"padding: 0 {px(3)}px; white-space: nowrap",
+        "td.top": f"border-bottom: {px(1)}px solid {c('ink')}",
+        "td.cell": f"padding: {px(2)}px {px(7)}px; border-bottom: 1px solid {c('rule')}",
+    }
+    return "\n".join(f".chalkboard {selector} {{ {rule} }}" for selector, rule in rules.items())
+
+
+class Html:
+    """Renders for the page that `ruler` measures.
+
+    With `live`, links are kept, and `actions[n]` is what the link "action:n" does.
+    `picture` turns a chart into HTML; without it, charts are left to be drawn elsewhere.
+    """
+
+    def __init__(
+        self,
+        theme: Theme,
+        ruler: Ruler | None = None,
+        *,
+        live: bool = False,
+        current_gap: str | None = None,
+        picture: Callable[[Chart, Theme], str] | None = None,
+    ) -> None:
+        self.theme, self.ruler, self.live = theme, ruler or Ruler(), live
+        self.current_gap, self.picture = current_gap, picture
+        self.actions: list[Action] = []
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        out = []
+        for is_grid, run in groupby(blocks, lambda block: isinstance(block, Grid)):
+            if is_grid:
+                out.append(self._grids([block for block in run if isinstance(block, Grid)]))
+            else:
+                out.extend(map(self._block, run))
+        return "\n".join(out)
+
+    def inline(self, content: Inline) -> str:
+        return "".join(map(self._piece, flatten(content)))
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Formula):
+            return "".join(
+                self._line(line, i > 0) for i, line in enumerate(self.ruler.lines(block))
+            )
+        if isinstance(block, Text):
+            return self._text(block)
+        if isinstance(block, Chart) and self.picture:
+            return f"<p>{self.inline(block.caption)}<br/>{self.picture(block, self.theme)}</p>"
+        return ""
+
+    def _text(self, text: Text) -> str:
+        content = self.inline(text.content)
+        if not content or (text.tone == "hint" and not self.live):
+            return ""
+        if text.tone in ("plain", "heading", "hint"):
+            return f'<p class="{text.tone}">{content}</p>'
+        fill = f"background-color: {self.theme.colour(text.tone)}"
+        cell = f'<td class="box" style="{fill}">{content}</td>'
+        return f'<table class="box" width="100%" cellspacing="0"><tr>{cell}</tr></table>'
+
+    def _piece(self, piece: Inline) -> str:
+        match piece:
+            case str():
+                return (
+                    f" {piece} "
+                    if piece in RELATIONS + OPERATORS
+                    else escape(piece).translate(_SPACES)
+                )
+            case Name():
+                name = escape(plain(piece))
+                return (
+                    name
+                    if len(piece.shown) > 20
+                    else f'<span style="white-space: pre">{name}</span>'
+                )
+            case Number(exponent=0):
+                return piece.digits
+            case Number():
+                power = str(piece.exponent).replace("-", "−")
+                return f"{piece.digits}\u202f×\u202f10<sup>{power}</sup>"
+            case Fraction(top, bottom):
+                halves = (self.inline(p if is_atom(p) else ("(", p, ")")) for p in (top, bottom))
+                return "\u2060/\u2060".join(halves)
+            case Styled(style, content):
+                return f"<{_TAGS[style]}>{self.inline(content)}</{_TAGS[style]}>"
+            case Swatch(role, glyph):
+                mark = _GLYPHS.get(glyph) or shape(role)[0]
+                return f'<span style="color: {self.theme.stroke(role)}">{mark}</span>&nbsp;'
+            case Link():
+                return self._link(piece)
+            case Gap(key):
+                return self._gap(key)
+        raise TypeError(f"Cannot render {piece!r}")
+
+    def _link(self, link: Link) -> str:
+        if not self.live:
+            return "" if link.button else self.inline(link.content)
+        content = self.inline(link.content)
+        if link.button:
+            content = f"<b>{content}&nbsp;›</b>"
+        # An underlined number in a fraction would look like a second bar.
+        return self._anchor(
+            link.action, f"<u>{content}</u>" if isinstance(link.action, Command) else content
+        )
+
+    def _gap(self, key: str) -> str:
+        colours = ("accent", "paper") if key == self.current_gap else ("note", "link")
+        fill, ink = map(self.theme.colour, colours)
+        style = f"background-color: {fill}; color: {ink}; text-decoration: none"
+        box = f'<span style="{style}"><b>&nbsp;&nbsp;?&nbsp;&nbsp;</b></span>'
+        return self._anchor(Command("answer", key), box) if self.live else box
+
+    def _anchor(self, action: Action, content: str) -> str:
+        self.actions.append(action)
+        return f'<a href="action:{len(self.actions) - 1}">{content}</a>'
+
+    def _line(self, line: list[Inline], continued: bool) -> str:
+        cells = []
+        for stacked, pieces in groupby(line, lambda piece: isinstance(piece, Fraction)):
+            if stacked:
+                cells += [self._stacked(piece) for piece in pieces if isinstance(piece, Fraction)]
+            else:
+                cells.append(self.inline(tuple(pieces)).strip())
+        # A term wider than the page, such as one with two long names, may wrap within its cell.
+        loose = (
+            ' style="white-space: normal"'
+            if self.ruler.ems(tuple(line)) > self.ruler.width - INDENT * continued - 0.8
+            else ""
+        )
+        row = "".join(f'<td class="part" valign="middle"{loose}>{cell}</td>' for cell in cells)
+        indent = f' style="margin-left: {self.theme.px(INDENT * TEXT_PX if continued else 6)}px"'
+        return f'<table class="line" cellspacing="0"{indent}><tr>{row}</tr></table>'
+
+    def _stacked(self, fraction: Fraction) -> str:
+        top, bottom = self.inline(fraction.top), self.inline(fraction.bottom)
+        loose = (
+            ' style="white-space: normal"'
+            if self.ruler.ems(fraction) > self.ruler.width - 5
+            else ""
+        )
+        return (
+            '<table cellspacing="0">'
+            f'<tr><td class="part top" align="center"{loose}>{top}</td></tr>'
+            f'<tr><td class="part" align="center"{loose}>{bottom}</td></tr></table>'
+        )
+
+    def _grids(self, grids: list[Grid]) -> str:
+        """Neighbouring grids stand side by side, as many as fit."""
+        grids = [grid for grid in grids if not (grid.paper_only and self.live)]
+        if not grids:
+            return ""
+        widest = max(map(self.ruler.grid_ems, grids))
+        across = min(len(grids), max(1, int(self.ruler.width / widest / SMALLEST_PACKED_GRID)))
+        size = self.theme.px(
+            TEXT_PX * min(1, max(SMALLEST_GRID, self.ruler.width / across / widest))
+        )
+        if across == 1:
+            return "".join(self._grid(grid, size) for grid in grids)
+        cells = [f'<td valign="top">{self._grid(grid, size)}</td>' for grid in grids]
+        rows = ("".join(cells[i : i + across]) for i in range(0, len(cells), across))
+        return f'<table cellspacing="0">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+
+    def _grid(self, grid: Grid, size: int) -> str:
+        def row(cells: tuple[Inline, ...], fill: str | None, bold: bool) -> str:
+            style = f"font-size: {size}px;"
+            style += f" background-color: {self.theme.colour(fill)};" if fill else ""
+            style += " font-weight: bold" if bold else ""
+            return "".join(
+                f'<td class="cell" align="{"center" if j else "left"}" valign="middle" '
+                f'style="{style}">{self.inline(cell)}</td>'
+                for j, cell in enumerate(cells)
+            )
+
+        rows = [row(grid.header, "tint", True)]
+        for i, cells in enumerate(grid.rows):
+            total = grid.totals and i == len(grid.rows) - 1
+            rows.append(row(cells, "lit" if i in grid.lit else "tint" if total else None, total))
+        body = "".join(f"<tr>{cells}</tr>" for cells in rows)
+        return f'<table class="grid" cellspacing="0">{body}</table>'

@@ -1,0 +1,1 @@
+"""A worked solution as data: steps, formulas, grids, charts and blanks. It draws nothing."""

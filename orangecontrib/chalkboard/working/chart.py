@@ -1,0 +1,116 @@
+"""A picture as a few marks in data coordinates, with colours as roles."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from .inline import Action, Inline, Role
+
+#: The row number of the point that stands for the query.
+QUERY = -1
+
+
+@dataclass(frozen=True, eq=False)
+class _Mark:
+    #: The blanks that this mark would give away. It is left out while any of them is hidden.
+    spoils: tuple[str, ...] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Points(_Mark):
+    """Markers in the shape of their class, unless `shape` says otherwise.
+
+    `size` is relative to the usual. With `rows`, they are rows of the table, and can be lit.
+    """
+
+    x: ArrayLike
+    y: ArrayLike
+    role: Role
+    shape: Literal["class", "cross", "star", "ring"] = "class"
+    size: ArrayLike = 1.0
+    rows: ArrayLike | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Line(_Mark):
+    """A line through the points, broken at NaN."""
+
+    x: ArrayLike
+    y: ArrayLike
+    role: Role
+    dashed: bool = False
+    width: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(_Mark):
+    """Rectangles, each of which may do something when clicked."""
+
+    x0: ArrayLike
+    x1: ArrayLike
+    y0: ArrayLike
+    y1: ArrayLike
+    role: Role
+    faint: bool = False
+    actions: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Label(_Mark):
+    """Plain text. `anchor` is the point of it, from (0, 0) at the bottom left, put at (x, y)."""
+
+    x: float
+    y: float
+    text: str
+    anchor: tuple[float, float] = (0.5, 0.5)
+    role: Role = "ink"
+    boxed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Cursor(_Mark):
+    """An upright line to drag. It sends the command `name` with (`subject`, its new x)."""
+
+    x: float
+    text: str
+    name: str
+    subject: object = None
+
+
+Mark: TypeAlias = Points | Line | Bars | Label | Cursor
+
+
+@dataclass(frozen=True)
+class Axis:
+    """From `low` to `high`, which may be reversed. Without `ticks`, round ones are chosen.
+
+    An axis of the table's own `column` lets points be moved along it, in multiples of `step`.
+    """
+
+    title: Inline
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] | None = None
+    column: str | None = None
+    step: float | None = None
+
+
+def no_axis(low: float = 0, high: float = 1) -> Axis:
+    """The axis of a picture that has no scale in that direction."""
+    return Axis("", low, high, ticks=())
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`caption` says what to see, and is the legend too. `weight` is its share of the room."""
+
+    caption: Inline
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    weight: float = 1.0
+
+    @property
+    def editable(self) -> bool:
+        return self.x.column is not None and self.y.column is not None

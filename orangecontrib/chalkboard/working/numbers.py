@@ -1,0 +1,121 @@
+"""Numbers as a teacher writes them, each knowing whether it is exact or rounded."""
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+
+from .inline import Inline, Number, flatten
+
+#: Reaches exponents far past those of floats, as products of thousands of likelihoods do.
+WIDE = Context(prec=60, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+DIGITS = 4
+#: For a number that the next step divides by, so that a pencil reaches the same last digit.
+CARRIED_DIGITS = 6
+#: A number that ends within this many more digits is written in full instead of rounded.
+SPARE_DIGITS = 2
+#: The share of a value that arithmetic in floats may have cost it.
+FLOAT_NOISE = Decimal("1e-12")
+
+
+def number(
+    value: float | Decimal,
+    *,
+    rounded: bool = False,
+    scale: float | None = None,
+    digits: int = DIGITS,
+) -> Number:
+    """`value` to `digits` significant digits and, below 100,000, at least two decimals.
+
+    `rounded` marks a result known not to end, however close to a round number it comes.
+    `scale` is the size of the differences that matter, such as a spread around a large mean.
+    """
+    full = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+    if not full.is_finite():
+        return Number(full, "?" if full.is_nan() else "∞" if full > 0 else "−∞", False)
+    if not full:
+        return Number(Decimal(0), "0", not rounded)
+    size = full.copy_abs()
+    if scale:
+        size = min(size, Decimal(repr(abs(float(scale)))))
+    in_full = -6 <= full.adjusted() < (7 if rounded else 13)
+    exponent = 0 if in_full else full.adjusted()
+    last = max(size.adjusted() - digits + 1, full.adjusted() - 16)
+    if not exponent:
+        last = min(last, -2 if full.adjusted() < 5 else 0)
+
+    def to_place(x: Decimal, place: int) -> Decimal:
+        return x.quantize(Decimal((0, (1,), place)), context=WIDE)
+
+    def written(x: Decimal) -> str:
+        return f"{x.scaleb(-exponent, WIDE):f}".replace("-", "−")
+
+    longest = last - max(0, DIGITS + SPARE_DIGITS - digits)
+    longer = to_place(full, longest)
+    noise = min(WIDE.multiply(size, FLOAT_NOISE), Decimal((0, (1,), longest - 5)))
+    ends = WIDE.subtract(longer, full).copy_abs() <= noise
+    if ends and not rounded:
+        return Number(full, written(longer.normalize(WIDE)), True, exponent)
+    # Rounding twice sends a half that floats have left at …4999 up, as a pencil does.
+    return Number(full, written(to_place(to_place(full, last - 6), last)), False, exponent)
+
+
+def from_log(log: float, *, rounded: bool = False, digits: int = DIGITS) -> Number:
+    """e^`log`, also where that is too small or too large for a float."""
+    if log == -math.inf:
+        return number(0)
+    if abs(log) > 1e15:
+        return number(0 if log < 0 else math.inf, rounded=True)
+    context = WIDE.copy()
+    context.prec = 20
+    return number(
+        context.exp(Decimal(repr(float(log)))), rounded=rounded or abs(log) > 700, digits=digits
+    )
+
+
+def percent(share: float | Number) -> str:
+    """To the nearest percent, but never 0% or 100% unless it is."""
+    exact = not isinstance(share, Number) or share.exact
+    share = float(share.value) if isinstance(share, Number) else share
+    if share < 0.001 and (share or not exact):
+        return "under 0.1%"
+    if share > 0.999 and (share < 1 or not exact):
+        return "over 99.9%"
+    place = "0.1" if 0 < min(share, 1 - share) < 0.1 else "1"
+    rounded = Decimal(f"{100 * share:.9f}").quantize(Decimal(place), context=WIDE)
+    return f"{rounded.normalize():f}%"
+
+
+def relation(*shown: Inline) -> str:
+    """“=” if every number in `shown` is exact, and otherwise “≈”."""
+    return "=" if all(piece.exact for piece in _numbers(shown)) else "≈"
+
+
+def _numbers(content: Inline) -> list[Number]:
+    found = []
+    for piece in flatten(content):
+        if isinstance(piece, Number):
+            found.append(piece)
+        for inner in ("content", "top", "bottom"):
+            if hasattr(piece, inner):
+                found += _numbers(getattr(piece, inner))
+    return found
+
+
+def equals(result: Inline, *inputs: Inline) -> tuple[Inline, ...]:
+    """“= result”, or “≈ result” if it or any number that it was worked from is rounded."""
+    return relation(result, *inputs), result
+
+
+def about(result: Inline) -> Inline:
+    """A number that stands alone, as in a grid, with “≈” in front if it is rounded."""
+    return result if relation(result) == "=" else ("≈\u202f", result)
+
+
+def bracketed(value: Inline) -> Inline:
+    """A number to subtract or square: in brackets if it is negative or has a power of ten."""
+    awkward = any(piece.value < 0 or piece.exponent for piece in _numbers(value))
+    return ("(", value, ")") if awkward else value
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """“1 row”, “14 rows”."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
