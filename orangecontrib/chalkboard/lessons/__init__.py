@@ -1,0 +1,1 @@
+"""A model and its data become a Working: the words, the formulas and the charts."""

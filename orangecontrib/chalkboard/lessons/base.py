@@ -1,0 +1,81 @@
+"""What every lesson is given, and what a widget can ask of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.data import Table
+
+from ..learners.base import ChalkboardModel
+from ..learners.checks import targets
+from ..learners.evaluation import Examiner
+from ..methods.arrays import Floats, Progress, row_of
+from ..working.steps import Working
+from .sheet import Sheet
+
+#: A categorical feature with more values than this makes a poor axis.
+MOST_VALUES_ON_AN_AXIS = 12
+
+
+@dataclass(frozen=True)
+class Question:
+    """A value or NaN for each of the model's features.
+
+    If it is a row of a table, `source` says which, and `truth` is that row's target.
+    """
+
+    values: Floats
+    source: str | None = None
+    truth: float = np.nan
+
+    @classmethod
+    def from_row(cls, table: Table, row: int, test: bool = False) -> "Question":
+        source = f"row {row + 1:,}{' of the Test Data' * test}"
+        return cls(row_of(table.X, row), source, targets(table)[row])
+
+
+@dataclass(frozen=True)
+class View:
+    """What the reader is looking at. A new view rebuilds the working, and never refits."""
+
+    question: Question
+    #: The names of the columns that the pictures draw.
+    across: str | None = None
+    up: str | None = None
+
+
+class Lesson:
+    """Made, and then reviewed, in the background. `working` is quick at any size of table."""
+
+    def __init__(self, model: ChalkboardModel, data: Table, test_data: Table | None = None) -> None:
+        self.model = model
+        self.sheet = Sheet(model, data)
+        self.examiner = Examiner(model, data, test_data)
+        self.test_table = self.examiner.test_table()
+
+    def review(self, progress: Progress) -> None:
+        """The slower work, such as cross-validation, which the first step does not wait for."""
+        raise NotImplementedError
+
+    def working(self, view: View) -> Working:
+        raise NotImplementedError
+
+    def telling_features(self) -> list[int]:
+        """The features in the order in which they are worth drawing."""
+        features, seen = self.sheet.features, self.sheet.sample_x
+        varies = np.fmax.reduce(seen, axis=0) > np.fmin.reduce(seen, axis=0)
+
+        def awkwardness(j: int) -> tuple[bool, bool, bool]:
+            values = getattr(features[j], "values", ())
+            return not varies[j], len(values) > MOST_VALUES_ON_AN_AXIS, features[j].is_discrete
+
+        return sorted(range(len(features)), key=awkwardness)
+
+    def axes(self, view: View) -> tuple[int, int | None]:
+        """The features drawn across and up; None going up stands for the target."""
+        index = {var.name: j for j, var in enumerate(self.sheet.features)}
+        best = self.telling_features()
+        across = index.get(view.across, best[0])
+        if view.up == self.sheet.target.name:
+            return across, None
+        choices = (index.get(view.up), *best[:2])
+        return across, next((j for j in choices if j not in (None, across)), None)

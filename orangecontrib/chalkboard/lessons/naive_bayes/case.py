@@ -1,0 +1,239 @@
+"""One query put to one model: its numbers, each written once for all the steps to use."""
+
+from functools import cached_property
+
+import numpy as np
+from Orange.data import Variable
+from scipy.special import logsumexp
+
+from ...methods.arrays import Bools, Floats
+from ...methods.decision import leaders
+from ...methods.naive_bayes import NaiveBayes
+from ...working.inline import (
+    Blank,
+    Fraction,
+    Inline,
+    Link,
+    Name,
+    Number,
+    Select,
+    joined,
+    plain,
+    say,
+)
+from ...working.numbers import CARRIED_DIGITS, from_log, number
+from ..base import Question
+from ..sheet import SHORT, Sheet, value_of
+
+MOST_CLASSES = 6
+#: With more clues than the first, the second says how many are written out.
+MOST_CLUES, STRONGEST_CLUES = 16, 12
+DECISION = "decision"
+
+
+def probability(event: Inline, given: Inline = ()) -> Inline:
+    return ("P(", event, "\u00a0|\u00a0", given, ")") if given else ("P(", event, ")")
+
+
+def value_name(var: Variable, edges: Floats | None, index: int) -> Inline:
+    """The name of a categorical feature's value, or the range of a histogram's bar."""
+    if edges is None:
+        return value_of(var, index)
+    if len(edges) == 2:
+        return "any value"
+    width = edges[1] / 2 - edges[0] / 2 or edges[2] / 2 - edges[1] / 2
+    low, high = (
+        value_of(var, e) if var.is_time else number(e, scale=width)
+        for e in edges[index : index + 2]
+    )
+    if index == 0:
+        return say("under {}", high)
+    return say("{} or more", low) if index == len(edges) - 2 else say("{} to {}", low, high)
+
+
+class Case:
+    def __init__(self, record: NaiveBayes, sheet: Sheet, question: Question, focus: int) -> None:
+        self.record, self.sheet, self.question, self.query = (
+            record,
+            sheet,
+            question,
+            question.values,
+        )
+        self.counted = {int(j): f for f, j in enumerate(record.slots.columns)}
+        self.measured = {int(j): f for f, j in enumerate(record.bells.columns)}
+        self.switched_on = sorted([*self.counted, *self.measured])
+        #: The feature that the pictures draw, if any is switched on.
+        self.focus = next((j for j in (focus, *self.switched_on) if self.is_on(j)), None)
+
+        block = self.query[None]
+        factors = record.factors(block)
+        self.logs, self.zero, self.used = factors.log[0], factors.zero[0], factors.used[0]
+        log, zeros = record.products(block)
+        self.zeros = np.zeros(len(log), dtype=int) if zeros is None else zeros[:, 0].astype(int)
+        #: ln of each product with its zeros written as α/count(c), and the αs taken out.
+        self.log_rest: Floats = log[:, 0]
+        self.scores: Floats = record.surviving(log, zeros)[:, 0]
+        self.posteriors: Floats = record.predict(block)[1][0]
+        winner, rival, pulls = record.contest(block)
+        self.winner, self.rival, self.pulls = int(winner[0]), int(rival[0]), pulls[0]
+        self.tied = np.flatnonzero(leaders(self.scores)).tolist()
+        self.present: list[int] = np.flatnonzero(record.class_counts).tolist()
+        self.all_zero = bool(self.zeros[self.present].all())
+        self.has_bells = bool(self.used[record.bells.columns].any())
+
+        ranked = sorted(self.present, key=lambda k: (k != self.winner, self.zeros[k], -log[k, 0]))
+        self.classes, self.other_classes = sorted(ranked[:MOST_CLASSES]), ranked[MOST_CLASSES:]
+        self.features = self._strongest(self.switched_on)
+        self.clues = self._strongest(np.flatnonzero(self.used).tolist())
+        self.other_clues = np.setdiff1d(np.flatnonzero(self.used), self.clues)
+
+    def is_on(self, j: int) -> bool:
+        return j in self.counted or j in self.measured
+
+    def _strongest(self, features: list[int]) -> list[int]:
+        if len(features) <= MOST_CLUES:
+            return features
+        ranked = sorted(features, key=lambda j: (j != self.focus, -abs(self.pulls[j])))
+        return sorted(ranked[:STRONGEST_CLUES])
+
+    # Names
+
+    def value(self, j: int, index: int) -> Inline:
+        return value_name(
+            self.sheet.features[j], self.record.slots.edges.get(self.counted[j]), index
+        )
+
+    def value_index(self, j: int) -> int | None:
+        """Which of a counted feature's values, or bars, the query has."""
+        if not self.used[j]:
+            return None
+        return int(self.record.slots.codes(self.counted[j], self.query[[j]])[0])
+
+    def clue(self, j: int, longest: int = SHORT) -> Inline:
+        return self.sheet.clue(j, self.query[j], longest)
+
+    def short_clue(self, j: int) -> Inline:
+        """Just “Sunny”, as on a slide, where that cannot be taken for another clue."""
+        values = [plain(self.sheet.value(i, self.query[i])) for i in self.clues]
+        value = values[self.clues.index(j)]
+        telling = value.isalpha() and value.lower() not in ("yes", "no", "true", "false")
+        return (
+            self.sheet.value(j, self.query[j])
+            if telling and values.count(value) == 1
+            else self.clue(j)
+        )
+
+    # Rows
+
+    def rows_link(
+        self, content: Inline, k: int | None, j: int | None = None, index: int | None = None
+    ) -> Link:
+        return Link(content, self.rows(k, j, index))
+
+    def rows(self, k: int | None, j: int | None = None, index: int | None = None) -> Select:
+        """The rows of class `k` in which feature `j` has this value or, with no `index`, any."""
+        sheet = self.sheet
+        conditions: list[Inline] = [] if k is None else [sheet.is_class(k)]
+        if j is not None and index is not None:
+            sign = " = " if sheet.features[j].is_discrete else " is "
+            conditions.insert(0, (sheet.feature(j), sign, self.value(j, index)))
+        elif j is not None and sheet.missing + sheet.infinite:
+            conditions.append((sheet.feature(j), " is known"))
+
+        def test() -> Bools:
+            passed = np.ones(len(sheet), dtype=bool) if k is None else sheet.y == k
+            if j is None:
+                return passed
+            if index is None:
+                return passed & np.isfinite(sheet.column(j))
+            return passed & (self.record.slots.codes(self.counted[j], sheet.column(j)) == index)
+
+        return sheet.select(joined(" and ", conditions) or "all the rows", test)
+
+    # Numbers
+
+    def prior_fraction(self, k: int) -> Fraction:
+        counts = self.record.class_counts
+        return Fraction(
+            self.rows_link(number(counts[k]), k), self.rows_link(number(counts.sum()), None)
+        )
+
+    def prior(self, k: int, content: Inline | None = None) -> Blank:
+        question = probability(self.sheet.class_name(k))
+        answer = number(self.record.priors[k]).value
+        return Blank(f"prior:{k}", question, answer, content or self.prior_fraction(k))
+
+    def slot(self, j: int, index: int) -> int:
+        return int(self.record.slots.starts[self.counted[j]]) + index
+
+    def likelihood_value(self, j: int, k: int) -> Number:
+        if self.zero[j, k]:
+            return number(0)
+        return from_log(self.logs[j, k], rounded=j in self.measured)
+
+    def likelihood_factor(self, j: int, k: int) -> Inline:
+        """A fraction of counts, or the height of a bell."""
+        if (index := self.value_index(j) if j in self.counted else None) is None:
+            return self.rows_link(self.likelihood_value(j, k), k, j)
+        top, bottom = (part[self.slot(j, index), k] for part in self.record.fractions)
+        return Fraction(
+            self.rows_link(number(top), k, j, index), self.rows_link(number(bottom), k, j)
+        )
+
+    def likelihood(self, j: int, k: int, content: Inline | None = None) -> Blank:
+        question = probability(self.clue(j), self.sheet.class_name(k))
+        answer = self.likelihood_value(j, k).value
+        return Blank(
+            likelihood_key(j, k), question, answer, content or self.likelihood_factor(j, k)
+        )
+
+    def other_clues_factor(self, k: int) -> Number:
+        """The likelihoods that are not written out, multiplied together."""
+        if self.zero[self.other_clues, k].any():
+            return number(0)
+        return from_log(self.logs[self.other_clues, k].sum(), rounded=self.has_bells)
+
+    def product_value(self, classes: list[int]) -> Number:
+        """The products of these classes, added up."""
+        logs = np.where(self.zeros > 0, -np.inf, self.log_rest)[classes]
+        return self.from_logs(logs)
+
+    def from_logs(self, logs: Floats) -> Number:
+        total = logsumexp(logs) if np.isfinite(logs).any() else -np.inf
+        return from_log(total, rounded=self.has_bells, digits=CARRIED_DIGITS)
+
+    def product(self, k: int) -> Blank:
+        value = self.product_value([k])
+        return Blank(
+            f"product:{k}", say("The score of {}", self.sheet.class_name(k)), value.value, value
+        )
+
+    def posterior_value(self, k: int) -> Number:
+        alive, share = np.isfinite(self.scores), self.posteriors[k]
+        if alive[k] and share < 1e-300:
+            return from_log(self.scores[k] - logsumexp(self.scores), rounded=True)
+        contested = alive[k] and alive.sum() > len(self.tied) * (k in self.tied)
+        return number(share, rounded=bool(contested and (self.has_bells or share > 1 - 1e-9)))
+
+    def posterior(self, k: int) -> Blank:
+        value = self.posterior_value(k)
+        return Blank(
+            f"posterior:{k}", probability(self.sheet.class_name(k), "X"), value.value, value
+        )
+
+    @cached_property
+    def conclusion(self) -> tuple[str, ...]:
+        """The blanks that the decision, and anything that hints at it, would give away."""
+        return DECISION, *(f"posterior:{k}" for k in self.classes)
+
+    @property
+    def target(self) -> Name:
+        return Name(self.sheet.target.name)
+
+
+def likelihood_key(j: int, k: int) -> str:
+    return f"likelihood:{j}:{k}"
+
+
+def count_key(j: int, k: int) -> str:
+    return f"count:{j}:{k}"

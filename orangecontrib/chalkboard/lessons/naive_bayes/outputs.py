@@ -1,0 +1,98 @@
+"""The model's intermediate numbers, in full, as Orange tables."""
+
+import numpy as np
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
+from Orange.data.util import get_unique_names
+
+from ...methods.arrays import Floats, fill_blocks
+from ...methods.naive_bayes import NaiveBayes
+from ...working.inline import plain
+from ..sheet import Sheet
+from .case import value_name
+
+
+def likelihood_domain(sheet: Sheet) -> Domain:
+    columns = ("Count", "Class total", "Likelihood", "Mean", "Standard deviation")
+    klass = DiscreteVariable("Class", sheet.target.values)
+    metas = [StringVariable("Feature"), StringVariable("Value"), klass]
+    return Domain([ContinuousVariable(name) for name in columns], None, metas)
+
+
+def likelihood_table(record: NaiveBayes, sheet: Sheet) -> Table:
+    """A row for each feature, value and class. A bell has one per class, with its μ and σ."""
+    classes = np.flatnonzero(record.class_counts)
+    top, bottom = record.fractions
+    parts: dict[int, tuple[Floats, list[str]]] = {}
+    for f, j in enumerate(record.slots.columns):
+        slots, var = record.slots.of_feature(f), sheet.features[j]
+        x = np.full((record.slots.sizes[f], len(classes), 5), np.nan)
+        x[..., 0], x[..., 1] = record.counts[slots, classes], record.totals[f, classes]
+        x[..., 2] = top[slots, classes] / bottom[slots, classes]
+        edges = record.slots.edges.get(f)
+        parts[j] = (
+            x,
+            list(var.values)
+            if edges is None
+            else [plain(value_name(var, edges, v)) for v in range(len(x))],
+        )
+    bells = record.bells
+    for f, j in enumerate(bells.columns):
+        x = np.full((1, len(classes), 5), np.nan)
+        x[..., 1] = bells.count[classes, f]
+        if bells.usable[f]:
+            x[..., 3], x[..., 4] = bells.mean[classes, f], bells.sd[classes, f]
+        parts[j] = x, [""]
+    numbers = np.vstack([np.empty((0, 5)), *(parts[j][0].reshape(-1, 5) for j in sorted(parts))])
+    names = [
+        (sheet.features[j].name, value, float(k))
+        for j in sorted(parts)
+        for value in parts[j][1]
+        for k in classes
+    ]
+    table = Table.from_numpy(
+        likelihood_domain(sheet), numbers, metas=np.array(names, dtype=object).reshape(-1, 3)
+    )
+    table.name = "Likelihoods"
+    return table
+
+
+def contribution_domain(sheet: Sheet) -> Domain:
+    source = sheet.table.domain
+    prior, predicted, rival, decisive = (
+        get_unique_names(source, name)
+        for name in ("Prior", "Predicted", "Runner-up", "Ruled out by")
+    )
+    return Domain(
+        [ContinuousVariable(name) for name in (prior, *(var.name for var in sheet.features))],
+        sheet.target,
+        [
+            DiscreteVariable(predicted, sheet.target.values),
+            DiscreteVariable(rival, sheet.target.values),
+            DiscreteVariable(decisive, [var.name for var in sheet.features]),
+        ],
+    )
+
+
+def contribution_table(record: NaiveBayes, sheet: Sheet, domain: Domain) -> Table:
+    """For each row, ln(P(clue | predicted) / P(clue | runner-up)) of every clue, and of the prior.
+
+    They add up to the log odds. A clue with a zero count on one side has no finite value: it is
+    missing, and the first that rules out the runner-up is named.
+    """
+    x = np.empty((len(sheet), 1 + len(sheet.features)))
+    metas = np.empty((len(sheet), 3))
+
+    def fill(rows: slice, block: Floats) -> None:
+        winner, rival, pulls = record.contest(block)
+        x[rows, 0] = record.log_priors[winner] - record.log_priors[rival]
+        x[rows, 1:] = np.where(np.isinf(pulls), np.nan, pulls)
+        ruling = pulls == np.inf
+        metas[rows] = np.column_stack(
+            [winner, rival, np.where(ruling.any(axis=1), ruling.argmax(axis=1), np.nan)]
+        )
+
+    fill_blocks(fill, sheet.table.X, 200_000 // len(record.class_counts))
+    x[np.isinf(x)] = np.nan  # a single class has no runner-up
+    table = Table.from_numpy(domain, x, sheet.y, metas, sheet.table.W, ids=sheet.table.ids)
+    table.name = "Contributions"
+    return table

@@ -1,0 +1,171 @@
+"""The rows as points over two columns, numeric or categorical."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from Orange.data import Variable
+
+from ..methods.arrays import Bools, Floats
+from ..working.chart import QUERY, Axis, Chart, Line, Mark, Points
+from ..working.inline import Inline, Name, Swatch, joined, plain
+from ..working.steps import Text
+from .sheet import Sheet, value_of
+
+MOST_CLASSES_IN_A_LEGEND = 6
+#: Points that share a category spread over this much of its width.
+SPREAD = 0.72
+EDITING_HINT = Text(
+    "In the picture, drag a marker to move it, double-click to add one, and right-click to "
+    "delete one or change its class. Ctrl+Z undoes. Your table is not changed.",
+    "hint",
+)
+
+
+def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
+    """A range with some room at both ends, however narrow or wide it is."""
+    low, high = float(low), float(high)
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return 0.0, 1.0
+    room = (
+        (high / 2 - low / 2) * 2 * share
+        if high > low
+        else max(abs(low) * 0.1, 1e-300)
+        if low
+        else 1
+    )
+    room = max(room, math.ulp(max(abs(low), abs(high))))
+    largest = float(np.finfo(float).max)
+    return max(low - room, -largest), min(high + room, largest)
+
+
+def numeric_axis(var: Variable, low: float, high: float, **options: object) -> Axis:
+    """With dates for ticks if the column holds dates."""
+    ticks = None
+    if var.is_time and (var.have_date or var.have_time):
+        places = (low * (1 - share) + high * share for share in (0.15, 0.5, 0.85))
+        ticks = tuple((at, plain(value_of(var, round(at)))) for at in places)
+    return Axis(Name(var.name), low, high, ticks, **options)  # type: ignore[arg-type]
+
+
+def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
+    column = var.name if var.name in sheet.editable else None
+    if var.is_discrete:
+        ticks = tuple(
+            (float(i), Name(value, 16).shown) for i, value in enumerate(var.values[:2000])
+        )
+        return Axis(Name(var.name), -0.5, max(len(var.values), 1) - 0.5, ticks, column, 1)
+    known = values[np.isfinite(values)]
+    low, high = padded(known.min(), known.max()) if len(known) else (0, 1)
+    whole = 4 < high - low < 200 and bool((known == np.round(known)).all())
+    return numeric_axis(var, low, high, column=column, step=1 if whole else None)
+
+
+def class_legend(sheet: Sheet, classes: Sequence[int]) -> Inline:
+    shown = [sheet.klass(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
+    return joined("\u2003", shown + ["…"] * (len(classes) > len(shown)))
+
+
+class Plane:
+    """The sheet's sample of rows, and the query, spread out within their categories."""
+
+    def __init__(self, sheet: Sheet, across: int, up: int | None, query: Floats | None) -> None:
+        self.sheet, self.labels = sheet, sheet.y[sheet.sample]
+        query = np.full(len(sheet.features), np.nan) if query is None else query
+        x = np.append(sheet.sample_x[:, across], query[across])
+        y = (
+            np.append(self.labels, np.nan)
+            if up is None
+            else np.append(sheet.sample_x[:, up], query[up])
+        )
+        self.x_var, self.y_var = (
+            sheet.features[across],
+            sheet.target if up is None else sheet.features[up],
+        )
+        self.x_axis, self.y_axis = (
+            column_axis(sheet, self.x_var, x),
+            column_axis(sheet, self.y_var, y),
+        )
+        self.x, self.y = self._spread(x, y)
+        self.drawn: Bools = np.isfinite(self.x + self.y * 0)[:-1]
+
+    def _spread(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        x_is_category, y_is_category = self.x_var.is_discrete, self.y_var.is_discrete
+        if not (x_is_category or y_is_category):
+            return x, y
+        known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+        cells = np.column_stack(
+            [_cells(x, self.x_axis, x_is_category), _cells(y, self.y_axis, y_is_category)]
+        )
+        _, cell, sizes = np.unique(cells[known], axis=0, return_inverse=True, return_counts=True)
+        cell = cell.ravel()
+        order = np.lexsort((np.append(self.labels, np.inf)[known], cell))
+        rank = np.empty(len(known))
+        rank[order] = np.arange(len(known)) - (np.cumsum(sizes) - sizes)[cell[order]]
+        size, largest = sizes[cell], sizes.max(initial=1)
+        x, y = x.copy(), y.copy()
+        if x_is_category and y_is_category:
+            wide = math.ceil(math.sqrt(2 * largest))
+            lines = np.ceil(size / wide)
+            x[known] += (rank % wide - (np.minimum(size, wide) - 1) / 2) * SPREAD / wide
+            y[known] -= (
+                (rank // wide - (lines - 1) / 2) * SPREAD / max(2.4, math.ceil(largest / wide))
+            )
+        else:
+            (x if x_is_category else y)[known] += (rank - (size - 1) / 2) * SPREAD / max(largest, 4)
+        return x, y
+
+    def points(self, size: Floats | None = None, wrong: Bools | None = None) -> Iterator[Mark]:
+        """A mark per class, and crosses over the `wrong`. Both arrays follow the sample."""
+        x, y, rows = self.x[:-1], self.y[:-1], self.sheet.sample
+        usual = 1 if len(rows) <= 150 else 0.7
+        size = np.full(len(rows), usual) if size is None else size * usual
+        if self.sheet.target.is_discrete:
+            for klass in np.unique(self.labels[self.drawn]):
+                of = self.drawn & (self.labels == klass)
+                yield Points(x[of], y[of], int(klass), size=size[of], rows=rows[of])
+        else:
+            of = self.drawn
+            yield Points(x[of], y[of], "muted", size=size[of], rows=rows[of])
+        if wrong is not None:
+            of = self.drawn & wrong
+            yield Points(x[of], y[of], "ink", "cross", size[of])
+
+    def query(self) -> Iterator[Mark]:
+        if np.isfinite(self.x[-1]) and np.isfinite(self.y[-1]):
+            yield Points(self.x[-1:], self.y[-1:], "accent", "star", rows=[QUERY])
+
+    def fences(self) -> Iterator[Mark]:
+        """Lines between categories."""
+        for var, other, upright in (
+            (self.x_var, self.y_axis, True),
+            (self.y_var, self.x_axis, False),
+        ):
+            if var.is_discrete and 1 < len(var.values) <= 20:
+                at = np.repeat(np.arange(1, len(var.values)) - 0.5, 3)
+                span = np.tile([other.low, other.high, np.nan], len(var.values) - 1)
+                x, y = (at, span) if upright else (span, at)
+                yield Line(x, y, "muted", width=0.3)
+
+    def legend(self) -> Inline:
+        parts: list[Inline] = []
+        if self.sheet.target.is_discrete:
+            parts.append(class_legend(self.sheet, np.unique(self.labels).astype(int).tolist()))
+        if any(True for _ in self.query()):
+            parts.append((Swatch("accent", "star"), "the question"))
+        if (drawn := int(self.drawn.sum())) < len(self.sheet.used):
+            parts.append(f"({drawn:,} of {len(self.sheet.used):,} rows drawn)")
+        return joined("\u2003", parts)
+
+    def chart(self, caption: Inline, *marks: Mark, weight: float = 1) -> Chart:
+        everything = (*self.fences(), *marks, *self.query())
+        return Chart(
+            (caption, "\u2003", self.legend()), self.x_axis, self.y_axis, everything, weight
+        )
+
+
+def _cells(values: Floats, axis: Axis, is_category: bool) -> Floats:
+    """Categories as they are; numbers in strips about a marker wide."""
+    if is_category:
+        return values
+    return np.round((values / 2 - axis.low / 2) / (axis.high / 2 - axis.low / 2) * 30)

@@ -1,0 +1,157 @@
+"""The table that a model learnt from, in its own words."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from Orange.data import Table, Variable
+from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
+
+from ..learners.base import ChalkboardModel
+from ..learners.checks import row_weights, targets
+from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks, row_of
+from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, say
+from ..working.numbers import about, counted, number
+from ..working.steps import Colour, Grid, Text
+
+#: Pictures show at most this many rows, and this many cells are kept for them.
+MOST_POINTS, MOST_CELLS = 1_000, 2_000_000
+MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 20, 7
+#: Each edit copies the table, so a larger one cannot be edited.
+MOST_CELLS_TO_EDIT = 5_000_000
+#: The room for a name in a formula or a grid.
+SHORT = 16
+
+
+def value_of(var: Variable, value: float, longest: int = SHORT) -> Inline:
+    if not np.isfinite(value):
+        return "unknown"
+    if var.is_discrete:
+        return Name(var.values[int(value)], longest)
+    if var.is_time and (var.have_date or var.have_time):
+        return Name(var.str_val(value))
+    return about(number(value, scale=abs(value) / 100))
+
+
+class Sheet:
+    """Everything here that takes a pass over the rows is done once, off the GUI thread."""
+
+    def __init__(self, model: ChalkboardModel, data: Table) -> None:
+        self.table = table = model.training_table(data)
+        self.preprocessed = bool(model.learner.preprocessors)
+        self.features: tuple[Variable, ...] = table.domain.attributes
+        self.target: Variable = table.domain.class_var
+        self.y, self.weights = targets(table), row_weights(table)
+        self.unlabelled = int(np.count_nonzero(~np.isfinite(self.y)))
+        self.weighted = table.has_weights() and not np.array_equal(
+            self.weights, np.isfinite(self.y)
+        )
+        self.used: Ints = np.flatnonzero(self.weights)
+        self.missing, self.infinite = sum(map_blocks(_count_unknown, table.X)) + np.zeros(2, int)
+        room = max(50, min(MOST_POINTS, MOST_CELLS // len(self.features)))
+        self.sample = self.used
+        if len(self.used) > room:
+            self.sample = np.sort(np.random.default_rng(0).choice(self.used, room, replace=False))
+        self.sample_x = finite(dense(table.X[self.sample]))
+        editable = len(table) == len(data) and np.prod(data.X.shape) <= MOST_CELLS_TO_EDIT
+        #: The columns that are in the input as they are here, so that a point can be edited.
+        self.editable = {
+            var.name
+            for var in (table.domain.variables if editable else ())
+            if var in data.domain and var.compute_value == data.domain[var].compute_value
+        }
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        if not self.target.is_discrete:
+            return ()
+        # Variables have their own colours only once Orange's widgets have been imported.
+        usual = LimitedDiscretePalette(len(self.target.values)).palette
+        return tuple((int(r), int(g), int(b)) for r, g, b in getattr(self.target, "colors", usual))
+
+    def row(self, i: int) -> Floats:
+        return row_of(self.table.X, i)
+
+    def column(self, j: int) -> Floats:
+        return column(self.table.X, j)
+
+    def feature(self, j: int, longest: int = SHORT) -> Name:
+        return Name(self.features[j].name, longest)
+
+    def class_name(self, klass: int, longest: int = SHORT) -> Name:
+        return Name(self.target.values[klass], longest)
+
+    def klass(self, klass: int, longest: int = SHORT) -> Inline:
+        """The class's name behind its marker."""
+        return Swatch(int(klass)), self.class_name(klass, longest)
+
+    def value(self, j: int, value: float) -> Inline:
+        return value_of(self.features[j], value, 30)
+
+    def clue(self, j: int, value: float, longest: int = SHORT) -> Inline:
+        """“Outlook = Sunny”."""
+        shown = value_of(self.features[j], value, longest)
+        return self.feature(j, longest), "\u00a0" if isinstance(shown, tuple) else "\u00a0= ", shown
+
+    def is_class(self, klass: int) -> Inline:
+        return Name(self.target.name, SHORT), " = ", self.class_name(klass)
+
+    def link(self, content: Inline, description: Inline, test: Callable[[], Bools]) -> Link:
+        """`content`, which when clicked lights the rows that count and that pass `test`."""
+        return Link(content, self.select(description, test))
+
+    def select(self, description: Inline, test: Callable[[], Bools]) -> Select:
+        return Select(description, lambda: np.flatnonzero(test() & (self.weights > 0)))
+
+    def preparation(self) -> Iterator[Text]:
+        """Whatever was done to the table before learning."""
+        notes: list[Inline] = []
+        if self.preprocessed:
+            notes.append("The connected preprocessor ran first; these are the rows it left. ")
+        if self.unlabelled:
+            rows = Select(say("{} unknown", Name(self.target.name)), self._unlabelled_rows)
+            link = Link(counted(self.unlabelled, "row"), rows)
+            notes.append(say("Left out for having no {}: {}. ", Name(self.target.name), link))
+        if self.weighted:
+            notes.append("Each row counts as much as its weight. ")
+        if self.infinite:
+            notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
+        if notes:
+            yield Text(tuple(notes), "note")
+
+    def _unlabelled_rows(self) -> Ints:
+        return np.flatnonzero(~np.isfinite(self.y))
+
+    def excerpt(self) -> Grid:
+        """The first rows and columns, for paper."""
+        features = range(min(len(self.features), MOST_COLUMNS_IN_PRINT))
+        rows = [
+            (
+                str(i + 1),
+                *(value_of(self.features[j], x[j]) for j in features),
+                value_of(self.target, self.y[i]),
+            )
+            for i in range(min(len(self), MOST_ROWS_IN_PRINT))
+            for x in [self.row(i)]
+        ]
+        if len(self) > len(rows):
+            rows.append((f"{len(self) - len(rows):,} more", *["…"] * (len(features) + 1)))
+        header: tuple[Inline, ...] = (
+            "Row",
+            *map(self.feature, features),
+            Name(self.target.name, SHORT),
+        )
+        return Grid(header, tuple(rows), paper_only=True)
+
+    def row_link(self, i: int) -> Link:
+        """A row's number, which asks about that row when clicked."""
+        return Link(f"{i + 1:,}", Command("row", int(i)))
+
+    def feature_list(self, features: Ints | list[int]) -> Inline:
+        return listed(self.feature(j) for j in features)
+
+
+def _count_unknown(_rows: slice, block: Floats) -> Ints:
+    return np.array([np.count_nonzero(np.isnan(block)), np.count_nonzero(np.isinf(block))])
