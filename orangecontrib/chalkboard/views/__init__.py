@@ -1,0 +1,1 @@
+"""The Qt panel: the stepper, the step's text, its pictures and the rows. It knows no algorithm."""

@@ -1,0 +1,84 @@
+"""Where a student types an answer, with Try first on."""
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtWidgets import QGridLayout, QWidget
+
+from ..render.html import Html
+from ..render.theme import Theme
+from ..working.blanks import Verdict, check
+from ..working.inline import Blank
+from .controls import TextField, button, label, sized
+
+_REPLIES = {
+    Verdict.RIGHT: "✓ Right.",
+    Verdict.TOO_ROUGH: "Close. Give one more digit.",
+    Verdict.WRONG: "✗ Not quite. Try again, or reveal it.",
+    Verdict.UNREADABLE: "Type one number, as a fraction, a decimal or a percentage.",
+}
+
+
+class AnswerBar(QWidget):
+    solved = Signal(str)
+    gave_up = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.blank: Blank | None = None
+        self.theme = Theme()
+        self.question, self.reply = label(wrap=True), label(wrap=True)
+        for part in (self.question, self.reply):
+            part.setTextFormat(Qt.RichText)
+        self.field = TextField("Your answer")
+        self.field.setProperty("keepsFocus", True)
+        self.field.returnPressed.connect(self.check)
+        self.check_button = button("Check", "Check the answer", self.check)
+        self.reveal_button = button("Reveal", "Reveal this answer", self.reveal)
+        self.reveal_all_button = button("Reveal all", "Reveal the whole step", self.gave_up.emit)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(6, 2, 2, 2)
+        layout.addWidget(self.question, 0, 0, 1, 4)
+        for place, control in enumerate(
+            (self.field, self.check_button, self.reveal_button, self.reveal_all_button)
+        ):
+            layout.addWidget(control, 1, place)
+        layout.addWidget(self.reply, 2, 0, 1, 4)
+
+    def ask(self, blank: Blank | None, left: int, more_to_show: bool, theme: Theme) -> None:
+        if blank is None or self.blank is None or blank.key != self.blank.key:
+            self.field.clear()
+        self.blank, self.theme = blank, theme
+        for part in (self.question, self.field, self.reply):
+            part.setFont(sized(part, theme.px(15)))
+        if blank is not None:
+            others = f" &nbsp;({left - 1} more after this)" * (left > 1)
+            self.question.setText(f"Your turn: <b>{Html(theme).inline(blank.question)}</b>{others}")
+            named = isinstance(blank.answer, str)
+            self.field.setPlaceholderText(
+                "its name" if named else "a fraction, decimal or percentage"
+            )
+        elif more_to_show:
+            self.question.setText("Part of this step waits for earlier answers.")
+        else:
+            self.question.setText("Nothing is hidden in this step.")
+        for control in (self.field, self.check_button, self.reveal_button):
+            control.setEnabled(blank is not None)
+        self.reveal_all_button.setEnabled(more_to_show)
+
+    def check(self) -> None:
+        if self.blank is None:
+            return
+        verdict = check(self.blank, self.field.text())
+        named = isinstance(self.blank.answer, str) and verdict is Verdict.UNREADABLE
+        role = {Verdict.RIGHT: "good", Verdict.WRONG: "bad"}.get(verdict, "ink")
+        reply = "Type its name." if named else _REPLIES[verdict]
+        self.reply.setText(f'<b style="color: {self.theme.colour(role)}">{reply}</b>')
+        if verdict is Verdict.RIGHT:
+            self.solved.emit(self.blank.key)
+        else:
+            self.field.selectAll()
+
+    def reveal(self) -> None:
+        if self.blank is not None:
+            self.reply.clear()
+            self.solved.emit(self.blank.key)

@@ -1,0 +1,235 @@
+"""A step's charts, one above another, and what the mouse does to them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyqtgraph as pg
+from AnyQt.QtCore import QPointF, QRectF, QSize, Qt
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from AnyQt.QtWidgets import QApplication, QMenu
+from numpy.typing import NDArray
+
+from ..render.scale import LABEL_PX, POINT_PX, bar_corners, from_unit, to_unit
+from ..render.theme import Theme
+from ..working.chart import QUERY, Bars, Chart, Cursor, Points
+from ..working.inline import Action, Command
+from .controls import literal, sized
+from .plot import Plot
+
+MOST_CLASSES_IN_A_MENU = 30
+
+
+@dataclass(frozen=True)
+class Hit:
+    """What is under the mouse. `chart` is kept, so a drag keeps the scale that it began with."""
+
+    plot: Plot
+    chart: Chart
+    place: QPointF
+    row: int | None = None
+    cursor: Cursor | None = None
+    action: Action | None = None
+
+    def values(self, place: QPointF) -> dict[str, float]:
+        """The table's values at `place`, by column."""
+        axes = zip((self.chart.x, self.chart.y), self.plot.to_unit(place), strict=True)
+        return {axis.column: from_unit(axis, unit) for axis, unit in axes if axis.column}
+
+
+class ChartView(pg.GraphicsView):
+    """Sends the commands "row", "move", "add", "delete", "relabel" and "move query"."""
+
+    acted = Signal(object)
+
+    def __init__(self) -> None:
+        self.charts: tuple[Chart, ...] = ()
+        super().__init__()
+        self.setAccessibleName("The picture")
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.NoFocus)
+        self.plots: list[Plot] = []
+        self.theme = Theme()
+        self.lit: NDArray[np.bool_] | None = None
+        #: The classes that a point can be given.
+        self.class_names: list[str] = []
+        self._held: Hit | None = None
+        self._dragging = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 240)
+
+    def show_charts(
+        self, charts: tuple[Chart, ...], theme: Theme, lit: NDArray[np.bool_] | None
+    ) -> None:
+        self.charts, self.theme, self.lit = charts, theme, lit
+        self.setBackground(theme.colour("paper"))
+        self._draw()
+
+    def _draw(self) -> None:
+        while len(self.plots) < len(self.charts):
+            self.plots.append(Plot(self.scene()))
+        for i, plot in enumerate(self.plots):
+            plot.set_visible(i < len(self.charts))
+        font, top = sized(self, self.theme.px(LABEL_PX)), 4.0
+        whole = sum(chart.weight for chart in self.charts)
+        for plot, chart in zip(self.plots, self.charts, strict=False):
+            height = (self.height() - 8) * chart.weight / whole
+            plot.draw(chart, QRectF(4, top, self.width() - 8, height), self.theme, font, self.lit)
+            top += height
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.charts:
+            self._draw()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def hit(self, place: QPointF) -> Hit | None:
+        for plot, chart in zip(self.plots, self.charts, strict=False):
+            if plot.area.contains(place):
+                return self._hit_in(Hit(plot, chart, place))
+        return None
+
+    def _hit_in(self, nothing: Hit) -> Hit:
+        plot, chart, place = nothing.plot, nothing.chart, nothing.place
+        reach = self.theme.px(POINT_PX)
+        row, distance = _nearest_row(nothing)
+        cursor = next((mark for mark in chart.marks if isinstance(mark, Cursor)), None)
+        if cursor is not None:
+            x = plot.to_screen(to_unit(chart.x, cursor.x), np.zeros(1))[0][0]
+            on_handle = place.y() < plot.area.top() + 2 * reach and abs(x - place.x()) < 6 * reach
+            if on_handle or abs(x - place.x()) < min(reach, distance - 4):
+                return replace(nothing, cursor=cursor)
+        if distance <= reach:
+            return replace(nothing, row=row)
+        x, y = plot.to_unit(place)
+        for mark in chart.marks:
+            if isinstance(mark, Bars) and mark.actions:
+                x0, x1, y0, y1 = bar_corners(mark, chart)
+                inside = ((x - x0) * (x - x1) <= 0) & ((y - y0) * (y - y1) <= 0)
+                if inside.any():
+                    return replace(nothing, action=mark.actions[int(inside.argmax())])
+        # A click on nothing brings the line there, unless it may be adding a point.
+        return nothing if chart.editable else replace(nothing, cursor=cursor)
+
+    def _place(self, event: QMouseEvent | QContextMenuEvent) -> QPointF:
+        return self.mapToScene(self.viewport().mapFromGlobal(_global(event)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.LeftButton:
+            self._held, self._dragging = self.hit(self._place(event)), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place, held = self._place(event), self._held
+        if held is None:
+            self.viewport().setCursor(_pointer(self.hit(place)))
+            return
+        moved = (place - held.place).manhattanLength()
+        self._dragging |= moved >= QApplication.startDragDistance() / 2
+        if self._dragging and held.cursor:
+            self._send_cursor(held, held.cursor, place)
+        elif self._dragging and held.row is not None and held.chart.editable:
+            self._show_dragged(held, place)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        place, held, self._held = self._place(event), self._held, None
+        if held is None:
+            return
+        if held.cursor:
+            self._send_cursor(held, held.cursor, place)
+        elif self._dragging and held.row is not None and held.chart.editable:
+            name = "move query" if held.row == QUERY else "move"
+            self.acted.emit(Command(name, (held.row, held.values(place))))
+        elif held.row is not None and held.row != QUERY:
+            self.acted.emit(Command("row", held.row))
+        elif held.action:
+            self.acted.emit(held.action)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        hit = self.hit(self._place(event))
+        if hit and hit.chart.editable and hit.row is None and event.button() == Qt.LeftButton:
+            self.acted.emit(
+                Command("add", (_nearest_row(hit, of_table=True)[0], hit.values(hit.place)))
+            )
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if menu := self.menu_at(self._place(event)):
+            menu.setAttribute(Qt.WA_DeleteOnClose)
+            menu.popup(_global(event))
+
+    def menu_at(self, place: QPointF) -> QMenu | None:
+        hit = self.hit(place)
+        if hit is None or not hit.chart.editable or hit.row == QUERY:
+            return None
+        classes = list(enumerate(self.class_names[:MOST_CLASSES_IN_A_MENU]))
+        if hit.row is not None:
+            entries = [(f"Delete row {hit.row + 1:,}", Command("delete", hit.row))]
+            entries += [
+                (f"Make it {name}", Command("relabel", (hit.row, k))) for k, name in classes
+            ]
+        else:
+            spot = _nearest_row(hit, of_table=True)[0], hit.values(place)
+            entries = [(f"Add {name} here", Command("add", (*spot, k))) for k, name in classes]
+            entries = entries or [("Add a point here", Command("add", spot))]
+        menu = QMenu(self)
+        for text, command in entries:
+            menu.addAction(literal(text)).triggered.connect(lambda _, c=command: self.acted.emit(c))
+        return menu
+
+    def _send_cursor(self, held: Hit, cursor: Cursor, place: QPointF) -> None:
+        value = from_unit(held.chart.x, held.plot.to_unit(place)[0])
+        self.acted.emit(Command(cursor.name, (cursor.subject, value)))
+
+    def _show_dragged(self, held: Hit, place: QPointF) -> None:
+        """The point follows the mouse at once; the model follows when it is dropped."""
+        chart = held.chart
+        axes = zip((chart.x, chart.y), held.plot.to_unit(place), strict=True)
+        x, y = (
+            axis.low * (1 - u) + axis.high * u
+            for axis, unit in axes
+            for u in [min(max(unit, 0), 1)]
+        )
+        marks = [
+            replace(mark, x=np.where(it, x, mark.x), y=np.where(it, y, mark.y))
+            if isinstance(mark, Points) and (it := np.asarray(mark.rows) == held.row).any()
+            else mark
+            for mark in chart.marks
+        ]
+        moved = replace(chart, marks=tuple(marks))
+        self.charts = tuple(
+            moved if p is held.plot else c for p, c in zip(self.plots, self.charts, strict=False)
+        )
+        self._draw()
+
+
+def _global(event: QMouseEvent | QContextMenuEvent) -> object:
+    return (
+        event.globalPosition().toPoint() if hasattr(event, "globalPosition") else event.globalPos()
+    )
+
+
+def _nearest_row(hit: Hit, of_table: bool = False) -> tuple[int | None, float]:
+    """The row whose point is nearest on the screen, and how many pixels away it is."""
+    best: tuple[int | None, float] = None, np.inf
+    for mark in hit.chart.marks:
+        if (
+            isinstance(mark, Points)
+            and mark.rows is not None
+            and len(rows := np.asarray(mark.rows))
+        ):
+            x, y = hit.plot.to_screen(to_unit(hit.chart.x, mark.x), to_unit(hit.chart.y, mark.y))
+            distance = np.hypot(x - hit.place.x(), y - hit.place.y())
+            i = int(distance.argmin())
+            if distance[i] <= best[1] and not (of_table and rows[i] == QUERY):
+                best = int(rows[i]), float(distance[i])
+    return best
+
+
+def _pointer(hit: Hit | None) -> object:
+    if hit is None:
+        return Qt.ArrowCursor
+    if hit.cursor:
+        return Qt.SizeHorCursor
+    return Qt.ArrowCursor if hit.row is None and hit.action is None else Qt.PointingHandCursor

@@ -1,0 +1,126 @@
+"""Small controls, each with an accessible name, that leave the keys to the stepper."""
+
+from collections.abc import Callable
+
+from AnyQt.QtCore import QEvent, QLocale, Qt
+from AnyQt.QtGui import QColor, QFont, QPalette, QWheelEvent
+from AnyQt.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def sized(widget: QWidget, pixels: int, bold: bool = False) -> QFont:
+    font = QFont(widget.font())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def button(text: str, name: str, clicked: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text, autoDefault=False, accessibleName=name, focusPolicy=Qt.TabFocus)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def check_box(text: str, name: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    made = QCheckBox(literal(text), accessibleName=name, focusPolicy=Qt.TabFocus)
+    made.toggled.connect(toggled)
+    return made
+
+
+def label(text: str = "", wrap: bool = False) -> QLabel:
+    """Shows any text as it is. One that wraps never widens the window."""
+    made = QLabel(text, textFormat=Qt.PlainText, wordWrap=wrap)
+    if wrap:
+        made.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
+    return made
+
+
+class TextField(QLineEdit):
+    """Orange's dark palettes leave placeholder text black, so this one sets its own."""
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__(accessibleName=name, placeholderText=placeholder)
+        self._match_palette()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange:
+            self._match_palette()
+
+    def _match_palette(self) -> None:
+        faint = QColor(self.palette().color(QPalette.Text))
+        faint.setAlpha(160)
+        if self.palette().color(QPalette.PlaceholderText) != faint:
+            own = QPalette()
+            own.setColor(QPalette.PlaceholderText, faint)
+            self.setPalette(own)
+
+
+class Choice(QComboBox):
+    """A list whose width does not follow its longest entry, and that scrolling past leaves be."""
+
+    def __init__(self, name: str, chosen: Callable[[int], object], characters: int = 8) -> None:
+        super().__init__(accessibleName=name, focusPolicy=Qt.StrongFocus, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
+        self.view().setUniformItemSizes(True)
+        self.activated.connect(chosen)
+
+    def offer(self, entries: list[str], current: int) -> None:
+        if entries != getattr(self, "_entries", None):
+            self._entries = entries
+            self.clear()
+            self.addItems(entries)
+        self.setCurrentIndex(current)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberField(QDoubleSpinBox):
+    """Writes 0.5 rather than 0.500, takes a point or a comma, and gives whole numbers as ints."""
+
+    def __init__(
+        self,
+        name: str,
+        low: float,
+        high: float,
+        step: float,
+        decimals: int,
+        value: float,
+        changed: Callable[[float], object],
+    ) -> None:
+        super().__init__(accessibleName=name, keyboardTracking=False, focusPolicy=Qt.StrongFocus)
+        self.setLocale(QLocale.c())
+        self.setDecimals(decimals)
+        self.setRange(low, high)
+        self.setSingleStep(step)
+        self.setValue(value)
+        self.valueChanged.connect(lambda new: changed(new if decimals else round(new)))
+
+    def textFromValue(self, value: float) -> str:
+        return (
+            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".")
+            if self.decimals()
+            else f"{value:.0f}"
+        )
+
+    def validate(self, text: str, position: int) -> tuple[object, str, int]:
+        return super().validate(text.replace(",", "." if self.decimals() else ""), position)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,152 @@
+"""A control for each feature, with which to set the question."""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import partial
+
+import numpy as np
+from AnyQt.QtCore import QSignalBlocker
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
+from numpy.typing import NDArray
+from Orange.data import Variable
+
+from ..working.inline import Name
+from .controls import Choice, TextField, check_box, label
+
+#: With more features than this, a search field reaches the rest.
+MOST_CONTROLS = 20
+UNKNOWN = "unknown"
+
+
+def parse_value(var: Variable, text: str) -> float:
+    """A typed number or date; nothing at all is unknown. Raises ValueError with what to type."""
+    text = text.strip()
+    if text.lower() in ("", "?", UNKNOWN):
+        return math.nan
+    whole, comma, rest = text.partition(",")
+    if comma and len(rest) == 3 and rest.isdigit() and whole.lstrip("-−") not in ("", "0"):
+        raise ValueError(f"Type {whole}{rest} or {whole}.{rest}: the comma could mean either.")
+    try:
+        value = var.parse(text) if var.is_time else float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        example = "a date such as 2024-03-31" if var.is_time else "a number such as 3.5"
+        raise ValueError(f"{Name(var.name, 20).shown} needs {example}.")
+    return float(value)
+
+
+def _written(var: Variable, value: float) -> str:
+    if math.isnan(value):
+        return ""
+    return var.str_val(value) if var.is_time else repr(float(value)).removesuffix(".0")
+
+
+class QueryForm(QWidget):
+    """With `switches`, each feature can also be switched off."""
+
+    edited = Signal(str, float)
+    switched = Signal(str, bool)
+    #: There are new controls.
+    rebuilt = Signal()
+
+    def __init__(self, switches: bool) -> None:
+        super().__init__()
+        self.has_switches = switches
+        self.features: Sequence[Variable] = ()
+        self.values: NDArray[np.float64] = np.empty(0)
+        self.off: Collection[str] = ()
+        self.fields: dict[int, Choice | QLineEdit] = {}
+        self.switches: dict[int, QCheckBox] = {}
+        self.search = TextField("Find a feature")
+        self.search.textChanged.connect(self._build)
+        self.problem = label(wrap=True)
+        self.body = QWidget()
+        self.column = QVBoxLayout(self, spacing=3)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        for part in (self.search, self.problem, self.body):
+            self.column.addWidget(part)
+        self._build()
+
+    def show_query(
+        self, features: Sequence[Variable], values: NDArray[np.float64], off: Collection[str] = ()
+    ) -> None:
+        def looks(variables: Sequence[Variable]) -> list[object]:
+            return [(var.name, type(var), getattr(var, "values", ())) for var in variables]
+
+        same = features is self.features or looks(features) == looks(self.features)
+        self.features, self.values, self.off = features, values, off
+        if same:
+            self._fill()
+        else:
+            self.search.clear()
+            self._build()
+
+    def _build(self) -> None:
+        wanted = self.search.text().casefold()
+        found = [j for j, var in enumerate(self.features) if wanted in var.name.casefold()]
+        self.search.setVisible(len(self.features) > MOST_CONTROLS)
+        self.search.setPlaceholderText(f"Find among {len(self.features):,} features")
+        self.fields, self.switches = {}, {}
+        body = QWidget()
+        grid = QGridLayout(body, spacing=3)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setColumnStretch(1, 1)
+        for place, j in enumerate(found[:MOST_CONTROLS]):
+            var = self.features[j]
+            name = Name(var.name, 15).shown
+            if self.has_switches:
+                title = self.switches[j] = check_box(
+                    name, f"Use {var.name}", partial(self.switched.emit, var.name)
+                )
+            else:
+                title = label(name)
+            grid.addWidget(title, place, 0)
+            grid.addWidget(self.fields.setdefault(j, self._field(j)), place, 1)
+        self.column.replaceWidget(self.body, body)
+        self.body.hide()
+        self.body.deleteLater()
+        self.body = body
+        self._fill()
+        self.rebuilt.emit()
+
+    def _field(self, j: int) -> Choice | QLineEdit:
+        var = self.features[j]
+        if var.is_discrete:
+            choice = Choice(
+                var.name, lambda i: self.edited.emit(var.name, i - 1 if i else math.nan), 6
+            )
+            choice.offer([f"({UNKNOWN})", *(Name(value).shown for value in var.values)], 0)
+            return choice
+        field = TextField(var.name, UNKNOWN)
+        field.setSizePolicy(self.problem.sizePolicy())
+        field.setMinimumWidth(80)
+        field.editingFinished.connect(partial(self._typed, var, field))
+        return field
+
+    def _fill(self) -> None:
+        self.problem.hide()
+        for j, field in self.fields.items():
+            var, value = self.features[j], self.values[j]
+            if var.is_discrete:
+                field.setCurrentIndex(0 if math.isnan(value) else int(value) + 1)
+            else:
+                field.setText(_written(var, value))
+                field.setCursorPosition(0)
+            field.setEnabled(var.name not in self.off)
+            if j in self.switches:
+                with QSignalBlocker(self.switches[j]):
+                    self.switches[j].setChecked(var.name not in self.off)
+
+    def _typed(self, var: Variable, field: QLineEdit) -> None:
+        if not field.isModified():
+            return
+        try:
+            value = parse_value(var, field.text())
+        except ValueError as problem:
+            self.problem.setText(f"⚠ {problem}")
+            self.problem.show()
+        else:
+            field.setModified(False)
+            self.edited.emit(var.name, value)

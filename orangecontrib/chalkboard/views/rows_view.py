@@ -1,0 +1,216 @@
+"""The table beside the working, in which selected rows light up."""
+
+import numpy as np
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtGui import QColor, QFontMetrics, QPalette
+from AnyQt.QtWidgets import QFrame, QHBoxLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
+from numpy.typing import NDArray
+from Orange.data import Table, Variable
+
+from ..render.theme import Theme, shape
+from ..working.inline import Command, Name
+from .controls import Choice, button, label, sized
+
+ROW_PX = 14
+#: In a longer table the selected rows are shown alone, since most would be out of sight.
+MOST_ROWS_LIT_IN_PLACE = 20
+#: The target comes last, as on a slide, if the features' names are this short in all.
+MOST_LETTERS_BEFORE_THE_TARGET = 36
+
+
+class RowsModel(QAbstractTableModel):
+    """Reads the table a cell at a time, so its size does not matter."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: Table | None = None
+        self.columns: tuple[Variable, ...] = ()
+        self.only: NDArray[np.intp] | None = None
+        self.lit: NDArray[np.bool_] | None = None
+        self.starred: int | None = None
+        self.theme = Theme()
+
+    def show(self, table: Table | None, lit: NDArray[np.bool_] | None) -> None:
+        self.beginResetModel()
+        self.table, self.lit, self.only, self.columns = table, lit, None, ()
+        if table is not None:
+            features, target = table.domain.attributes, table.domain.class_vars
+            few = sum(max(len(var.name), 5) for var in features) <= MOST_LETTERS_BEFORE_THE_TARGET
+            self.columns = (*(features + target if few else target + features), *table.domain.metas)
+            if lit is not None and len(table) > MOST_ROWS_LIT_IN_PLACE:
+                self.only = np.flatnonzero(lit)
+        self.endResetModel()
+
+    def row(self, shown: int) -> int:
+        return shown if self.only is None else int(self.only[shown])
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        if self.table is None or (parent is not None and parent.isValid()):
+            return 0
+        return len(self.table if self.only is None else self.only)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self.columns)
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> object:
+        if self.table is None:
+            return None
+        row, var = self.row(index.row()), self.columns[index.column()]
+        if role == Qt.BackgroundRole:
+            if self.lit is not None and self.lit[row]:
+                return QColor(self.theme.colour("lit"))
+            return QColor(self.theme.colour("tint")) if var is self.table.domain.class_var else None
+        if role != Qt.DisplayRole:
+            return None
+        value = self._cell(self.table, row, var)
+        if var.is_string:
+            return " ".join(str(value).split())
+        value = float(value)  # type: ignore[arg-type]
+        if np.isnan(value):
+            return "?"
+        if var.is_discrete:
+            marker = f"{shape(int(value))[0]} " * (var is self.table.domain.class_var)
+            return marker + Name(var.values[int(value)]).shown
+        return (
+            var.str_val(value)
+            if var.is_time and np.isfinite(value)
+            else f"{value:.{7 if abs(value) < 1e4 else 12}g}"
+        )
+
+    @staticmethod
+    def _cell(table: Table, row: int, var: Variable) -> object:
+        j, features = table.domain.index(var), len(table.domain.attributes)
+        if j < 0:
+            return table.metas[row, -1 - j]
+        return (
+            table.X[row, j]
+            if j < features
+            else table.Y[row]
+            if table.Y.ndim == 1
+            else table.Y[row, j - features]
+        )
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.DisplayRole
+    ) -> object:
+        if role != Qt.DisplayRole:
+            return None
+        if orientation == Qt.Horizontal:
+            return Name(self.columns[section].name, 24).shown
+        row = self.row(section)
+        return f"★ {row + 1}" if row == self.starred else str(row + 1)
+
+
+class RowsView(QWidget):
+    """Sends the command "row" or "test row" for a clicked row, and "clear" for the selection."""
+
+    acted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tables: tuple[Table | None, Table | None] = None, None
+        self._lit: NDArray[np.bool_] | None = None
+        self._asked: tuple[int, int] | None = None
+        self._description = ""
+        self.which = Choice("Which table to show", lambda _: self._refill(), 7)
+        self.which.offer(["Data", "Test Data"], 0)
+        self.summary = label(wrap=True)
+        self.clear_button = button(
+            "Clear", "Clear the selected rows", lambda: self.acted.emit(Command("clear"))
+        )
+        self.model = RowsModel()
+        self.grid = QTableView(accessibleName="The rows", frameShape=QFrame.NoFrame, wordWrap=False)
+        self.grid.setModel(self.model)
+        self.grid.setSelectionMode(QTableView.NoSelection)
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignLeft | Qt.AlignVCenter)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
+        self.grid.verticalHeader().setMinimumSectionSize(1)
+        self.grid.verticalHeader().setDefaultAlignment(Qt.AlignRight | Qt.AlignVCenter)
+        self.grid.verticalHeader().sectionClicked.connect(self._ask)
+        for signal in (self.grid.clicked, self.grid.activated):
+            signal.connect(lambda index: self._ask(index.row()))
+
+        self.top = QWidget()
+        top = QHBoxLayout(self.top)
+        top.setContentsMargins(4, 0, 0, 0)
+        top.addWidget(self.which)
+        top.addWidget(self.summary, 10)
+        top.addWidget(self.clear_button)
+        layout = QVBoxLayout(self, spacing=2)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.top)
+        layout.addWidget(self.grid, 1)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 240)
+
+    def set_tables(self, table: Table | None, test_table: Table | None) -> None:
+        if table is not self.tables[0] or test_table is not self.tables[1]:
+            self.tables, self._lit = (table, test_table), None
+            if test_table is None:
+                self.which.setCurrentIndex(0)
+            self._refill()
+
+    def set_lit(self, lit: NDArray[np.bool_] | None, description: str) -> None:
+        self._lit, self._description = lit, description
+        if lit is not None:
+            self.which.setCurrentIndex(0)
+        self._refill()
+
+    def set_asked(self, asked: tuple[int, int] | None) -> None:
+        """Stars the row that is the question: (0 for Data or 1 for Test Data, row)."""
+        self._asked = asked
+        self.model.starred = asked[1] if asked and asked[0] == self.which.currentIndex() else None
+        self.grid.verticalHeader().viewport().update()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.model.theme = theme
+        palette = QPalette(self.palette())
+        palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
+        palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
+        self.grid.setPalette(palette)
+        font = sized(self, theme.px(ROW_PX))
+        for part in (
+            self.grid,
+            self.grid.horizontalHeader(),
+            self.grid.verticalHeader(),
+            self.summary,
+        ):
+            part.setFont(font)
+        self.grid.verticalHeader().setDefaultSectionSize(theme.px(ROW_PX + 4))
+        self._fit_columns()
+
+    def _refill(self) -> None:
+        training = self.which.currentIndex() == 0
+        lit = self._lit if training else None
+        self.model.show(self.tables[not training], lit)
+        self.set_asked(self._asked)
+        self.summary.setText("Click a row to ask about it." if lit is None else self._description)
+        self.clear_button.setVisible(lit is not None)
+        self.which.setVisible(self.tables[1] is not None)
+        self.top.setVisible(lit is not None or self.tables[1] is not None)
+        self._fit_columns()
+        if lit is not None and lit.any() and self.model.only is None:
+            self.grid.scrollTo(self.model.index(int(lit.argmax()), 0))
+
+    def _fit_columns(self) -> None:
+        """From a few cells, since Qt's own fitting would read every column."""
+        metrics, model = QFontMetrics(self.grid.font()), self.model
+        self.grid.verticalHeader().setFixedWidth(
+            metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 12
+        )
+        self.grid.horizontalHeader().setDefaultSectionSize(8 * metrics.averageCharWidth() + 20)
+        for j in range(min(model.columnCount(), 12)):
+            texts = [model.data(model.index(i, j)) for i in range(min(model.rowCount(), 14))]
+            widest = max(
+                metrics.horizontalAdvance(str(t))
+                for t in (*texts, model.headerData(j, Qt.Horizontal))
+            )
+            self.grid.setColumnWidth(j, min(widest, 14 * metrics.height()) + 16)
+
+    def _ask(self, shown: int) -> None:
+        name = "test row" if self.which.currentIndex() else "row"
+        self.acted.emit(Command(name, self.model.row(shown)))

@@ -1,0 +1,70 @@
+"""A step's words, formulas and grids, as rich text."""
+
+from functools import cache
+
+from AnyQt.QtCore import Qt, QTimer, QUrl
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtGui import QColor, QFontMetricsF, QPalette, QResizeEvent, QTextOption, QWheelEvent
+from AnyQt.QtWidgets import QFrame, QTextBrowser
+
+from ..render.html import TEXT_PX, Html, stylesheet
+from ..render.theme import Theme
+from ..render.widths import Ruler
+from ..working.inline import Action
+from ..working.steps import Block
+from .controls import sized
+
+
+class StepView(QTextBrowser):
+    acted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False, accessibleName="The working", frameShape=QFrame.NoFrame)
+        self.setWordWrapMode(QTextOption.WordWrap)
+        self.anchorClicked.connect(self._follow)
+        self._laid_out_for = 0
+        self.links: list[Action] = []
+        self._shown: tuple[tuple[Block, ...], Theme, str | None] = ((), Theme(), None)
+        self._reflow = QTimer(self, singleShot=True, interval=0)
+        self._reflow.timeout.connect(lambda: self.show_blocks(*self._shown, keep_place=True))
+
+    def show_blocks(
+        self, blocks: tuple[Block, ...], theme: Theme, gap: str | None, keep_place: bool = False
+    ) -> None:
+        self._shown = blocks, theme, gap
+        palette = QPalette(self.palette())
+        palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
+        palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
+        self.setPalette(palette)
+        html = Html(theme, self._ruler(), live=True, current_gap=gap)
+        body = html.blocks(blocks)
+        self.links, self._laid_out_for = html.actions, self.width()
+        place = self.verticalScrollBar().value() if keep_place else 0
+        document = self.document()
+        document.clear()  # or each setting below would lay the old text out again
+        document.setDefaultFont(sized(self, theme.px(TEXT_PX)))
+        document.setDefaultStyleSheet(stylesheet(theme))
+        document.setDocumentMargin(theme.px(10))
+        self.setHtml(f'<body class="chalkboard" dir="ltr">{body}</body>')
+        self.verticalScrollBar().setValue(place)
+
+    def _ruler(self) -> Ruler:
+        theme = self._shown[1]
+        em = theme.px(TEXT_PX)
+        metrics = QFontMetricsF(sized(self, em))
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * theme.px(10)
+        return Ruler(max(12, room / em), cache(lambda text: metrics.horizontalAdvance(text) / em))
+
+    def _follow(self, url: QUrl) -> None:
+        self.acted.emit(self.links[int(url.path())])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.width() != self._laid_out_for:
+            self._reflow.start()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.ControlModifier:
+            event.ignore()  # the panel zooms everything together
+        else:
+            super().wheelEvent(event)

@@ -1,0 +1,317 @@
+"""What every Chalkboard widget does: fit in the background, show the lesson, send the outputs.
+
+There are three levels of update. Data and parameters `refit`; a new query or picture calls
+`rebuild`; a step or a revealed answer only renders, and never leaves the panel.
+"""
+
+from collections.abc import Callable
+from html import escape
+
+import numpy as np
+from AnyQt.QtCore import QSize
+from AnyQt.QtGui import QHideEvent, QKeySequence
+from Orange.base import Learner, Model
+from Orange.data import Table
+from Orange.preprocess import Preprocess
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting, SettingProvider
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, lazy_annotated_table
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangewidget.io import PdfFormat, PngFormat, SvgFormat
+from orangewidget.utils.signals import LazyValue
+
+from ..learners.base import ChalkboardLearner, absent_features
+from ..learners.checks import targets
+from ..lessons.base import Lesson, View
+from ..methods.arrays import Ints
+from ..render.document import fragment
+from ..views.controls import TextField
+from ..views.keys import shortcut
+from ..views.panel import Panel
+from ..working.inline import Command, Inline, Name, listed, plain, say
+from ..working.numbers import counted
+from .fitting import Job, sentence_for
+from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS, PictureBox
+from .question import DATA, TEST_DATA, QuestionBox
+
+NO_DATA = say(
+    "**Connect a table to the Data input.** For example, draw a line to this widget from a "
+    "File widget. To start from a ready lesson, choose Help › Example Workflows in the canvas."
+)
+#: The window as it first opens, which with its frame fills a 1280×720 projector.
+OPENING_SIZE = QSize(1270, 680)
+
+
+class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+    """Subclasses name a `lesson_type`, add their controls, and make the learner and tables."""
+
+    lesson_type: type[Lesson]
+    graph_name = "panel.picture"
+    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+    buttons_area_orientation = None
+
+    class Inputs:
+        data = Input("Data", Table, default=True)
+        test_data = Input("Test Data", Table)
+        preprocessor = Input("Preprocessor", Preprocess)
+
+    class Outputs:
+        learner = Output("Learner", Learner, dynamic=False)
+        model = Output("Model", Model, dynamic=False)
+        selected_data = Output("Selected Data", Table, default=True)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+
+    class Error(OWWidget.Error):
+        refused = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        test_columns = Msg("Test Data lacks {}, or has another type there. It counts as unknown.")
+        test_unusable = Msg("Test Data is not used: it has no rows, or no feature that Data has.")
+
+    class Information(OWWidget.Information):
+        edited = Msg("The Model includes your {}. Test and Score trains on its own, unedited data.")
+        test_unlabelled = Msg("Test Data has no known targets, so it gives questions but no error.")
+
+    learner_name: str = Setting("", schema_only=True)
+    step_key: str = Setting("", schema_only=True)
+    try_first: bool = Setting(False, schema_only=True)
+    show_rows: bool = Setting(True, schema_only=True)
+    zoom: float = Setting(1.0)
+    question = SettingProvider(QuestionBox)
+    picture_box = SettingProvider(PictureBox)
+
+    def __init__(self, feature_switches: bool = False) -> None:
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self.data: Table | None = None
+        self.test_data: Table | None = None
+        self.preprocessor: Preprocess | None = None
+        self.lesson: Lesson | None = None
+        self._new_data = self._new_learner = False
+
+        self.panel = Panel()
+        self.panel.try_first.setChecked(self.try_first)
+        self.panel.show_rows.setChecked(self.show_rows)
+        self.panel.zoom = self.zoom
+        self.panel.show_message(NO_DATA)
+        self.panel.changed.connect(self._remember_panel)
+        self.panel.commanded.connect(self.command)
+        self.panel.selected.connect(self._send_selection)
+        self.mainArea.layout().addWidget(self.panel)
+
+        self.name_field = TextField("Name of the learner", self.name)
+        self.name_field.setText(self.learner_name)
+        self.name_field.editingFinished.connect(
+            lambda: self.setter("learner_name")(self.name_field.text())
+        )
+        gui.vBox(self.controlArea, "Name").layout().addWidget(self.name_field)
+        self.add_controls()
+        self.question = QuestionBox(self, feature_switches)
+        self.picture_box = PictureBox(self)
+        self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
+        gui.rubber(self.controlArea)
+        self.panel.keys.watch(self)
+        shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
+        shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.command(Command("redo")))
+        self.panel.setFocus()
+        self._send_learner()
+
+    # For subclasses
+
+    def add_controls(self) -> None:
+        raise NotImplementedError
+
+    def make_learner(self) -> ChalkboardLearner:
+        raise NotImplementedError
+
+    def send_tables(self) -> None:
+        """Send the widget's own outputs for `self.lesson`, which may be None."""
+        raise NotImplementedError
+
+    def report_settings(self) -> list[tuple[str, str]]:
+        raise NotImplementedError
+
+    def features_off(self) -> list[str]:
+        return []
+
+    # Inputs
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data, self._new_data = data, True
+        self.picture_box.set_data(data)
+
+    @Inputs.test_data
+    def set_test_data(self, data: Table | None) -> None:
+        self.test_data = data
+
+    @Inputs.preprocessor
+    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
+        self.preprocessor, self._new_learner = preprocessor, True
+
+    def handleNewSignals(self) -> None:
+        if self._new_data or self._new_learner:
+            self._clear("Learning from the table…")
+        if self._new_learner:
+            self._send_learner()
+        self._new_data = self._new_learner = False
+        self.refit()
+
+    # Fitting
+
+    def setter(self, name: str) -> Callable[[object], None]:
+        """What a control calls to change one of the learner's settings."""
+
+        def change(value: object) -> None:
+            if value != getattr(self, name):
+                setattr(self, name, value)
+                self.settings_changed()
+
+        return change
+
+    def settings_changed(self) -> None:
+        self._send_learner()
+        self.refit()
+
+    def _send_learner(self) -> None:
+        self.learner = self.make_learner()
+        self.learner.name = self.learner_name or self.name
+        self.Outputs.learner.send(self.learner)
+
+    def refit(self) -> None:
+        self.cancel()
+        self.clear_messages()
+        if self.data is None:
+            self._clear(NO_DATA)
+            return
+        edits = tuple(self.picture_box.active_edits)
+        self.Information.edited(f"{counted(len(edits), 'edit')} of the points", shown=bool(edits))
+        self.start(Job(self.learner, self.lesson_type, self.data, self.test_data, edits))
+
+    def on_partial_result(self, lesson: Lesson) -> None:
+        if lesson is not self.lesson:
+            self._adopt(lesson)
+            self.setInvalidated(False)  # the widgets downstream need not wait for the review
+
+    def on_done(self, lesson: Lesson) -> None:
+        self.on_partial_result(lesson)
+        self.rebuild(same_answers=True)
+
+    def on_exception(self, ex: Exception) -> None:
+        sentence = sentence_for(ex, self.preprocessor is not None)
+        self.Error.refused(plain(Name(sentence, 1000)))
+        self._clear(sentence)
+
+    def _clear(self, message: Inline) -> None:
+        self.lesson = None
+        self.panel.show_message(message)
+        self.panel.set_tables(None, None)
+        self.question.clear()
+        self.picture_box.clear()
+        self.Outputs.model.send(None)
+        self.send_tables()
+
+    def _adopt(self, lesson: Lesson) -> None:
+        self.lesson, self.picture_box.in_step = lesson, True
+        if not self.question.belongs_to(lesson.sheet.features):
+            self.question.values, self.question.row, self.step_key = {}, None, ""
+        if self.test_data is not None:
+            self._check_test_data(lesson)
+        self.question.notice(lesson.test_table)
+        self.Outputs.model.send(lesson.model)
+        self.panel.set_tables(lesson.sheet.table, lesson.test_table)
+        self.rebuild()
+        self.send_tables()
+
+    def _check_test_data(self, lesson: Lesson) -> None:
+        if lesson.test_table is None:
+            self.Warning.test_unusable()
+            return
+        if absent := absent_features(lesson.model.original_domain, self.test_data):
+            self.Warning.test_columns(plain(listed(("“", Name(name), "”") for name in absent)))
+        self.Information.test_unlabelled(shown=bool(np.isnan(targets(lesson.test_table)).all()))
+
+    # Showing
+
+    def view(self, lesson: Lesson) -> View:
+        question = self.question.resolve(lesson, self.features_off())
+        return View(question, self.picture_box.across, self.picture_box.up)
+
+    def rebuild(self, same_answers: bool = False) -> None:
+        if (lesson := self.lesson) is not None:
+            view = self.view(lesson)
+            self.panel.show_working(lesson.working(view), self.step_key, same_answers)
+            self.panel.rows.set_asked(self.question.row)
+            self.picture_box.show_axes(lesson.sheet, *lesson.axes(view))
+
+    def _remember_panel(self) -> None:
+        panel = self.panel
+        self.try_first, self.show_rows = panel.try_first.isChecked(), panel.show_rows.isChecked()
+        self.zoom = panel.zoom
+        if panel.working is not None:
+            self.step_key = panel.step.key
+
+    def command(self, command: Command) -> None:
+        """Something was clicked, dragged or typed. Subclasses add commands of their own."""
+        name, value, lesson = command.name, command.value, self.lesson
+        if name in HISTORY_COMMANDS:
+            if self.picture_box.travel(name):
+                self.refit()
+        elif lesson is None:
+            return
+        elif name in POINT_COMMANDS:
+            if self.picture_box.edit(lesson.sheet, command):
+                self.refit()
+        elif name in ("row", "test row"):
+            self.question.ask_row(DATA if name == "row" else TEST_DATA, value)
+            self.rebuild()
+        elif name in ("query", "move query"):
+            changed = self.question.set_values(
+                lesson, dict([value]) if name == "query" else value[1]
+            )
+            if changed or name == "move query":  # a dropped star goes back to its place
+                self.rebuild(same_answers=not changed)
+        elif name in ("across", "up"):
+            setattr(self.picture_box, name, value)
+            self.rebuild(same_answers=True)
+        else:
+            raise ValueError(f"Unknown command {name!r}")
+
+    # Outputs
+
+    def _send_selection(self, rows: Ints | None) -> None:
+        """Rows as they came in, with any edits, and before any preprocessing."""
+        selected = annotated = None
+        if self.lesson is not None:
+            data, learnt = self.lesson.model.original_data, self.lesson.sheet.table
+            if rows is not None and not np.array_equal(data.ids, learnt.ids):
+                rows = np.flatnonzero(np.isin(data.ids, learnt.ids[rows]))
+            if rows is not None and len(rows):
+                selected = LazyValue[Table](
+                    lambda: data[rows], length=len(rows), domain=data.domain
+                )
+            annotated = lazy_annotated_table(data, rows)
+        self.Outputs.selected_data.send(selected)
+        self.Outputs.annotated_data.send(annotated)
+
+    def send_report(self) -> None:
+        items = [("Name", self.learner.name), *self.report_settings()]
+        self.report_items([(name, escape(value)) for name, value in items])
+        if (working := self.panel.working) is not None:
+            steps = sorted({*working.printed, self.panel.stepper.index})
+            self.report_raw(
+                fragment(working, steps, self.panel.revealed if self.try_first else None)
+            )
+
+    def sizeHint(self) -> QSize:
+        return OPENING_SIZE.boundedTo(self.screen().availableSize() - QSize(10, 40))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.panel.stepper.stop()
+
+    def onDeleteWidget(self) -> None:
+        self.panel.stepper.stop()
+        self.shutdown()
+        super().onDeleteWidget()

@@ -1,0 +1,59 @@
+"""The work that a widget does off the GUI thread, and what to say when it fails."""
+
+import logging
+from dataclasses import dataclass
+
+from Orange.data import Table
+from Orange.widgets.utils.concurrent import TaskState
+
+from ..learners.base import ChalkboardLearner
+from ..learners.checks import Refusal
+from ..lessons.base import Lesson
+from ..methods.arrays import part_of
+from .edits import Edit, edited
+
+log = logging.getLogger(__name__)
+
+
+class _Cancelled(BaseException):
+    """Not an Exception, so that nothing on the way out of a fit can swallow it."""
+
+
+@dataclass(frozen=True)
+class Job:
+    learner: ChalkboardLearner
+    lesson: type[Lesson]
+    data: Table
+    test_data: Table | None
+    edits: tuple[Edit, ...]
+
+    def __call__(self, state: TaskState) -> Lesson | None:
+        """Hands the lesson over as soon as it can be shown, and then reviews it."""
+
+        def progress(share: float) -> None:
+            if state.is_interruption_requested():
+                raise _Cancelled
+            state.set_progress_value(100 * share)
+
+        try:
+            data = edited(self.data, self.edits)
+            model = self.learner(data, part_of(progress, 0, 0.5))
+            model.instances = data
+            lesson = self.lesson(model, data, self.test_data)
+            state.set_partial_result(lesson)
+            lesson.review(part_of(progress, 0.5, 1))
+        except _Cancelled:
+            return None
+        return lesson
+
+
+def sentence_for(failure: Exception, preprocessed: bool) -> str:
+    """A library's own message goes to Orange's log, and never to a beginner."""
+    if isinstance(failure, Refusal):
+        return str(failure)
+    log.error("Fitting failed", exc_info=failure)
+    if isinstance(failure, MemoryError):
+        return "There is not enough memory for this table. Take a part of it with Data Sampler."
+    if preprocessed:
+        return "This table could not be learnt with the preprocessor. Change or disconnect it."
+    return "This table could not be learnt from. Look for odd columns in a Data Table widget."

@@ -1,0 +1,129 @@
+"""The question that the lesson answers, and its controls."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+
+import numpy as np
+from AnyQt.QtCore import QSignalBlocker
+from AnyQt.QtWidgets import QSpinBox, QWidget
+from Orange.data import Table, Variable
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import OWWidget
+
+from ..lessons.base import Lesson, Question
+from ..methods.arrays import Floats
+from ..views.controls import Choice
+from ..views.query_form import QueryForm
+from ..working.inline import Command
+from .edits import fingerprint
+
+DATA, TEST_DATA = 0, 1
+
+
+class QuestionBox(gui.OWComponent):
+    """Keeps the query by name, so that it outlives changes to the table."""
+
+    #: A category's name, a number, or None for unknown, by feature name.
+    values: dict[str, str | float | None] = Setting({}, schema_only=True)
+    #: (DATA or TEST_DATA, row), if the query is a row.
+    row: tuple[int, int] | None = Setting(None, schema_only=True)
+    #: Tells Test Data that is new from Test Data that is back with the workflow.
+    test_data_seen: int | None = Setting(None, schema_only=True)
+
+    def __init__(self, widget: OWWidget, switches: bool) -> None:
+        super().__init__(widget)
+        command = widget.command
+        self.box: QWidget = gui.vBox(widget.controlArea, "The question")
+        self.table = Choice("Take the question from", lambda _: self._ask_row(command, 1), 8)
+        self.number = QSpinBox(
+            accessibleName="Row to ask about", prefix="row ", keyboardTracking=False
+        )
+        self.number.valueChanged.connect(lambda number: self._ask_row(command, number))
+        line = gui.hBox(self.box).layout()
+        line.addWidget(self.table)
+        line.addWidget(self.number, 1)
+        self.form = QueryForm(switches)
+        self.form.edited.connect(lambda name, value: command(Command("query", (name, value))))
+        self.form.switched.connect(lambda name, on: command(Command("switch", (name, on))))
+        self.box.layout().addWidget(self.form)
+        self.clear()
+
+    def clear(self) -> None:
+        self.form.show_query((), np.empty(0))
+        self.table.offer(["Data"], 0)
+        self.box.setEnabled(False)
+
+    def belongs_to(self, features: Collection[Variable]) -> bool:
+        return not self.values or any(var.name in self.values for var in features)
+
+    def notice(self, test_table: Table | None) -> None:
+        """New Test Data asks its first row."""
+        if test_table is not None and (seen := fingerprint(test_table)) != self.test_data_seen:
+            self.test_data_seen = seen
+            self.ask_row(TEST_DATA, 0)
+
+    def ask_row(self, table: int, row: int) -> None:
+        self.values, self.row = {}, (table, row)
+
+    def set_values(self, lesson: Lesson, values: Mapping[str, float]) -> bool:
+        """Returns whether that changed the question."""
+        changes = {
+            v.name: _saved(v, values[v.name]) for v in lesson.sheet.features if v.name in values
+        }
+        if changes.items() <= self.values.items():
+            return False
+        self.values, self.row = {**self.values, **changes}, None
+        return True
+
+    def resolve(self, lesson: Lesson, off: Collection[str]) -> Question:
+        """The question for this lesson, which the controls then show."""
+        features, tables = lesson.sheet.features, [lesson.sheet.table]
+        if lesson.test_table is not None:
+            tables.append(lesson.test_table)
+        source, row = self.row or (DATA, -1)
+        if source >= len(tables) or not 0 <= row < len(tables[source]):
+            source, row, self.row = DATA, int(lesson.sheet.used[0]), None
+        question = Question.from_row(tables[source], row, test=source == TEST_DATA)
+        values = _restored(features, self.values, question.values)
+        if not self.values or (
+            self.row and np.array_equal(values, question.values, equal_nan=True)
+        ):
+            self.row = source, row
+        else:
+            question, self.row = Question(values), None
+        self.values = {var.name: _saved(var, x) for var, x in zip(features, values, strict=True)}
+
+        self.box.setEnabled(True)
+        self.form.show_query(features, values, off)
+        shown = source if self.row or len(tables) == 1 else self.table.currentIndex()
+        self.table.offer(["Data", "Test Data"][: len(tables)], shown)
+        with QSignalBlocker(self.number):
+            self.number.setRange(int(self.row is not None), len(tables[shown]))
+            self.number.setSpecialValueText("" if self.row else "own values")
+            self.number.setValue(row + 1 if self.row else 0)
+        return question
+
+    def _ask_row(self, command: Callable[[Command], None], number: int) -> None:
+        if number:
+            command(Command("test row" if self.table.currentIndex() else "row", number - 1))
+
+
+def _saved(var: Variable, x: float) -> str | float | None:
+    return None if math.isnan(x) else var.values[int(x)] if var.is_discrete else float(x)
+
+
+def _restored(
+    features: Collection[Variable], saved: Mapping[str, object], otherwise: Floats
+) -> Floats:
+    """The saved values, and `otherwise` wherever one is absent or no longer fits its feature."""
+    values = otherwise.copy()
+    for j, var in enumerate(features):
+        value = saved.get(var.name, otherwise)
+        if value is None:
+            values[j] = np.nan
+        elif var.is_discrete and isinstance(value, str) and value in var.values:
+            values[j] = var.values.index(value)
+        elif var.is_continuous and isinstance(value, int | float):
+            values[j] = value
+    return values
