@@ -1,0 +1,133 @@
+"""Writes the tutorials: python -m orangecontrib.chalkboard.tutorials.build"""
+
+from . import FOLDER
+from .ows import Link, Node, Tutorial, file_node, to_xml
+
+OURS = "orangecontrib.chalkboard.widgets"
+CROSS_VALIDATION, LEAVE_ONE_OUT = 0, 3
+
+
+def test_and_score(position: tuple[int, int], resampling: int) -> Node:
+    settings: dict[str, object] = {
+        "resampling": resampling,
+        "n_folds": 2,
+        "cv_stratified": True,
+        "__version__": 4,
+    }
+    return Node(
+        "Test and Score",
+        "Orange.widgets.evaluate.owtestandscore.OWTestAndScore",
+        position,
+        settings,
+    )
+
+
+def data_table(title: str, position: tuple[int, int]) -> Node:
+    return Node(title, "Orange.widgets.data.owtable.OWTable", position)
+
+
+def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings: object) -> Node:
+    settings = {
+        "__version__": 1,
+        "alpha": 0.0,
+        "numeric": "gaussian",
+        "question": {"values": query},
+        **settings,
+    }
+    return Node("Step-by-step Naïve Bayes", f"{OURS}.ownaivebayes.OWNaiveBayes", position, settings)
+
+
+def golf() -> Tutorial:
+    data = file_node("Golf", "golf", (100, 330))
+    day: dict[str, object] = {
+        "Outlook": "Sunny",
+        "Temperature": "Hot",
+        "Humidity": "Normal",
+        "Windy": "False",
+    }
+    ours = naive_bayes((400, 230), day)
+    stock = Node(
+        "Orange's Naive Bayes",
+        "Orange.widgets.model.ownaivebayes.OWNaiveBayes",
+        (400, 440),
+        {"learner_name": "Orange's Naive Bayes", "auto_apply": True},
+    )
+    scores = test_and_score((700, 330), LEAVE_ONE_OUT)
+    return Tutorial(
+        "110-golf",
+        "Chalkboard: Naïve Bayes on the golf days",
+        "Will they play golf on a sunny, hot day with normal humidity and no wind? Work it out "
+        "from fourteen past days, a fraction at a time, and see why Orange's own Naive Bayes "
+        "gives another number.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(data, "data", scores, "train_data"),
+            Link(ours, "learner", scores, "learner"),
+            Link(stock, "learner", scores, "learner"),
+        ],
+        do="Double-click **Step-by-step Naïve Bayes**. Press Next, or the right arrow key, until "
+        "the decision. Click any blue number to see the days that it counts.",
+        look_for="P(Yes) comes to 0.82, and the next step shows why Orange's own learner says "
+        "0.70. **Test and Score** compares the two on days that they have not seen.",
+        question="Set Outlook to Overcast. Why does No become impossible, and what does smoothing "
+        "do about it?",
+    )
+
+
+def drew() -> Tutorial:
+    data = file_node("Eight people", "drew", (100, 300))
+    officer: dict[str, object] = {
+        "Name": "Drew",
+        "Over 170 cm": "Yes",
+        "Eye": "Blue",
+        "Hair": "Long",
+    }
+    ours = naive_bayes((400, 300), officer, switched_off=["Eye", "Hair", "Over 170 cm"])
+    return Tutorial(
+        "120-drew",
+        "Chalkboard: Officer Drew",
+        "Is Officer Drew male or female? Start with the name as the only clue, then add height, "
+        "eyes and hair, and watch the answer move.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(ours, "selected_data", data_table("The rows you clicked", (700, 300)), "data"),
+        ],
+        do="Double-click **Step-by-step Naïve Bayes** and step to the decision, with the name as "
+        "the only clue. Then tick the other three clues and untick Name. Last, tick all four.",
+        look_for="P(Female) is 2/3 from the name alone, 0.6835 from the other three clues, and "
+        "0.7216 from all four. With one clue the evidence is 0.375, which is 3/8: the share of "
+        "people called Drew.",
+        question="Which one clue pulls hardest towards Male, and which towards Female?",
+    )
+
+
+def insects() -> Tutorial:
+    data = file_node("Insects (constructed)", "insects", (100, 330))
+    ours = naive_bayes((400, 240), {"Antenna length": 3.0}, numeric="histogram")
+    scores = test_and_score((700, 330), CROSS_VALIDATION)
+    return Tutorial(
+        "130-insects",
+        "Chalkboard: Grasshopper or katydid?",
+        "A clue that is a number: read its likelihood off a histogram, and then off a bell "
+        "curve. The insects are constructed around the lecture's counts.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(data, "data", scores, "train_data"),
+            Link(ours, "learner", scores, "learner"),
+        ],
+        do="Double-click **Step-by-step Naïve Bayes** and step to Likelihoods. Drag the line "
+        "in the picture from antenna length 3 to 5 and to 7. Then set Numeric clues to Bell curve.",
+        look_for="The bars stand 10 to 2 at length 3, 6 to 6 at 5, and 3 to 9 at 7. So "
+        "P(Grasshopper) is 0.833, then a tie, then 0.25.",
+        question="At length 9 the histogram rules out a grasshopper, and the bell curve does not. "
+        "Which do you believe?",
+    )
+
+
+TUTORIALS = [golf(), drew(), insects()]
+
+if __name__ == "__main__":
+    for tutorial in TUTORIALS:
+        (FOLDER / f"{tutorial.file}.ows").write_text(
+            to_xml(tutorial), encoding="utf-8", newline="\n"
+        )

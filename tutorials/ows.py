@@ -1,0 +1,111 @@
+"""A workflow described in Python, and its .ows file.
+
+A workflow saved from the canvas holds pickles that raise a security prompt on other machines.
+These hold literal settings only, apart from the File widget's path, which Orange allows.
+"""
+
+import base64
+import pickle
+from dataclasses import dataclass, field
+from pprint import pformat
+from xml.etree import ElementTree
+
+from orangewidget.utils.filedialogs import RecentPath
+
+from orangecontrib.chalkboard.datasets import PREFIX
+
+
+@dataclass(frozen=True)
+class Node:
+    """`settings` must hold all that the tutorial relies on, or the user's last choices leak in."""
+
+    title: str
+    widget: str
+    position: tuple[int, int]
+    settings: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Channels go by their ids, since their names are translated."""
+
+    source: Node
+    output: str
+    sink: Node
+    input: str
+
+
+@dataclass(frozen=True)
+class Tutorial:
+    file: str
+    title: str
+    description: str
+    links: list[Link]
+    do: str
+    look_for: str
+    question: str
+
+    @property
+    def nodes(self) -> list[Node]:
+        ends = (node for link in self.links for node in (link.source, link.sink))
+        return list({node.title: node for node in ends}.values())
+
+
+def file_node(title: str, dataset: str, position: tuple[int, int]) -> Node:
+    settings = {"recent_paths": [RecentPath("", PREFIX, f"{dataset}.tab")], "source": 0}
+    return Node(title, "Orange.widgets.data.owfile.OWFile", position, settings)
+
+
+def to_xml(tutorial: Tutorial) -> str:
+    scheme = ElementTree.Element(
+        "scheme", version="2.0", title=tutorial.title, description=tutorial.description
+    )
+    nodes, links, notes, _, properties = (
+        ElementTree.SubElement(scheme, tag)
+        for tag in ("nodes", "links", "annotations", "thumbnail", "node_properties")
+    )
+    ids = {node.title: str(i) for i, node in enumerate(tutorial.nodes)}
+    for node in tutorial.nodes:
+        project = "Orange3" if node.widget.startswith("Orange.") else "Orange3-Chalkboard"
+        ElementTree.SubElement(
+            nodes,
+            "node",
+            id=ids[node.title],
+            name=node.title,
+            qualified_name=node.widget,
+            project_name=project,
+            version="",
+            title=node.title,
+            position=str(node.position),
+        )
+        if "recent_paths" in node.settings:
+            form, text = "pickle", base64.encodebytes(pickle.dumps(node.settings, 4)).decode()
+        else:
+            form, text = "literal", pformat(node.settings, width=100)
+        ElementTree.SubElement(
+            properties, "properties", node_id=ids[node.title], format=form
+        ).text = text
+    for i, link in enumerate(tutorial.links):
+        ElementTree.SubElement(
+            links,
+            "link",
+            id=str(i),
+            source_node_id=ids[link.source.title],
+            sink_node_id=ids[link.sink.title],
+            source_channel=link.output,
+            sink_channel=link.input,
+            enabled="true",
+            source_channel_id=link.output,
+            sink_channel_id=link.input,
+        )
+    texts = {"Do": tutorial.do, "Look for": tutorial.look_for, "Question": tutorial.question}
+    for i, (heading, text) in enumerate(texts.items()):
+        attributes = {
+            "id": str(i),
+            "type": "text/markdown",
+            "rect": str((20 + 290 * i, 0, 270, 170)),
+            "font-size": "15",
+        }
+        ElementTree.SubElement(notes, "text", attributes).text = f"**{heading}**\n\n{text}"
+    ElementTree.indent(scheme, "\t")
+    return ElementTree.tostring(scheme, "unicode", xml_declaration=False) + "\n"
