@@ -1,0 +1,48 @@
+"""Writes the manual's pictures: python -m orangecontrib.chalkboard.doc.screenshots"""
+
+import importlib
+import time
+
+from AnyQt.QtWidgets import QApplication
+
+from orangecontrib.chalkboard import load_dataset
+
+from . import FOLDER
+
+GOLF_DAY = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "Normal", "Windy": "False"}
+
+#: File name: the widget's module and class, its table, and its settings.
+SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
+    "naive-bayes": (
+        "ownaivebayes.OWNaiveBayes",
+        "golf",
+        {"step_key": "products", "question": {"values": GOLF_DAY}},
+    ),
+}
+
+
+def main() -> None:
+    app = QApplication(["screenshots", "-platform", "offscreen", "-style", "fusion"])
+    (FOLDER / "images").mkdir(exist_ok=True)
+    for name, (where, dataset, settings) in SHOTS.items():
+        module, _, class_name = where.partition(".")
+        kind = getattr(
+            importlib.import_module(f"orangecontrib.chalkboard.widgets.{module}"), class_name
+        )
+        widget = kind.__new__(kind, stored_settings={**settings, "zoom": 1.0})
+        widget.__init__()
+        widget.resize(1280, 720)
+        widget.show()
+        widget.set_data(load_dataset(dataset))
+        widget.handleNewSignals()
+        while widget.task is not None:
+            time.sleep(0.01)
+            app.processEvents()
+        app.processEvents()
+        widget.grab().save(str(FOLDER / "images" / f"{name}.png"))
+        widget.onDeleteWidget()
+        widget.close()
+
+
+if __name__ == "__main__":
+    main()
