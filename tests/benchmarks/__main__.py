@@ -1,0 +1,12 @@
+"""python -m tests.benchmarks [name ...] runs the named benchmarks, or all of them."""
+
+import importlib
+import sys
+import warnings
+
+NAMES = ["naive_bayes"]
+
+warnings.simplefilter("ignore", FutureWarning)  # from Orange's own learners
+for name in sys.argv[1:] or NAMES:
+    print(f"== {name}")
+    importlib.import_module(f"tests.benchmarks.{name}").run()

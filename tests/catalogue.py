@@ -1,0 +1,9 @@
+"""Every learner, for the suites that all of them must pass."""
+
+import orangecontrib.chalkboard as cb
+
+CLASSIFIERS = {
+    "naive bayes": cb.NaiveBayesLearner,
+    "naive bayes, histogram": lambda **more: cb.NaiveBayesLearner(numeric="histogram", **more),
+    "naive bayes, smoothed": lambda **more: cb.NaiveBayesLearner(alpha=1, **more),
+}

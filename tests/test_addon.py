@@ -1,0 +1,81 @@
+"""The add-on as the canvas finds it, and the files that scripts write."""
+
+import re
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+from AnyQt.QtGui import QIcon
+from AnyQt.QtTest import QTest
+from Orange.canvas.config import Config
+from orangecanvas.application import examples
+from orangecanvas.help.manager import get_help_provider_for_distribution
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard import datasets, doc, widgets
+from orangecontrib.chalkboard.datasets.build import TABLES
+from orangecontrib.chalkboard.doc.build import to_html
+from orangecontrib.chalkboard.tutorials import workflows
+from tests.run_workflow import registry
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted((ROOT / "doc").glob("*.md"))
+
+
+def test_the_toolbox_has_our_category_and_icons():
+    found = registry().widgets("Chalkboard")
+    folder = Path(widgets.__file__).parent
+    assert len(found) == len(list(folder.glob("ow*.py")))
+    for description in (registry().category("Chalkboard"), *found):
+        assert not QIcon(str(folder / description.icon)).pixmap(32).isNull()
+
+
+def test_the_tutorials_are_among_the_example_workflows():
+    assert {path.name for path in workflows().values()} <= {
+        e.resource for e in examples.workflows(Config())
+    }
+
+
+def test_f1_finds_each_widgets_page_offline():
+    found = registry().widgets("Chalkboard")
+    provider = get_help_provider_for_distribution(distribution("Orange3-Chalkboard"))
+    QTest.qWait(100)
+    for description in found:
+        page = Path(provider.search(description).toLocalFile())
+        assert f"<h1>{description.name}</h1>" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_help_page_is_current_and_its_links_lead_somewhere(page):
+    built = doc.FOLDER / "html" / f"{page.stem}.html"
+    assert built.read_text(encoding="utf-8") == to_html(page)
+    for target in re.findall(r'(?:href|src)="([^":#]+)["#]', to_html(page)):
+        assert (built.parent / target).exists(), target
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", doc.FOLDER / "python.md"], ids=lambda page: page.stem
+)
+def test_the_examples_in_the_manual_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+        exec(code, names)
+    assert "<img" in names["working"]._repr_html_()
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_what_the_script_writes(name):
+    assert (datasets.FOLDER / f"{name}.tab").read_text(encoding="utf-8") == TABLES[name]()
+
+
+def test_every_table_is_credited():
+    credits = (doc.FOLDER / "data.md").read_text(encoding="utf-8")
+    for path in datasets.FOLDER.glob("*.tab"):
+        assert f"`{path.stem}`" in credits
+        assert len(cb.load_dataset(path.stem))
+
+
+def test_an_unknown_table_lists_the_others():
+    with pytest.raises(ValueError, match=r"Choose from: .*golf"):
+        cb.load_dataset("../golf")
