@@ -39,10 +39,10 @@ def test_it_runs_from_anywhere_with_no_prompt(name, tmp_path):
         ]
         assert ours
         assert all(flow.output(title, "Model") is not None for title in ours)
-        assert [note.text.split("\n")[0] for note in flow.scheme.annotations] == [
-            "**Do**",
-            "**Look for**",
-            "**Question**",
+        assert [note.text.split(":")[0] for note in flow.scheme.annotations] == [
+            "**Do",
+            "**Look for",
+            "**Question",
         ]
 
 

@@ -38,21 +38,21 @@ def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings:
 
 
 def golf() -> Tutorial:
-    data = file_node("Golf", "golf", (100, 330))
+    data = file_node("Golf", "golf", (50, 290))
     day: dict[str, object] = {
         "Outlook": "Sunny",
         "Temperature": "Hot",
         "Humidity": "Normal",
         "Windy": "False",
     }
-    ours = naive_bayes((400, 230), day)
+    ours = naive_bayes((260, 215), day)
     stock = Node(
         "Orange's Naive Bayes",
         "Orange.widgets.model.ownaivebayes.OWNaiveBayes",
-        (400, 440),
+        (260, 350),
         {"learner_name": "Orange's Naive Bayes", "auto_apply": True},
     )
-    scores = test_and_score((700, 330), LEAVE_ONE_OUT)
+    scores = test_and_score((460, 290), LEAVE_ONE_OUT)
     return Tutorial(
         "110-golf",
         "Chalkboard: Naïve Bayes on the golf days",
@@ -75,14 +75,14 @@ def golf() -> Tutorial:
 
 
 def drew() -> Tutorial:
-    data = file_node("Eight people", "drew", (100, 300))
+    data = file_node("Eight people", "drew", (60, 260))
     officer: dict[str, object] = {
         "Name": "Drew",
         "Over 170 cm": "Yes",
         "Eye": "Blue",
         "Hair": "Long",
     }
-    ours = naive_bayes((400, 300), officer, switched_off=["Eye", "Hair", "Over 170 cm"])
+    ours = naive_bayes((250, 260), officer, switched_off=["Eye", "Hair", "Over 170 cm"])
     return Tutorial(
         "120-drew",
         "Chalkboard: Officer Drew",
@@ -90,7 +90,7 @@ def drew() -> Tutorial:
         "eyes and hair, and watch the answer move.",
         [
             Link(data, "data", ours, "data"),
-            Link(ours, "selected_data", data_table("The rows you clicked", (700, 300)), "data"),
+            Link(ours, "selected_data", data_table("The rows you clicked", (450, 260)), "data"),
         ],
         do="Double-click **Step-by-step Naïve Bayes** and step to the decision, with the name as "
         "the only clue. Then tick the other three clues and untick Name. Last, tick all four.",
@@ -102,9 +102,9 @@ def drew() -> Tutorial:
 
 
 def insects() -> Tutorial:
-    data = file_node("Insects (constructed)", "insects", (100, 330))
-    ours = naive_bayes((400, 240), {"Antenna length": 3.0}, numeric="histogram")
-    scores = test_and_score((700, 330), CROSS_VALIDATION)
+    data = file_node("Insects (constructed)", "insects", (50, 290))
+    ours = naive_bayes((260, 215), {"Antenna length": 3.0}, numeric="histogram")
+    scores = test_and_score((460, 290), CROSS_VALIDATION)
     return Tutorial(
         "130-insects",
         "Chalkboard: Grasshopper or katydid?",

@@ -98,14 +98,15 @@ def to_xml(tutorial: Tutorial) -> str:
             source_channel_id=link.output,
             sink_channel_id=link.input,
         )
+    # With the widgets under them, the notes fit the canvas as it first opens on a small screen.
     texts = {"Do": tutorial.do, "Look for": tutorial.look_for, "Question": tutorial.question}
     for i, (heading, text) in enumerate(texts.items()):
         attributes = {
             "id": str(i),
             "type": "text/markdown",
-            "rect": str((20 + 290 * i, 0, 270, 170)),
-            "font-size": "15",
+            "rect": str((0, 62 * i, 525, 60)),
+            "font-size": "13",
         }
-        ElementTree.SubElement(notes, "text", attributes).text = f"**{heading}**\n\n{text}"
+        ElementTree.SubElement(notes, "text", attributes).text = f"**{heading}:** {text}"
     ElementTree.indent(scheme, "\t")
     return ElementTree.tostring(scheme, "unicode", xml_declaration=False) + "\n"

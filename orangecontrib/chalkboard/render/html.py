@@ -89,9 +89,7 @@ class Html:
 
     def _block(self, block: Block) -> str:
         if isinstance(block, Formula):
-            return "".join(
-                self._line(line, i > 0) for i, line in enumerate(self.ruler.lines(block))
-            )
+            return "".join(map(self._line, self.ruler.lines(block)))
         if isinstance(block, Text):
             return self._text(block)
         if isinstance(block, Chart) and self.picture:
@@ -164,7 +162,8 @@ class Html:
         self.actions.append(action)
         return f'<a href="action:{len(self.actions) - 1}">{content}</a>'
 
-    def _line(self, line: list[Inline], continued: bool) -> str:
+    def _line(self, line: list[Inline]) -> str:
+        continued = line[0] in RELATIONS + OPERATORS
         cells = []
         for stacked, pieces in groupby(line, lambda piece: isinstance(piece, Fraction)):
             if stacked:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..working.inline import Fraction, Gap, Inline, Link, Number, Styled, Swatch, flatten, plain
-from ..working.steps import OPERATORS, RELATIONS, Formula, Grid
+from ..working.steps import AND_ALSO, OPERATORS, RELATIONS, Formula, Grid
 
 BOLD = 1.1
 #: The indent of a formula's later lines, in ems.
@@ -64,9 +64,17 @@ class Ruler:
 
     def lines(self, formula: Formula) -> Iterator[list[Inline]]:
         """Lines that fit, broken before a relation where possible and else before an operator."""
+        pieces = list(flatten(formula.parts))
+        if self.ems(formula.parts) <= self.width - 0.8:
+            yield from [pieces] if pieces else []
+            return
+        for statement in _split(pieces, (AND_ALSO,)):
+            yield from self._broken([piece for piece in statement if piece != AND_ALSO])
+
+    def _broken(self, statement: list[Inline]) -> Iterator[list[Inline]]:
         line: list[Inline] = []
         room = self.width - 0.8
-        for side in _split(list(flatten(formula.parts)), RELATIONS):
+        for side in _split(statement, RELATIONS):
             needed = self.ems(tuple(side))
             moves_down_whole = needed <= self.width - INDENT - 0.8 and room < 0.6 * self.width
             for term in [side] if needed <= room or moves_down_whole else _split(side, OPERATORS):

@@ -60,6 +60,19 @@ class Plot:
         for order, item in enumerate(self.drawn):
             item.setZValue(order)
             item.setParentItem(self.box.childGroup)
+            if isinstance(item, pg.TextItem):
+                self._keep_inside(item, theme)
+
+    def _keep_inside(self, label: pg.TextItem, theme: Theme) -> None:
+        """A label that would be cut off slides in, over whatever is there."""
+        size, area = label.textItem.boundingRect(), self.area
+        width, height = size.width() / max(area.width(), 1), size.height() / max(area.height(), 1)
+        left = label.x() - width * label.anchor.x()
+        top = label.y() + height * label.anchor.y()
+        dx, dy = max(0, min(left, 1 - width)) - left, min(1, max(top, height)) - top
+        label.moveBy(dx, dy)
+        if abs(dx) > width / 10:
+            label.fill = pg.mkBrush(theme.colour("paper"))
 
     def _halos(self, lit: NDArray[np.bool_] | None) -> list[Mark]:
         """Rings around the selected rows."""

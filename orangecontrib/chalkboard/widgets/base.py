@@ -115,6 +115,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
         shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.command(Command("redo")))
         self.panel.setFocus()
+        # Left to itself, Qt would open the window at two thirds of the screen at most.
+        self.resize(OPENING_SIZE.boundedTo(self.screen().availableSize() - QSize(10, 40)))
         self._send_learner()
 
     # For subclasses
@@ -303,9 +305,6 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
             self.report_raw(
                 fragment(working, steps, self.panel.revealed if self.try_first else None)
             )
-
-    def sizeHint(self) -> QSize:
-        return OPENING_SIZE.boundedTo(self.screen().availableSize() - QSize(10, 40))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -12,6 +12,8 @@ Colour: TypeAlias = tuple[int, int, int]
 #: In a formula these stand alone between the other parts, and a line may break before them.
 RELATIONS = ("=", "≈", "∝")
 OPERATORS = ("×", "+", "−")
+#: Separates short statements that share a line if they fit.
+AND_ALSO = "\u2003\u2003"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, counted, equals, number
-from ...working.steps import Block, Formula, Grid, Text
+from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import EDITING_HINT, Plane
 from . import pictures
@@ -226,7 +226,7 @@ def _bell_tables(case: Case, features: list[int]) -> Iterator[Block]:
     weight = "w\u202f" * sheet.weighted
     yield Formula(
         (
-            *("μ", "=", Fraction(f"sum of {weight}x", "n"), "\u2003\u2003"),
+            *("μ", "=", Fraction(f"sum of {weight}x", "n"), AND_ALSO),
             *(("σ", sup("2")), "=", Fraction((f"sum of {weight}(x − μ)", sup("2")), "n − 1")),
         )
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
 from ...working.numbers import about, equals, from_log, percent, relation
-from ...working.steps import Block, Formula, Grid, Text
+from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from . import pictures
 from .case import DECISION, Case, probability
 
@@ -19,9 +19,9 @@ def decision(case: Case, orange_question: Inline) -> Iterator[Block]:
     yield Text("Choose the class with the highest posterior.")
     line: list[Inline] = []
     for k in case.classes if len(case.classes) <= 2 else ():
-        line += [probability(sheet.klass(k), "X"), *equals(case.posterior(k)), "\u2003\u2003"]
+        line += [probability(sheet.klass(k), "X"), *equals(case.posterior(k)), AND_ALSO]
     if line:
-        yield Formula(tuple(line))
+        yield Formula(tuple(line[:-1]))
     else:
         yield Grid(
             ("Class", "Posterior"),
