@@ -36,6 +36,7 @@ setup(
         "pyqtgraph>=0.13.1",
         "scikit-learn>=1.5.1",
         "scipy>=1.9",
+        "xgboost>=1.7.4",
     ],
     extras_require={
         "qt": ["PyQt6", "PyQt6-WebEngine"],

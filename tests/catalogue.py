@@ -6,4 +6,8 @@ CLASSIFIERS = {
     "naive bayes": cb.NaiveBayesLearner,
     "naive bayes, histogram": lambda **more: cb.NaiveBayesLearner(numeric="histogram", **more),
     "naive bayes, smoothed": lambda **more: cb.NaiveBayesLearner(alpha=1, **more),
+    "boosting": cb.BoostingLearner,
+    "adaboost": cb.AdaBoostLearner,
+    "bagging": cb.BaggingLearner,
+    "forest": lambda **more: cb.BaggingLearner(30, "sqrt", **more),
 }

@@ -2,6 +2,14 @@
 
 from .datasets import load_dataset
 from .explanation import explain
+from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
 from .learners.naive_bayes import NaiveBayesLearner
 
-__all__ = ["NaiveBayesLearner", "explain", "load_dataset"]
+__all__ = [
+    "AdaBoostLearner",
+    "BaggingLearner",
+    "BoostingLearner",
+    "NaiveBayesLearner",
+    "explain",
+    "load_dataset",
+]

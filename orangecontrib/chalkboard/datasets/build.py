@@ -1,6 +1,10 @@
-"""Writes the bundled tables: python -m orangecontrib.chalkboard.datasets.build"""
+"""Writes the bundled tables: python -m orangecontrib.chalkboard.datasets.build [attrition.csv]"""
 
+import csv
+import math
+import sys
 from collections.abc import Iterable, Sequence
+from random import Random
 
 from . import FOLDER
 
@@ -39,6 +43,14 @@ INSECTS = {
     "Grasshopper": (3, 7, 10, 9, 6, 4, 3, 1, 0, 0),
     "Katydid": (0, 1, 2, 4, 6, 8, 9, 7, 4, 2),
 }
+
+#: The graded answers in the attrition table, each scale from its lowest.
+RANKS = [
+    *("Low", "Medium", "High", "Very_High"),
+    *("Bad", "Good", "Better", "Best"),
+    *("Below_College", "College", "Bachelor", "Master", "Doctor"),
+    *("Non-Travel", "Travel_Rarely", "Travel_Frequently"),
+]
 
 
 def tab(columns: dict[str, str], rows: Iterable[Sequence[object]]) -> str:
@@ -84,8 +96,40 @@ def insects() -> str:
     return tab({"Antenna length": NUMERIC, "Species": " ".join(INSECTS)}, rows)
 
 
-TABLES = {"golf": golf, "drew": drew, "insects": insects}
+def rent() -> str:
+    rows = [(750, 1160), (800, 1200), (850, 1280), (900, 1450), (950, 2000)]
+    return tab({"Square feet": NUMERIC, "Rent": NUMERIC}, rows)
+
+
+def noisy() -> str:
+    """A wave parts two classes, and about one label in seven is then flipped."""
+    random = Random(7)  # random() gives the same numbers in every Python
+    rows = []
+    for _ in range(200):
+        x, y = round(10 * random.random(), 1), round(10 * random.random(), 1)
+        above, flipped = y > 5 + 2.5 * math.sin(0.7 * x), random.random() < 0.15
+        rows.append((x, y, "Above" if above != flipped else "Below"))
+    return tab({"x": NUMERIC, "y": NUMERIC, "Side": "Below Above"}, rows)
+
+
+def attrition(path: str) -> str:
+    """From modeldata's table, saved as CSV. Its row names go, and its target comes last."""
+    with open(path, encoding="utf-8", newline="") as file:
+        records = list(csv.DictReader(file))
+    names = [name for name in records[0] if name not in ("rownames", "Attrition")] + ["Attrition"]
+    columns = {}
+    for name in names:
+        values = {record[name] for record in records}
+        in_order = sorted(values, key=lambda v: (RANKS.index(v) if v in RANKS else 0, v))
+        columns[name] = NUMERIC if all(v.isdigit() for v in values) else " ".join(in_order)
+    return tab(columns, ([record[name] for name in names] for record in records))
+
+
+TABLES = {"golf": golf, "drew": drew, "insects": insects, "rent": rent, "noisy": noisy}
 
 if __name__ == "__main__":
-    for name, build in TABLES.items():
-        (FOLDER / f"{name}.tab").write_text(build(), encoding="utf-8", newline="\n")
+    texts = {name: build() for name, build in TABLES.items()}
+    if len(sys.argv) > 1:
+        texts["attrition"] = attrition(sys.argv[1])
+    for name, text in texts.items():
+        (FOLDER / f"{name}.tab").write_text(text, encoding="utf-8", newline="\n")

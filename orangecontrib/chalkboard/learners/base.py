@@ -2,15 +2,19 @@
 
 import copy
 import inspect
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from Orange.base import Learner, Model
 from Orange.data import Domain, Instance, Table
 from Orange.data.table import DomainTransformationError
+from Orange.preprocess import Preprocess
 
 from ..methods.arrays import Floats, Ints, Progress, no_progress
 from .checks import Refusal, domain_problem, row_weights, targets
+
+Preprocessors: TypeAlias = Preprocess | Sequence[Preprocess] | None
 
 
 def _same_columns(ours: Domain, theirs: Domain) -> bool:
@@ -37,6 +41,11 @@ def absent_features(domain: Domain, data: Table) -> list[str]:
         for var in domain.attributes
         if var not in data.domain and var.compute_value is None
     ]
+
+
+def feature_sizes(domain: Domain) -> list[int | None]:
+    """Each feature's number of values, or None for a numeric one."""
+    return [len(var.values) if var.is_discrete else None for var in domain.attributes]
 
 
 def class_indices(data: Table) -> Ints:
@@ -76,6 +85,12 @@ class ChalkboardModel(Model):
                 "Pass that one, and pass new rows as the query or as test_data."
             )
         return convert(self.learner.preprocess(data), self.domain)
+
+    def twin(self) -> Self:
+        """A shallow copy with its own learner. Unlike `copy.copy`, it keeps the tables."""
+        model = copy.copy(self)
+        model.__dict__.update(self.__dict__, learner=copy.copy(self.learner))
+        return model
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "learnt_from": None}

@@ -8,11 +8,12 @@ import numpy as np
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
 
-from ..methods.arrays import Floats, Ints, Progress, part_of
+from ..methods.arrays import Floats, Ints, Progress, dense, part_of
 from .base import ChalkboardModel, absent_features
 from .checks import Refusal, targets
 
-FOLDS = 5
+#: As in the Test and Score widget. Orange's CrossValidation class has another seed by default.
+FOLDS, SEED = 5, 42
 #: Past this many rows one fold is enough, and the other four are not fitted.
 MOST_ROWS_FOR_ALL_FOLDS = 5_000
 
@@ -49,7 +50,9 @@ class Examiner:
     def exams(self, progress: Progress) -> tuple["Method", Iterator[Exam]]:
         test = self.test_table()
         if test is not None and np.isfinite(targets(test)).any():
-            return Method("test"), iter([Exam(self.model, _labelled(test))])
+            return Method("test", seen=_rows_in_common(self.data, self.test_data)), iter(
+                [Exam(self.model, _labelled(test))]
+            )
         data = _labelled(self.data)
         folds = _folds(data)
         if len(data) > MOST_ROWS_FOR_ALL_FOLDS:
@@ -72,6 +75,18 @@ class Examiner:
 class Method:
     kind: Literal["test", "held out", "folds"]
     folds: int = 1
+    #: How many rows of the Test Data were also trained on.
+    seen: int = 0
+
+
+def _rows_in_common(data: Table, test_data: Table) -> int:
+    """Rows from one source share ids. One file loaded twice has only its contents to show."""
+    if data.X.shape == test_data.X.shape and all(
+        np.array_equal(dense(a[:1000]), dense(b[:1000]), equal_nan=True)
+        for a, b in ((data.X, test_data.X), (data.Y, test_data.Y))
+    ):
+        return len(data)
+    return int(np.isin(test_data.ids, data.ids).sum())
 
 
 def _labelled(data: Table) -> Table:
@@ -87,4 +102,6 @@ def _folds(data: Table) -> list[tuple[Ints, Ints]]:
     stratified = data.domain.has_discrete_class and bool(
         np.unique(targets(data), return_counts=True)[1].min() >= folds
     )
-    return list(CrossValidation(k=folds, stratified=stratified).get_indices(data))
+    return list(
+        CrossValidation(k=folds, stratified=stratified, random_state=SEED).get_indices(data)
+    )

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from Orange.data import Domain, Table
-from Orange.preprocess import Preprocess
 
 from ..methods.arrays import Floats, Matrix, Progress
 from ..methods.naive_bayes import NaiveBayes, fit_naive_bayes
-from .base import ChalkboardLearner, ChalkboardModel, class_indices
+from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
 from .checks import Refusal, check_choice, check_number, check_whole
 
 MAX_COUNTS = 20_000_000
@@ -47,7 +46,7 @@ class NaiveBayesLearner(ChalkboardLearner):
         *,
         bars: int | None = None,
         ignore: Sequence[str] = (),
-        preprocessors: Preprocess | Sequence[Preprocess] | None = None,
+        preprocessors: Preprocessors = None,
     ) -> None:
         super().__init__(preprocessors)
         self.alpha = alpha
@@ -61,7 +60,7 @@ class NaiveBayesLearner(ChalkboardLearner):
         if self.bars is not None:
             check_whole("bars", self.bars, 2, MAX_BARS)
         features, classes = data.domain.attributes, len(data.domain.class_var.values)
-        sizes = [len(var.values) if var.is_discrete else None for var in features]
+        sizes = feature_sizes(data.domain)
         bars = None
         if self.numeric == "histogram":
             bars = self.bars or min(max(10, 3 * classes), MAX_BARS)

@@ -54,18 +54,27 @@ def row_of(x: Matrix, i: int) -> Floats:
     return finite(dense(x[[i]]))[0]
 
 
+def sum_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The sum of the values in each group."""
+    return np.asarray(np.bincount(groups, values, count), dtype=float)
+
+
 def take_columns(block: Floats, columns: Ints) -> Floats:
     """The given columns, which are in ascending order, without a copy if that is all of them."""
     return block if len(columns) == block.shape[1] else block[:, columns]
 
 
 def in_parallel(
-    work: Callable[[Job], Result], jobs: Sequence[Job], progress: Progress = no_progress
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    progress: Progress = no_progress,
+    threads: bool = True,
 ) -> Iterator[Result]:
     """`work` on each job, in order. numpy releases the interpreter, so threads share the load."""
-    if len(jobs) < 2:
-        progress(0)
-        yield from map(work, jobs)
+    if len(jobs) < 2 or not threads:
+        for done, job in enumerate(jobs):
+            progress(done / len(jobs))
+            yield work(job)
         return
     workers = min(MAX_THREADS, os.cpu_count() or 1)
     with ThreadPoolExecutor(workers) as pool:

@@ -1,0 +1,241 @@
+"""Gradient boosting, AdaBoost and bagging as Orange learners."""
+
+import math
+from typing import Generic, Self, TypeVar
+
+import numpy as np
+from Orange.base import Learner
+from Orange.data import Domain, Table, Variable
+from Orange.preprocess.score import LearnerScorer
+
+from ..methods.adaboost import AdaBoost, fit_adaboost
+from ..methods.arrays import Floats, Matrix, Progress, part_of
+from ..methods.bagging import Bagging, fit_bagging
+from ..methods.boosting import Boosting, fit_boosting
+from ..methods.coding import columns_needed
+from ..methods.ensemble import Ensemble, Rows
+from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
+from .checks import Refusal, check_number, check_whole, targets
+
+MAX_ROUNDS, MAX_DEPTH = 5_000, 10
+#: Rows × columns, with a column for each category; rows × classes; rows × rounds in bagging.
+MAX_CELLS, MAX_SCORES, MAX_BAGGED_ROWS = 100_000_000, 50_000_000, 30_000_000
+MAX_TREES = 100_000
+#: The largest target whose squared error is still a number.
+MAX_TARGET = 1e100
+
+Record = TypeVar("Record", bound=Ensemble)
+
+
+class EnsembleModel(ChalkboardModel, Generic[Record]):
+    def __init__(self, domain: Domain, record: Record) -> None:
+        super().__init__(domain)
+        self.record = record
+
+    @property
+    def rounds(self) -> int:
+        """AdaBoost may have stopped before the number that it was asked for."""
+        return self.record.rounds
+
+    def at_round(self, k: int) -> Self:
+        """The model as it stood after round `k`. Round 0 knows no feature yet."""
+        check_whole("The round", k, 0, self.rounds)
+        model = self.twin()
+        model.record, model.learner.rounds = self.record.at_round(k), k
+        return model
+
+    def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
+        record = self.record
+        estimates = record.predict(x)
+        if not len(record.classes):
+            return estimates[0]
+        shares = np.zeros((x.shape[0], len(self.domain.class_var.values)))
+        shares[:, record.classes] = estimates.T
+        return record.classes[record.labels(estimates)].astype(float), shares
+
+
+class BoostingModel(EnsembleModel[Boosting]):
+    @property
+    def losses(self) -> Floats:
+        """The training loss for rounds 0 to `rounds`: mean squared error, or mean log loss."""
+        return self.record.losses
+
+
+class AdaBoostModel(EnsembleModel[AdaBoost]):
+    @property
+    def errors(self) -> Floats:
+        """Each round's weighted error ε."""
+        return self.record.errors
+
+    @property
+    def alphas(self) -> Floats:
+        return self.record.alphas
+
+
+class BaggingModel(EnsembleModel[Bagging]):
+    @property
+    def out_of_bag_errors(self) -> Floats:
+        """For rounds 1 to `rounds`."""
+        return self.record.out_of_bag_errors
+
+
+class EnsembleLearner(ChalkboardLearner, LearnerScorer):
+    """Also a scorer for the Rank widget, with a number of rounds for Parameter Fitter to vary."""
+
+    feature_type = class_type = Variable
+    rounds: int
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        return [
+            self.FittedParameter("rounds", "Rounds", int, 1, None)
+        ]  # None: up to its own rounds
+
+    @property
+    def summary(self) -> str:
+        """The settings, other than the rounds, in a few words."""
+        return ""
+
+    def score(self, data: Table) -> tuple[Floats, tuple[Variable, ...]]:
+        model = self(data)
+        features = model.domain.attributes
+        return model.record.trees.importances(len(features)), features
+
+    def rows(self, data: Table, weights: Floats, progress: Progress) -> Rows:
+        check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
+        sizes, y, target = feature_sizes(data.domain), targets(data), data.domain.class_var
+        cells = len(data) * columns_needed(sizes)
+        _refuse_past(
+            cells,
+            MAX_CELLS,
+            "rows × columns, with a column for each category",
+            "Take fewer rows with Data Sampler, or fewer features with Rank.",
+        )
+        if target.is_discrete:
+            _refuse_past(
+                len(data) * len(target.values),
+                MAX_SCORES,
+                "rows × classes",
+                "Take fewer rows with Data Sampler.",
+            )
+        elif np.abs(y[weights > 0]).max() > MAX_TARGET:
+            raise Refusal(
+                f"The values of “{target.name}” are too large to square. Divide them down with the "
+                "Formula widget."
+            )
+        return Rows.of(data.X, y, weights, sizes, target.is_discrete, part_of(progress, 0, 0.05))
+
+
+def _refuse_past(size: int, limit: int, of_what: str, cure: str) -> None:
+    if size > limit:
+        raise Refusal(f"This comes to {size:,} {of_what}, and the limit is {limit:,}. {cure}")
+
+
+class BoostingLearner(EnsembleLearner):
+    """Friedman's gradient boosting, for a numeric target or any number of classes."""
+
+    name = "Gradient boosting"
+    predicts_numbers = True
+    __returns__ = BoostingModel
+
+    def __init__(
+        self,
+        rounds: int = 100,
+        learning_rate: float = 0.1,
+        max_depth: int = 3,
+        *,
+        preprocessors: Preprocessors = None,
+    ) -> None:
+        super().__init__(preprocessors)
+        self.rounds = rounds
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        return [
+            *super().fitted_parameters,
+            self.FittedParameter("max_depth", "Depth", int, 1, MAX_DEPTH),
+        ]
+
+    @property
+    def summary(self) -> str:
+        return f"rate {self.learning_rate:g}, depth {self.max_depth}"
+
+    def train(self, data: Table, weights: Floats, progress: Progress) -> BoostingModel:
+        check_number("learning_rate", self.learning_rate, 1e-6, 1)
+        check_whole("max_depth", self.max_depth, 1, MAX_DEPTH)
+        rows = self.rows(data, weights, progress)
+        _refuse_past(
+            self.rounds * len(rows.classes),
+            MAX_TREES,
+            "trees, one for each class in each round",
+            "Use fewer rounds.",
+        )
+        record = fit_boosting(
+            rows, self.rounds, float(self.learning_rate), self.max_depth, part_of(progress, 0.05, 1)
+        )
+        return BoostingModel(data.domain, record)
+
+
+class AdaBoostLearner(EnsembleLearner):
+    """AdaBoost over the stumps of least weighted error, for any number of classes."""
+
+    name = "AdaBoost"
+    __returns__ = AdaBoostModel
+
+    def __init__(self, rounds: int = 50, *, preprocessors: Preprocessors = None) -> None:
+        super().__init__(preprocessors)
+        self.rounds = rounds
+
+    def train(self, data: Table, weights: Floats, progress: Progress) -> AdaBoostModel:
+        rows = self.rows(data, weights, progress)
+        return AdaBoostModel(
+            data.domain, fit_adaboost(rows, self.rounds, part_of(progress, 0.05, 1))
+        )
+
+
+class BaggingLearner(EnsembleLearner):
+    """Bagged trees or, with `features_per_split` a number or "sqrt", a random forest."""
+
+    name = "Bagging"
+    predicts_numbers = True
+    __returns__ = BaggingModel
+
+    def __init__(
+        self,
+        rounds: int = 100,
+        features_per_split: int | str | None = None,
+        *,
+        seed: int = 0,
+        preprocessors: Preprocessors = None,
+    ) -> None:
+        super().__init__(preprocessors)
+        self.rounds = rounds
+        self.features_per_split = features_per_split
+        self.seed = seed
+
+    @property
+    def summary(self) -> str:
+        chosen = (
+            "√ of the" if self.features_per_split == "sqrt" else self.features_per_split or "all"
+        )
+        return f"{chosen} columns per split"
+
+    def train(self, data: Table, weights: Floats, progress: Progress) -> BaggingModel:
+        per_split = self.features_per_split
+        if per_split not in (None, "sqrt"):
+            check_whole('features_per_split, unless it is None or "sqrt",', per_split, 1, MAX_CELLS)
+        check_whole("seed", self.seed, 0, 2**32 - 1)
+        check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
+        _refuse_past(
+            len(data) * self.rounds,
+            MAX_BAGGED_ROWS,
+            "rows × rounds",
+            "Use fewer rounds, or fewer rows with Data Sampler.",
+        )
+        rows = self.rows(data, weights, progress)
+        if isinstance(per_split, str):
+            per_split = math.isqrt(len(rows.coded.codes))
+        record = fit_bagging(rows, self.rounds, per_split, self.seed, part_of(progress, 0.05, 1))
+        return BaggingModel(data.domain, record)

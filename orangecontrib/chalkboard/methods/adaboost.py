@@ -1,0 +1,96 @@
+"""AdaBoost: each stump is fitted to the rows reweighted towards the last one's mistakes.
+
+    ε = the weight of the rows that the stump gets wrong
+    α = ½ ln((1 − ε)/ε) + ½ ln(K − 1)
+    w ← w × e^α if wrong, w × e^−α if right, and then all are divided by their sum Z
+
+Each stump adds its α to the class that it votes for.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from .arrays import Floats, Ints, Progress
+from .decision import softmax
+from .ensemble import Ensemble, Rows
+from .stumps import TIE, StumpSearch
+from .trees import Trees
+
+#: A stump with no mistakes would get an infinite α. It gets that of this error.
+LEAST_ERROR = 1e-10
+
+
+@dataclass(frozen=True)
+class AdaBoost(Ensemble):
+    BY_ROUND = ("errors", "alphas", "sums")
+
+    errors: Floats
+    alphas: Floats
+    sums: Floats  # Z
+    #: Why it stopped before its last round, if it did.
+    ending: Literal["perfect", "chance"] | None
+
+    def estimates(self, scores: Floats, rounds: int) -> Floats:
+        """P ∝ e^(2 × votes), the probabilities at which these votes minimise AdaBoost's loss."""
+        if not rounds:
+            return scores * 0 + (self.class_weights / self.class_weights.sum())[:, None]
+        return softmax(2 * scores)
+
+    def weights(self, first: Floats, scores: Floats, y: Ints, rounds: int) -> Floats:
+        """The rows' weights after so many rounds, from their `first` weights and their votes."""
+        right = scores[y, np.arange(len(y))]
+        return first * np.exp(
+            self.alphas[:rounds].sum() - 2 * right - np.log(self.sums[:rounds]).sum()
+        )
+
+    def at_round(self, rounds: int) -> Self:
+        return replace(
+            super().at_round(rounds), ending=self.ending if rounds == self.rounds else None
+        )
+
+
+def say_of(error: float, classes: int) -> float:
+    error = error or LEAST_ERROR
+    return 0.5 * math.log((1 - error) / error) + 0.5 * math.log(max(classes - 1, 1))
+
+
+def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
+    classes, y, w = len(rows.classes), rows.labels, rows.w / rows.w.sum()
+    search = StumpSearch(rows.coded, y, classes)
+    trees: list[Trees] = []
+    errors, alphas, sums = [], [], []
+    ending: Literal["perfect", "chance"] | None = None
+    while len(trees) < rounds and ending is None:
+        progress(len(trees) / rounds)
+        stump = search.best(w)
+        wrong = stump.output[stump.leaves(rows.columns)[0]] != y
+        error = float(w[wrong].sum())
+        if error and error >= 1 - 1 / classes - TIE:
+            ending = "chance"
+            break
+        alpha = say_of(error, classes)
+        w = w * np.where(wrong, math.exp(alpha), math.exp(-alpha))
+        # A stump that votes alike on both sides owes nothing to its feature.
+        gain = alpha * (stump.feature >= 0) * (len(set(stump.output[1:])) > 1)
+        trees.append(replace(stump, value=np.full(len(gain), alpha), gain=gain))
+        errors.append(error)
+        alphas.append(alpha)
+        sums.append(w.sum())
+        w /= sums[-1]
+        if not error:
+            ending = "perfect"
+    return AdaBoost(
+        Trees.join(trees),
+        1,
+        np.zeros(classes),
+        rows.classes,
+        rows.class_weights,
+        rows.coded.bins,
+        np.array(errors),
+        np.array(alphas),
+        np.array(sums),
+        ending,
+    )
