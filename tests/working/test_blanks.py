@@ -18,7 +18,7 @@ def test_ways_to_write_a_third(typed):
     assert verdict(1 / 3, typed) is Verdict.RIGHT
 
 
-@pytest.mark.parametrize("typed", ["0.34", "33", "3/10", "-0.33", "0", "0.3300", "1e999999"])
+@pytest.mark.parametrize("typed", ["0.34", "44", "3/10", "-0.33", "0", "1e999999"])
 def test_wrong_thirds(typed):
     assert verdict(1 / 3, typed) is Verdict.WRONG
 
@@ -32,6 +32,8 @@ def test_unreadable(typed):
 
 def test_one_digit_is_enough_only_if_it_is_all_there_is():
     assert verdict(1 / 3, "0.3") is Verdict.TOO_ROUGH
+    assert verdict(0.0257354, "0.0258") is Verdict.TOO_ROUGH
+    assert verdict(0.8224, "82") is Verdict.PERCENT
     assert verdict(0.4, "0.4") is Verdict.RIGHT
     assert verdict(0, "0/5") is Verdict.RIGHT
 
@@ -44,4 +46,5 @@ def test_counts_must_be_exact_and_carried_roundings_pass():
 
 def test_class_names_ignore_case_and_spaces():
     assert verdict("Sea bass", " sea  BASS") is Verdict.RIGHT
+    assert verdict("Yes", "Play = yes") is Verdict.RIGHT
     assert verdict("Sea bass", "salmon") is Verdict.WRONG

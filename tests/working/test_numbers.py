@@ -26,7 +26,7 @@ from orangecontrib.chalkboard.working.numbers import about, from_log, number, pe
     ],
 )
 def test_exact_numbers_are_in_full_and_the_rest_marked(value, written):
-    assert plain(about(number(value))).replace("\u202f", " ") == written
+    assert plain(about(number(value))).replace("\u00a0", " ") == written
 
 
 def test_a_half_rounds_up_as_on_paper():

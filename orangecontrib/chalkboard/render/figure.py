@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..working.chart import Bars, Chart, Cursor, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Field, Label, Line, Mark, Points
 from ..working.inline import plain
+from .raster import raster
 from .scale import LABEL_PX, LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, ticks, to_unit
 from .theme import Theme, shape
 
@@ -59,6 +60,17 @@ def picture(chart: Chart, theme: Theme) -> str:
 
 
 def _draw(axes: "Axes", mark: Mark, chart: Chart, theme: Theme, order: int) -> None:
+    if isinstance(mark, Field):
+        pixels = raster(mark, chart, theme, WIDTH_PX, HEIGHT_PX)
+        axes.imshow(
+            pixels,
+            origin="lower",
+            extent=(0, 1, 0, 1),
+            aspect="auto",
+            interpolation="none",
+            zorder=order,
+        )
+        return
     if isinstance(mark, Bars):
         x0, x1, y0, y1 = bar_corners(mark, chart)
         fill = theme.colour(mark.role) + ("2d" if mark.faint else "")
@@ -81,9 +93,10 @@ def _draw(axes: "Axes", mark: Mark, chart: Chart, theme: Theme, order: int) -> N
         size = (POINT_PX * PT * SHAPE_SIZES[mark.shape] * np.asarray(mark.size)) ** 2
         colours: dict[str, Any] = {"color": stroke}
         if mark.shape != "cross":
-            fill = "none" if mark.shape == "ring" else theme.colour(mark.role)
+            fill = "none" if mark.shape in ("ring", "hollow") else theme.colour(mark.role)
             colours = {"facecolor": fill, "edgecolor": stroke}
         marker = _MARKERS.get(mark.shape) or shape(mark.role)[2]
+        x, y = np.broadcast_arrays(x, y)
         axes.scatter(x, y, size * 0.7, marker=marker, zorder=order, **colours)
     elif isinstance(mark, Label):
         box = {"boxstyle": "square,pad=0.2", "fc": theme.colour("paper"), "ec": stroke}

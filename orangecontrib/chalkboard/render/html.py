@@ -55,6 +55,10 @@ def stylesheet(theme: Theme) -> str:
     return "\n".join(f".chalkboard {selector} {{ {rule} }}" for selector, rule in rules.items())
 
 
+def _unbroken(html: str) -> str:
+    return f'<span style="white-space: pre">{html}</span>'
+
+
 class Html:
     """Renders for the page that `ruler` measures.
 
@@ -116,16 +120,12 @@ class Html:
                 )
             case Name():
                 name = escape(plain(piece))
-                return (
-                    name
-                    if len(piece.shown) > 20
-                    else f'<span style="white-space: pre">{name}</span>'
-                )
+                return name if len(piece.shown) > 20 else _unbroken(name)
             case Number(exponent=0):
                 return piece.digits
             case Number():
                 power = str(piece.exponent).replace("-", "−")
-                return f"{piece.digits}\u202f×\u202f10<sup>{power}</sup>"
+                return _unbroken(f"{piece.digits}\u202f×\u202f10<sup>{power}</sup>")
             case Fraction(top, bottom):
                 halves = (self.inline(p if is_atom(p) else ("(", p, ")")) for p in (top, bottom))
                 return "\u2060/\u2060".join(halves)

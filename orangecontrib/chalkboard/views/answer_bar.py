@@ -12,7 +12,8 @@ from .controls import TextField, button, label, sized
 
 _REPLIES = {
     Verdict.RIGHT: "✓ Right.",
-    Verdict.TOO_ROUGH: "Close. Give one more digit.",
+    Verdict.TOO_ROUGH: "Close. Keep more digits, also along the way.",
+    Verdict.PERCENT: "If that is a percentage, add the % sign.",
     Verdict.WRONG: "✗ Not quite. Try again, or reveal it.",
     Verdict.UNREADABLE: "Type one number, as a fraction, a decimal or a percentage.",
 }

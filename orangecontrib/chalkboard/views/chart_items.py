@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QRectF, Qt
+from AnyQt.QtCore import QRectF, QSize, Qt
 from AnyQt.QtGui import QColor, QFont, QPainterPath, QPen
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
+from ..render.raster import raster
 from ..render.scale import LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, to_unit
 from ..render.theme import Theme, shape
-from ..working.chart import Bars, Chart, Cursor, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Field, Label, Line, Mark, Points
 
 #: Fewer points than this are drawn as shapes, which stay sharp in a saved image.
 MOST_UNCACHED_POINTS = 200
@@ -32,8 +33,13 @@ def _pen(colour: str, width: float, theme: Theme, dashed: bool = False) -> QPen:
     return pg.mkPen(colour, width=max(1, width * theme.zoom), style=style)
 
 
-def items(mark: Mark, chart: Chart, theme: Theme, font: QFont) -> Iterator[QGraphicsItem]:
-    if isinstance(mark, Bars):
+def items(
+    mark: Mark, chart: Chart, theme: Theme, font: QFont, pixels: QSize
+) -> Iterator[QGraphicsItem]:
+    if isinstance(mark, Field):
+        image = raster(mark, chart, theme, max(pixels.width(), 1), max(pixels.height(), 1))
+        yield pg.ImageItem(image, axisOrder="row-major", levels=(0, 255), rect=QRectF(0, 0, 1, 1))
+    elif isinstance(mark, Bars):
         yield _bars(mark, chart, theme)
     elif isinstance(mark, Points):
         yield _points(mark, chart, theme)
@@ -65,14 +71,19 @@ def _bars(mark: Bars, chart: Chart, theme: Theme) -> QGraphicsItem:
 def _points(mark: Points, chart: Chart, theme: Theme) -> QGraphicsItem:
     x, y = np.broadcast_arrays(to_unit(chart.x, mark.x), to_unit(chart.y, mark.y))
     sizes = np.round(np.asarray(mark.size) * POINT_PX * SHAPE_SIZES[mark.shape] * theme.zoom)
-    outlined = mark.shape in ("cross", "ring")
+    outlined = mark.shape in ("cross", "ring", "hollow")
+    width = {
+        "cross": 1.8 * float(np.asarray(mark.size).mean()) if len(x) else 1,
+        "ring": 2,
+        "hollow": 1.2,
+    }.get(mark.shape, 0.8)
     edge = theme.stroke(mark.role) if outlined else theme.colour("paper" if theme.dark else "ink")
     return pg.ScatterPlotItem(
         x=x,
         y=y,
         size=sizes if sizes.ndim else float(sizes),
         symbol=_SYMBOLS.get(mark.shape, shape(mark.role)[1]),
-        pen=_pen(edge, 2 if outlined else 0.8, theme),
+        pen=_pen(edge, width, theme),
         brush=None if outlined else pg.mkBrush(theme.colour(mark.role)),
         antialias=True,
         useCache=len(x) > MOST_UNCACHED_POINTS,

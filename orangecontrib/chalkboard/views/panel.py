@@ -13,14 +13,14 @@ from ..working.blanks import awaited, blanks, gaps, hide
 from ..working.chart import Chart
 from ..working.inline import Action, Inline, Name, Select, plain
 from ..working.numbers import counted
-from ..working.steps import Step, Text, Working
+from ..working.steps import Grid, Step, Text, Working
 from .answer_bar import AnswerBar
 from .chart_view import ChartView
 from .controls import button, check_box
 from .keys import KeySharing, press_or, shortcut
 from .rows_view import RowsView
 from .step_view import StepView
-from .stepper import Stepper
+from .stepper import NO_STEPS, Stepper
 
 ZOOMS = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5)
 
@@ -43,7 +43,7 @@ class Panel(QWidget):
         self._gap: str | None = None
         self._theme: Theme | None = None
 
-        self.stepper = Stepper(self)
+        self.stepper = Stepper(self, self._title)
         self.text, self.picture, self.rows = StepView(), ChartView(), RowsView()
         self.answers = AnswerBar()
         self.try_first = check_box(
@@ -58,9 +58,12 @@ class Panel(QWidget):
         self.answers.solved.connect(lambda key: self.reveal({key}))
         self.answers.gave_up.connect(lambda: self.reveal(awaited(self.step)))
         self.keys = KeySharing(self)
-        shortcut(self, "Next", ["Right", "PgDown"], self.stepper.next)
+        shortcut(self, "Next", ["Right"], self.stepper.next)
+        # A clicker has no other way to scroll, so its keys finish a long step first.
+        shortcut(self, "Next", ["PgDown"], lambda: self._page(1))
+        shortcut(self, "Back", ["PgUp"], lambda: self._page(-1))
         shortcut(self, "Next", ["Space"], lambda: press_or(self.stepper.next))
-        shortcut(self, "Back", ["Left", "PgUp", "Shift+Space"], self.stepper.back)
+        shortcut(self, "Back", ["Left", "Shift+Space"], self.stepper.back)
         shortcut(self, "Larger", [QKeySequence.ZoomIn, "Ctrl+="], lambda: self.zoom_by(1))
         shortcut(self, "Smaller", [QKeySequence.ZoomOut], lambda: self.zoom_by(-1))
         shortcut(self, "Usual size", ["Ctrl+0"], lambda: self.set_zoom(1))
@@ -78,7 +81,8 @@ class Panel(QWidget):
             control.setFixedWidth(38)
         for control in (stepper.restart_button, stepper.play_button, stepper.back_button):
             footer.addWidget(control)
-        footer.addWidget(stepper.next_button, 1)
+        footer.addWidget(stepper.next_button, 4)
+        footer.addWidget(stepper.scrubber, 4)
 
         words = QWidget()
         column = QVBoxLayout(words, spacing=2)
@@ -107,15 +111,15 @@ class Panel(QWidget):
             self.revealed = set()
             self.answers.reply.clear()
         index = working.index(key) or 0
-        self.working, stays = working, working.pages[index].key == self.step.key
-        self.stepper.set_steps(len(working), self._title, index)
+        self.working, stays = working, working.page(index).key == self.step.key
+        self.stepper.set_working(working, index)
         self.step = working.step(index)
         self._render(keep_place=stays)
 
     def show_message(self, message: Inline) -> None:
         """In place of a working."""
         self.working, self.step = None, Step("", "", (Text(message, "note"),))
-        self.stepper.set_steps(0, str, 0)
+        self.stepper.set_working(NO_STEPS, 0)
         self._render()
 
     def set_tables(self, table: Table | None, test_table: Table | None) -> None:
@@ -135,6 +139,8 @@ class Panel(QWidget):
             self.answers.reply.clear()
             self._render(keep_place=True)
             self.answers.field.setFocus()
+        elif action.name == "round":
+            self.stepper.go_to_round(round(action.value[1]))
         elif action.name == "step" and self.working is not None:
             self.stepper.go(self.working.index(action.value) or 0)
         else:
@@ -176,9 +182,12 @@ class Panel(QWidget):
         """The step as it is on the screen."""
         return hide(self.step, self.revealed) if self.try_first.isChecked() else self.step
 
-    def _title(self, index: int) -> str:
-        title = self.working.pages[index].title if self.working else ""
+    def _title(self, title: Inline) -> str:
         return plain(hide(title, self.revealed) if self.try_first.isChecked() else title)
+
+    def _page(self, direction: int) -> None:
+        if not self.text.turn_page(direction):
+            self.stepper.go(self.stepper.index + direction)
 
     def _turn_to(self, index: int) -> None:
         if self.working is not None:
@@ -215,7 +224,11 @@ class Panel(QWidget):
 
     def _render_charts(self) -> None:
         charts = tuple(block for block in self.shown.blocks if isinstance(block, Chart))
-        self.rows.setVisible(self.show_rows.isChecked() and self.working is not None)
+        about_rows = any(isinstance(block, Grid) and block.paper_only for block in self.step.blocks)
+        self.show_rows.setEnabled(not about_rows)
+        self.rows.setVisible(
+            (about_rows or self.show_rows.isChecked()) and self.working is not None
+        )
         self.side.setVisible(self.working is not None)
         self.picture.show_charts(charts, self.theme, self.lit)
         self.picture.setAccessibleDescription(" ".join(plain(chart.caption) for chart in charts))

@@ -55,8 +55,9 @@ class Plot:
 
         for item in self.drawn:
             self.scene.removeItem(item)
+        pixels = self.area.size().toSize()
         marks = [*self._halos(lit), *chart.marks]
-        self.drawn = [item for mark in marks for item in items(mark, chart, theme, font)]
+        self.drawn = [item for mark in marks for item in items(mark, chart, theme, font, pixels)]
         for order, item in enumerate(self.drawn):
             item.setZValue(order)
             item.setParentItem(self.box.childGroup)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
-from AnyQt.QtCore import QSignalBlocker
+from AnyQt.QtCore import QSignalBlocker, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 from numpy.typing import NDArray
@@ -89,13 +89,15 @@ class QueryForm(QWidget):
         self.search.setVisible(len(self.features) > MOST_CONTROLS)
         self.search.setPlaceholderText(f"Find among {len(self.features):,} features")
         self.fields, self.switches = {}, {}
-        body = QWidget()
+        body, metrics = QWidget(), self.fontMetrics()
         grid = QGridLayout(body, spacing=3)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
         for place, j in enumerate(found[:MOST_CONTROLS]):
             var = self.features[j]
-            name = Name(var.name, 15).shown
+            name = metrics.elidedText(
+                Name(var.name).shown, Qt.ElideMiddle, round(6.3 * metrics.height())
+            )
             if self.has_switches:
                 title = self.switches[j] = check_box(
                     name, f"Use {var.name}", partial(self.switched.emit, var.name)
@@ -115,13 +117,13 @@ class QueryForm(QWidget):
         var = self.features[j]
         if var.is_discrete:
             choice = Choice(
-                var.name, lambda i: self.edited.emit(var.name, i - 1 if i else math.nan), 6
+                var.name, lambda i: self.edited.emit(var.name, i - 1 if i else math.nan), 3
             )
             choice.offer([f"({UNKNOWN})", *(Name(value).shown for value in var.values)], 0)
             return choice
         field = TextField(var.name, UNKNOWN)
         field.setSizePolicy(self.problem.sizePolicy())
-        field.setMinimumWidth(80)
+        field.setMinimumWidth(60)
         field.editingFinished.connect(partial(self._typed, var, field))
         return field
 

@@ -1,8 +1,9 @@
 """A step's words, formulas and grids, as rich text."""
 
+from dataclasses import replace
 from functools import cache
 
-from AnyQt.QtCore import Qt, QTimer, QUrl
+from AnyQt.QtCore import QSize, Qt, QTimer, QUrl
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QColor, QFontMetricsF, QPalette, QResizeEvent, QTextOption, QWheelEvent
 from AnyQt.QtWidgets import QFrame, QTextBrowser
@@ -14,6 +15,9 @@ from ..working.inline import Action
 from ..working.steps import Block
 from .controls import sized
 
+#: Text up to this many screens long is shrunk to fit, to no less than this share of its size.
+MOST_EXCESS, SMALLEST = 1.4, 0.82
+
 
 class StepView(QTextBrowser):
     acted = Signal(object)
@@ -22,7 +26,7 @@ class StepView(QTextBrowser):
         super().__init__(openLinks=False, accessibleName="The working", frameShape=QFrame.NoFrame)
         self.setWordWrapMode(QTextOption.WordWrap)
         self.anchorClicked.connect(self._follow)
-        self._laid_out_for = 0
+        self._laid_out_for = QSize()
         self.links: list[Action] = []
         self._shown: tuple[tuple[Block, ...], Theme, str | None] = ((), Theme(), None)
         self._reflow = QTimer(self, singleShot=True, interval=0)
@@ -36,20 +40,38 @@ class StepView(QTextBrowser):
         palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
         palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
         self.setPalette(palette)
-        html = Html(theme, self._ruler(), live=True, current_gap=gap)
-        body = html.blocks(blocks)
-        self.links, self._laid_out_for = html.actions, self.width()
         place = self.verticalScrollBar().value() if keep_place else 0
+        self._laid_out_for = self.size()
+        self._lay_out(blocks, theme, gap)
+        # A step that nearly fits is set a little smaller, unless the reader asked for large text.
+        excess = self.document().size().height() / max(self.viewport().height(), 1)
+        if self.isVisible() and theme.zoom <= 1 and 1 < excess < MOST_EXCESS:
+            self._lay_out(
+                blocks, replace(theme, zoom=theme.zoom * max(0.97 / excess**0.85, SMALLEST)), gap
+            )
+        self.verticalScrollBar().setValue(place)
+
+    def _lay_out(self, blocks: tuple[Block, ...], theme: Theme, gap: str | None) -> None:
+        html = Html(theme, self._ruler(theme), live=True, current_gap=gap)
+        body = html.blocks(blocks)
+        self.links = html.actions
         document = self.document()
         document.clear()  # or each setting below would lay the old text out again
         document.setDefaultFont(sized(self, theme.px(TEXT_PX)))
         document.setDefaultStyleSheet(stylesheet(theme))
         document.setDocumentMargin(theme.px(10))
         self.setHtml(f'<body class="chalkboard" dir="ltr">{body}</body>')
-        self.verticalScrollBar().setValue(place)
 
-    def _ruler(self) -> Ruler:
-        theme = self._shown[1]
+    def turn_page(self, direction: int) -> bool:
+        """Scrolls a screen down (1) or up (−1), and returns whether there was anything there."""
+        bar = self.verticalScrollBar()
+        left = bar.maximum() - bar.value() if direction > 0 else bar.value()
+        if not self.isVisible() or left <= self.document().documentMargin() * 2:
+            return False
+        bar.setValue(bar.value() + direction * round(0.85 * bar.pageStep()))
+        return True
+
+    def _ruler(self, theme: Theme) -> Ruler:
         em = theme.px(TEXT_PX)
         metrics = QFontMetricsF(sized(self, em))
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * theme.px(10)
@@ -60,7 +82,7 @@ class StepView(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.width() != self._laid_out_for:
+        if self.size() != self._laid_out_for:
             self._reflow.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -1,61 +1,73 @@
-"""The one way to step: Back, Next, Play, Restart, and an outline to jump in."""
+"""The one way to step: Back, Next, Play, Restart, an outline, and a slider for any rounds."""
 
 from collections.abc import Callable
 
-from AnyQt.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, QTimer
+from AnyQt.QtCore import QObject, QSignalBlocker, Qt, QTimer
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtWidgets import QSizePolicy
+from AnyQt.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
 
 from ..render.theme import Theme
-from .controls import Choice, button, label, literal, sized
+from ..working.inline import Inline
+from ..working.steps import Working
+from .controls import Choice, NumberField, button, label, literal, sized
 
-SECONDS_A_STEP = 4.0
-
-
-class _Outline(QAbstractListModel):
-    """Titles are made only as they scroll into sight."""
-
-    length = 0
-    title: Callable[[int], str] = str
-
-    def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else self.length
-
-    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> object:
-        return self.title(index.row()) if role == Qt.DisplayRole else None
+MS_A_STEP, MS_A_ROUND = 4000, 400
+NO_STEPS = Working("", ())
 
 
 class Stepper(QObject):
-    """Holds the index and its controls. The panel lays the controls out."""
+    """Holds the index and its controls, which the panel lays out. `show` words a title."""
 
     moved = Signal(int)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, show: Callable[[Inline], str]) -> None:
         super().__init__(parent)
-        self.index = 0
-        self._outline = _Outline(self)
+        self.working, self.index, self._show = NO_STEPS, 0, show
+        #: Which of a round's steps the slider leads to: the one last seen.
+        self._part = 0
+        self._playing_rounds = False
         self.place = label()
-        self.outline = Choice("Outline: jump to a step", self.go, 10)
-        self.outline.setModel(self._outline)
+        self.outline = Choice(
+            "Outline: jump to a step", lambda i: self.go(self.working.outline(self.index)[i]), 10
+        )
         self.restart_button = button("Restart", "Restart", lambda: self.go(0))
         self.play_button = button("Play", "Play or pause", self.toggle_play)
         self.back_button = button("‹ Back", "Back", self.back)
         self.next_button = button("Next", "Next", self.next)
         self.next_button.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)
-        self.timer = QTimer(self, interval=round(1000 * SECONDS_A_STEP))
+        self.timer = QTimer(self)
         self.timer.timeout.connect(self._play_on)
-        self.set_steps(0, str, 0)
 
-    def set_steps(self, length: int, title: Callable[[int], str], index: int) -> None:
-        self._outline.beginResetModel()
-        self._outline.length, self._outline.title = length, title
-        self._outline.endResetModel()
-        self.index = index
+        self.slider = QSlider(Qt.Horizontal, accessibleName="Round", focusPolicy=Qt.TabFocus)
+        self.slider.valueChanged.connect(self.go_to_round)
+        self.round_field = NumberField(
+            "Round number", 0, 0, 1, 0, 0, lambda k: self.go_to_round(int(k))
+        )
+        self.round_field.setPrefix("Round ")
+        self.scrubber = QWidget()
+        row = QHBoxLayout(self.scrubber)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.round_field)
+        row.addWidget(self.slider, 1)
+        self.refresh()
+
+    @property
+    def round(self) -> int:
+        return self.working.round_at(self.index)
+
+    def set_working(self, working: Working, index: int) -> None:
+        self.working, self.index = working, index
         self.refresh()
 
     def set_theme(self, theme: Theme) -> None:
         self.outline.setFont(sized(self.place, theme.px(17), bold=True))
-        for control in (self.place, self.restart_button, self.play_button, self.back_button):
+        for control in (
+            self.place,
+            self.restart_button,
+            self.play_button,
+            self.back_button,
+            self.round_field,
+        ):
             control.setFont(sized(control, min(theme.px(14), 20)))
         self.next_button.setFont(sized(self.next_button, min(theme.px(14), 20), bold=True))
 
@@ -64,6 +76,13 @@ class Stepper(QObject):
         self.timer.stop()
         self._move(index)
 
+    def go_to_round(self, number: int) -> None:
+        number = min(number, self.working.rounds)
+        steps = self.working.steps_of(number)
+        self.go(
+            steps[min(self._part, len(steps) - 1)] if number > 0 else len(self.working.opening) - 1
+        )
+
     def next(self) -> None:
         self.go(self.index + 1)
 
@@ -71,36 +90,50 @@ class Stepper(QObject):
         self.go(self.index - 1)
 
     def toggle_play(self) -> None:
+        """Started within a round, it runs through the rounds on the same step."""
         if self.timer.isActive():
             self.stop()
+            return
+        self._playing_rounds = (
+            self.working.part_at(self.index) is not None and self.round < self.working.rounds
+        )
+        self.timer.start(MS_A_ROUND if self._playing_rounds else MS_A_STEP)
+        if self.index == len(self.working) - 1:
+            self._move(0)
         else:
-            self.timer.start()
-            self._move(0 if self.index == self._outline.length - 1 else self.index + 1)
+            self._play_on()
 
     def stop(self) -> None:
         self.timer.stop()
         self.refresh()
 
     def _play_on(self) -> None:
-        self._move(self.index + 1)
+        stride = len(self.working.steps_of(1)) if self._playing_rounds else 1
+        self._move(self.index + stride)
+        if self._playing_rounds and self.round == self.working.rounds:
+            self.stop()
 
     def _move(self, index: int) -> None:
-        if 0 <= index < self._outline.length and index != self.index:
+        if 0 <= index < len(self.working) and index != self.index:
             self.index = index
             self.moved.emit(index)
         self.refresh()
 
     def refresh(self) -> None:
-        length, index = self._outline.length, self.index
-        more = index + 1 < length
+        working, index = self.working, self.index
+        length, more = len(working), index + 1 < len(working)
         if not more:
             self.timer.stop()
+        if (part := working.part_at(index)) is not None:
+            self._part = part
+
+        def title(i: int) -> str:
+            return self._show(working.page(i).title)
+
         self.place.setText(f"Step {index + 1:,} of {length:,}" if length else "")
-        self.outline.setCurrentIndex(index if length else -1)
-        self.outline.update()
-        coming = (
-            f"Next: {self._outline.title(index + 1)} ›" if more else "The end" if length else "Next"
-        )
+        offered = working.outline(index)
+        self.outline.offer([title(i) for i in offered], offered.index(index) if length else -1)
+        coming = f"Next: {title(index + 1)} ›" if more else "The end" if length else "Next"
         self.next_button.setText(literal(coming))
         self.next_button.setAccessibleName(coming.removesuffix(" ›"))
         self.next_button.setEnabled(more)
@@ -108,4 +141,9 @@ class Stepper(QObject):
         for control in (self.play_button, self.outline):
             control.setEnabled(length > 0)
         for control in (self.back_button, self.restart_button):
-            control.setEnabled(index > 0 and length > 0)
+            control.setEnabled(index > 0)
+        self.scrubber.setHidden(not working.rounds)
+        for control in (self.slider, self.round_field):
+            with QSignalBlocker(control):
+                control.setRange(0, working.rounds)
+                control.setValue(self.round)

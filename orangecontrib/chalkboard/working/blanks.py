@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from .chart import Axis, Chart
-from .inline import Blank, Fraction, Gap, Link, Spoiler, Styled
+from .inline import Blank, Fraction, Gap, Inline, Link, Spoiler, Styled, flatten
 from .numbers import WIDE
-from .steps import Formula, Grid, Step, Text
+from .steps import RELATIONS, Formula, Grid, Step, Text
 
 Node = TypeVar("Node")
 
@@ -31,6 +31,8 @@ _INNER: dict[type, tuple[str, ...]] = {
 
 #: How far off a student may be for having carried the rounded numbers shown.
 CARRIED = Decimal("0.001")
+#: An answer this near has probably been rounded too early, and is not called wrong.
+NEAR = Decimal("0.015")
 
 
 def hide(node: Node, revealed: Container[str] = ()) -> Node:
@@ -49,9 +51,22 @@ def _hide(node: Any, revealed: Container[str]) -> Any:
     if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
         return _hide(node.cover, revealed)
     inner = {name: _hide(getattr(node, name), revealed) for name in _INNER.get(type(node), ())}
+    if isinstance(node, Formula):
+        inner["parts"] = _loosened(tuple(flatten(inner["parts"])))
     if isinstance(node, Chart) and len(inner["marks"]) < len(node.marks):
         inner["caption"] = inner["caption"], " (It fills in as you answer.)"
     return replace(node, **inner) if inner else node
+
+
+def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
+    """An exact sign before a gap could tell that it hides a 0 or a 1, so it becomes “≈”."""
+    loosened, gap_ahead = [], False
+    for part in reversed(parts):
+        if part in RELATIONS:
+            part, gap_ahead = "≈" if gap_ahead else part, False
+        gap_ahead |= any(isinstance(inner, Gap) for inner in walk(part))
+        loosened.append(part)
+    return tuple(reversed(loosened))
 
 
 def walk(node: object) -> Iterator[object]:
@@ -81,7 +96,8 @@ def awaited(step: Step) -> set[str]:
 
 class Verdict(Enum):
     RIGHT = auto()
-    TOO_ROUGH = auto()  # right as far as it goes, but only one digit
+    TOO_ROUGH = auto()  # only one digit, or rounded too early on the way
+    PERCENT = auto()  # right if it had a % sign
     WRONG = auto()
     UNREADABLE = auto()
 
@@ -96,7 +112,11 @@ def check(blank: Blank, typed: str) -> Verdict:
         given, wanted = (" ".join(text.split()).casefold() for text in (typed, blank.answer))
         if not given:
             return Verdict.UNREADABLE
-        return Verdict.RIGHT if given == wanted else Verdict.WRONG
+        return (
+            Verdict.RIGHT
+            if given == wanted or given.rpartition("=")[2].strip() == wanted
+            else Verdict.WRONG
+        )
     compact = re.sub(r"[×x*]10\^", "e", "".join(typed.lower().split()).replace("−", "-"))
     if not (match := _TYPED.fullmatch(compact)):
         return Verdict.UNREADABLE
@@ -113,6 +133,13 @@ def check(blank: Blank, typed: str) -> Verdict:
     if miss <= WIDE.multiply(blank.answer.copy_abs(), Decimal("1e-9") if whole else CARRIED):
         return Verdict.RIGHT
     _, digits, place = value.as_tuple()
-    if bottom or not value or miss > Decimal((0, (5,), int(place) - 1)):
-        return Verdict.WRONG
-    return Verdict.RIGHT if len(digits) > 1 else Verdict.TOO_ROUGH
+    if not bottom and value and miss <= Decimal((0, (5,), int(place) - 1)):
+        return Verdict.RIGHT if len(digits) > 1 else Verdict.TOO_ROUGH
+    if not whole and miss <= WIDE.multiply(blank.answer.copy_abs(), NEAR):
+        return Verdict.TOO_ROUGH
+    could_be_percent = not (bottom or in_percent) and value > 1 >= blank.answer > 0
+    return (
+        Verdict.PERCENT
+        if could_be_percent and check(blank, f"{typed}%") is Verdict.RIGHT
+        else Verdict.WRONG
+    )

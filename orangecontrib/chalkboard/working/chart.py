@@ -27,7 +27,7 @@ class Points(_Mark):
     x: ArrayLike
     y: ArrayLike
     role: Role
-    shape: Literal["class", "cross", "star", "ring"] = "class"
+    shape: Literal["class", "hollow", "cross", "star", "ring"] = "class"
     size: ArrayLike = 1.0
     rows: ArrayLike | None = None
 
@@ -57,6 +57,19 @@ class Bars(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Field(_Mark):
+    """Cells between the edges, never blurred. `values` is rows of cells, from the bottom up.
+
+    They are classes or, with a `role`, strengths of its colour from 0 to 1.
+    """
+
+    x_edges: ArrayLike
+    y_edges: ArrayLike
+    values: ArrayLike
+    role: Role | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Label(_Mark):
     """Plain text. `anchor` is the point of it, from (0, 0) at the bottom left, put at (x, y)."""
 
@@ -78,7 +91,7 @@ class Cursor(_Mark):
     subject: object = None
 
 
-Mark: TypeAlias = Points | Line | Bars | Label | Cursor
+Mark: TypeAlias = Points | Line | Bars | Field | Label | Cursor
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from numpy.typing import NDArray
 
 #: A colour by its purpose; a whole number is the class with that index.
-Role: TypeAlias = int | Literal["ink", "muted", "accent", "good", "bad"]
+Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad"]
 Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring"]
 
 LONGEST_NAME = 40

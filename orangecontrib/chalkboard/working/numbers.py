@@ -1,9 +1,12 @@
 """Numbers as a teacher writes them, each knowing whether it is exact or rounded."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
-from .inline import Inline, Number, flatten
+from .inline import Blank, Inline, Number, flatten, joined
 
 #: Reaches exponents far past those of floats, as products of thousands of likelihoods do.
 WIDE = Context(prec=60, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
@@ -16,6 +19,7 @@ SPARE_DIGITS = 2
 FLOAT_NOISE = Decimal("1e-12")
 
 
+@lru_cache(maxsize=4096)
 def number(
     value: float | Decimal,
     *,
@@ -107,13 +111,21 @@ def equals(result: Inline, *inputs: Inline) -> tuple[Inline, ...]:
 
 def about(result: Inline) -> Inline:
     """A number that stands alone, as in a grid, with “≈” in front if it is rounded."""
-    return result if relation(result) == "=" else ("≈\u202f", result)
+    if isinstance(result, Blank):  # the sign is part of the answer
+        return replace(result, content=about(result.content))
+    return result if relation(result) == "=" else ("≈\u00a0", result)
 
 
 def bracketed(value: Inline) -> Inline:
     """A number to subtract or square: in brackets if it is negative or has a power of ten."""
     awkward = any(piece.value < 0 or piece.exponent for piece in _numbers(value))
     return ("(", value, ")") if awkward else value
+
+
+def signed_terms(terms: Iterable[Inline]) -> tuple[Inline, ...]:
+    """“−258 + (−218) + 32”."""
+    first, *rest = terms
+    return joined("+", [first, *map(bracketed, rest)])
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from .chart import Chart
@@ -69,24 +70,90 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Loop:
+    """The same few steps, made afresh for each round from 1 to `rounds`."""
+
+    rounds: int
+    pages: Callable[[int], Sequence[Page]]
+
+
+#: A working with a loop prints this many of its first rounds, and its last.
+PRINTED_ROUNDS = 3
+
+
+@dataclass(frozen=True)
 class Working:
-    """A worked solution. `colours` are the classes', and `digest` the steps worth printing."""
+    """A worked solution: opening steps, any rounds, and closing steps. `colours` are the classes'.
+
+    A step of a round has the key "its own key:the round". The last opening step is round 0.
+    """
 
     title: str
-    pages: Sequence[Page]
+    opening: Sequence[Page]
     colours: tuple[Colour, ...] = ()
-    digest: tuple[int, ...] | None = None
+    loop: Loop | None = None
+    closing: Sequence[Page] = ()
+
+    @property
+    def rounds(self) -> int:
+        return self.loop.rounds if self.loop else 0
+
+    @cached_property
+    def _round_keys(self) -> list[str]:
+        return [page.key for page in self.loop.pages(1)] if self.loop and self.rounds else []
 
     def __len__(self) -> int:
-        return len(self.pages)
+        return len(self.opening) + self.rounds * len(self._round_keys) + len(self.closing)
+
+    def page(self, index: int) -> Page:
+        index = range(len(self))[index]
+        if index < len(self.opening):
+            return self.opening[index]
+        if self.loop is None or index >= len(self) - len(self.closing):
+            return self.closing[index - len(self)]
+        done, part = divmod(index - len(self.opening), len(self._round_keys))
+        page = self.loop.pages(done + 1)[part]
+        return Page(f"{page.key}:{done + 1}", (f"Round {done + 1:,} · ", page.title), page.build)
 
     def step(self, index: int) -> Step:
-        page = self.pages[index]
+        page = self.page(index)
         return Step(page.key, page.title, tuple(page.build()))
 
     def index(self, key: str) -> int | None:
-        return next((i for i, page in enumerate(self.pages) if page.key == key), None)
+        """A round past the last gives the last."""
+        own, _, number = key.partition(":")
+        if own in self._round_keys and number.isdigit():
+            return self.steps_of(min(max(int(number), 1), self.rounds))[self._round_keys.index(own)]
+        return next((i for i in self.outline(0) if self.page(i).key == key), None)
+
+    def steps_of(self, round_number: int) -> range:
+        start = len(self.opening) + (round_number - 1) * len(self._round_keys)
+        return range(start, start + len(self._round_keys))
+
+    def round_at(self, index: int) -> int:
+        """0 throughout the opening, and the last round throughout the closing."""
+        if index < len(self.opening) or not self.rounds:
+            return 0
+        return min((index - len(self.opening)) // len(self._round_keys) + 1, self.rounds)
+
+    def part_at(self, index: int) -> int | None:
+        """Which of its round's steps this is, if it is in a round."""
+        steps = self.steps_of(self.round_at(index))
+        return index - steps.start if index >= len(self.opening) and index in steps else None
+
+    def _with_rounds(self, rounds: Iterable[int]) -> list[int]:
+        inner = (
+            i
+            for number in sorted(set(rounds))
+            if 0 < number <= self.rounds
+            for i in self.steps_of(number)
+        )
+        return [*range(len(self.opening)), *inner, *range(len(self) - len(self.closing), len(self))]
+
+    def outline(self, index: int) -> list[int]:
+        """The steps to offer from here: of the rounds, only the nearest."""
+        return self._with_rounds([max(self.round_at(index), 1)])
 
     @property
-    def printed(self) -> Sequence[int]:
-        return range(len(self)) if self.digest is None else self.digest
+    def printed(self) -> list[int]:
+        return self._with_rounds([*range(1, PRINTED_ROUNDS + 1), self.rounds])
