@@ -9,8 +9,10 @@ from Orange.data import Instance, Table, Variable
 
 from .learners.base import ChalkboardModel
 from .learners.checks import Refusal
+from .learners.ensembles import EnsembleModel
 from .learners.naive_bayes import NaiveBayesModel
 from .lessons.base import Lesson, Question, View
+from .lessons.ensembles import EnsembleLesson
 from .lessons.naive_bayes import NaiveBayesLesson
 from .methods.arrays import no_progress, row_of
 from .render import document
@@ -18,7 +20,10 @@ from .working.steps import Step, Working
 
 Query: TypeAlias = Mapping[str, object] | Instance | None
 
-_LESSONS: dict[type, type[Lesson]] = {NaiveBayesModel: NaiveBayesLesson}
+_LESSONS: dict[type, type[Lesson]] = {
+    NaiveBayesModel: NaiveBayesLesson,
+    EnsembleModel: EnsembleLesson,
+}
 
 
 class Explanation:
@@ -53,7 +58,8 @@ def explain(
     row of a table; by default it is the first row of `data`. The error is measured on
     `test_data` if given, and otherwise on rows held out from further fits.
     """
-    if type(model) not in _LESSONS:
+    kind = next((lesson for taught, lesson in _LESSONS.items() if isinstance(model, taught)), None)
+    if kind is None:
         raise Refusal(
             "explain needs a model from a Chalkboard learner, such as NaiveBayesLearner()(data)."
         )
@@ -61,7 +67,7 @@ def explain(
         raise Refusal(
             "explain needs the Orange table that the model learnt from as its second argument."
         )
-    lesson = _LESSONS[type(model)](model, data, test_data)
+    lesson = kind(model, data, test_data)
     view = View(_question(lesson, query))
     lesson.review(no_progress)
     return Explanation(lesson.working(view))

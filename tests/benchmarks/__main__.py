@@ -4,7 +4,7 @@ import importlib
 import sys
 import warnings
 
-NAMES = ["naive_bayes"]
+NAMES = ["naive_bayes", "ensembles"]
 
 warnings.simplefilter("ignore", FutureWarning)  # from Orange's own learners
 for name in sys.argv[1:] or NAMES:

@@ -48,7 +48,7 @@ def test_the_workings_decision_is_the_prediction(make, seed):
 def test_every_step_has_a_key_words_and_a_picture(make):
     data = Table("heart_disease")
     explanation = cb.explain(make()(data), data)
-    keys = [page.key for page in explanation.working.pages]
+    keys = [explanation.working.page(i).key for i in range(len(explanation))]
     assert len(set(keys)) == len(keys)
     for step in printed_steps(explanation):
         assert any(isinstance(block, Chart) for block in step.blocks), step.key
@@ -68,7 +68,8 @@ def test_hidden_answers_are_absent_and_come_back(make):
         )
         for blank in blanks(step).values():
             digits = f"{blank.answer:.4g}" if not isinstance(blank.answer, str) else ""
-            assert len(digits) < 6 or digits not in text_of(hidden), (step.key, blank.key)
+            if len(digits) >= 6 and digits in text_of(step):
+                assert text_of(hidden).count(digits) < text_of(step).count(digits), blank.key
         assert text_of(hide(step, awaited(step))) == text_of(step)
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from Orange.data import Table
-from Orange.evaluation import CrossValidation
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.naive_bayes import NaiveBayesLesson, outputs
@@ -27,7 +26,7 @@ def read(explanation, key):
 
 def test_the_golf_day_as_on_the_slide():
     golf = explain("golf", GOLF_DAY)
-    assert [page.key for page in golf.working.pages][:7] == [
+    assert [page.key for page in golf.working.opening][:7] == [
         "question",
         "priors",
         "frequencies",
@@ -135,18 +134,18 @@ def test_each_count_links_to_just_that_many_rows(seed):
 def test_a_wide_table_is_summarised_and_still_multiplies_out():
     data = TABLES["wide"]()
     working = explain(data)
-    assert "(the other 1,488 clues)" in read(working, "products")
+    assert "(the other 1,490 clues)" in read(working, "products")
     formula = next(b for b in step_named(working, "products").blocks[2:3])
     top, bottom, *factors, result = (n.value for n in walk(formula) if isinstance(n, Number))
     assert abs(np.prod([top / bottom, *factors]) / result - 1) < 1e-9
     assert float(result) == 0 < result
 
 
-def test_the_held_out_error_is_test_and_scores():
+def test_the_error_on_test_data_and_on_rows_that_are_not_new():
     data = Table("heart_disease")
-    results = CrossValidation(k=5)(data, [cb.NaiveBayesLearner()])
-    wrong = np.sum(results.predicted[0] != results.actual)
-    assert f"by cross-validation = {wrong}/303" in read(explain(data), "errors")
+    for again in (data[:20], Table("heart_disease")):
+        twice = cb.explain(cb.NaiveBayesLearner()(data), data, test_data=again)
+        assert f"{len(again)} rows of the Test Data also trained" in read(twice, "errors")
     model = cb.NaiveBayesLearner()(data[:200])
     tested = cb.explain(model, data[:200], test_data=data[200:])
     assert f"on the Test Data = {np.sum(model(data[200:]) != data.Y[200:])}/103" in read(
@@ -194,3 +193,17 @@ def test_outputs_of_awkward_tables(name):
     _, likelihoods, contributions = tables(data)
     assert len(contributions) == len(data)
     assert set(likelihoods.metas[:, 0]) <= {var.name for var in data.domain.attributes}
+
+
+def test_a_histograms_likelihood_names_the_bar():
+    for length, bars, said in ((50, None, "is 10 or more"), (9, 3, "is 5 to 10"), (3, None, "= 3")):
+        text = read(
+            explain("insects", {"Antenna length": length}, numeric="histogram", bars=bars),
+            "likelihoods",
+        )
+        assert f"P(Antenna length {said} | Katydid)" in text
+
+
+def test_try_first_does_not_give_a_zero_away_by_its_sign():
+    text = text_of(hide(step_named(explain("golf", OVERCAST), "products")))
+    assert text.count("≈ ? × ? × ? × ? × ? ≈ ?") == 2

@@ -37,9 +37,12 @@ class DropIncompleteRows(Preprocess):
 class Promises:
     """Mixed into a Driver. The first step's first chart must be the table's points."""
 
+    #: The key of a step that has a number to click and a blank.
+    first_sum = ""
+
     def test_with_nothing_connected_it_says_what_to_connect(self):
         self.assertIn("Connect a table", self.text())
-        self.assertEqual(self.output("learner").name, self.widget.name)
+        self.assertEqual(self.output("learner").name, self.widget.default_name())
         self.feed(self.golf)
         self.feed(None)
         self.assertIn("Connect a table", self.text())
@@ -96,8 +99,8 @@ class Promises:
         self.assertEqual(stepper.place.text(), f"Step 1 of {len(working):,}")
         self.assertIn(stepper.outline.itemText(1), stepper.next_button.text())
         stepper.go(len(working) - 3)
-        stepper.timer.setInterval(1)
         stepper.play_button.click()
+        stepper.timer.setInterval(1)
         self.process_events(lambda: not stepper.timer.isActive())
         self.assertEqual((stepper.index, stepper.play_button.text()), (len(working) - 1, "Play"))
         stepper.restart_button.click()
@@ -120,7 +123,7 @@ class Promises:
     def test_a_clicked_number_lights_its_rows_and_sends_them(self):
         self.feed(self.golf)
         self.open()
-        self.panel.stepper.go(1)
+        self.go(self.first_sum)
         self.click_link(lambda action: isinstance(action, Select))
         lit = np.flatnonzero(self.panel.lit)
         self.assertTrue(len(lit))
@@ -144,7 +147,7 @@ class Promises:
     def test_try_first_takes_a_typed_answer(self):
         self.feed(self.golf)
         self.open()
-        self.panel.stepper.go(1)
+        self.go(self.first_sum)
         whole = self.text()
         self.click(self.panel.try_first)
         first = gaps(self.panel.shown)[0]
@@ -180,6 +183,10 @@ class Promises:
         self.settle()
         self.assertNotIn(data.ids[1], self.output("model").instances.ids)
         self.assertTrue(self.widget.Information.edited.is_shown())
+        QTest.qWait(10)
+        self.assertLessEqual(
+            self.widget.controlArea.width(), self.widget.controlArea.parent().width()
+        )
         np.testing.assert_array_equal(data.X, before)
 
         self.press(Qt.Key_Z, Qt.ControlModifier)
@@ -287,6 +294,29 @@ class Promises:
             self.feed(Normalize(), "preprocessor")
         self.assertIn("disconnect it", self.text())
         self.assertNotIn("axis", self.text())
+
+    def test_a_question_is_never_read_in_another_preprocessors_units(self):
+        iris = Table("iris")
+        self.feed(iris)
+        self.widget.command(Command("row", 60))
+        self.feed(Normalize(), "preprocessor")
+        self.assertEqual(list(self.widget.question.values.values()), list(Normalize()(iris).X[60]))
+        self.widget.command(Command("query", ("sepal length", -1.5)))
+        self.feed(None, "preprocessor")
+        self.assertGreater(min(self.widget.question.values.values()), 0)
+
+    def test_a_clicker_finishes_a_long_step_before_the_next(self):
+        self.feed(Table("heart_disease"))
+        self.open()
+        self.panel.set_zoom(2)
+        bar, presses = self.panel.text.verticalScrollBar(), 0
+        while self.panel.stepper.index == 0:
+            left = bar.maximum() - bar.value()
+            self.press(Qt.Key_PageDown)
+            presses += 1
+        self.assertGreater(presses, 1)
+        self.assertLess(left, 50)
+        self.panel.set_zoom(1)
 
     def test_zoom_scales_text_and_picture_together(self):
         self.feed(self.golf)

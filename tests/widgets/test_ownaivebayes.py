@@ -13,6 +13,7 @@ from tests.widgets import driver, promises
 
 class TestNaiveBayes(promises.Promises, driver.Driver):
     widget_class = OWNaiveBayes
+    first_sum = "priors"
 
     def ask(self, query):
         for name, value in query.items():

@@ -27,6 +27,7 @@ def bar_chart(
     longest = longest or max((bar.length for bar in bars), default=0) or 1
     labelled = len(bars) <= MOST_LABELS
     marks: list[Mark] = []
+    markers: dict[int, list[float]] = {}
     ticks, y = [], 0.0
     for name, group in groups:
         ticks.append((y + (len(group) - 1) / 2, name))
@@ -36,11 +37,12 @@ def bar_chart(
                 Bars(0, end, y - 0.42, y + 0.42, bar.role, False, actions, spoils=bar.spoils)
             )
             if isinstance(bar.role, int):
-                marks.append(Points(-0.05, y, bar.role, size=1 if labelled else 0.6))
+                markers.setdefault(bar.role, []).append(y)
             if labelled:
                 marks.append(Label(end, y, bar.text, (0, 0.5), spoils=bar.spoils))
             y += 1
         y += 0.5
+    marks += [Points(-0.05, ys, k, size=1 if labelled else 0.6) for k, ys in markers.items()]
     spare = max(0.0, 5 - y) / 2  # a few bars stay slim
     room = 0.045 * max((len(bar.text) for bar in bars), default=0) if labelled else 0
     y_axis = Axis("", y - 0.8 + spare, -0.7 - spare, tuple(ticks))

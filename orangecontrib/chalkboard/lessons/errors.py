@@ -4,30 +4,38 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from Orange.base import Model
 
 from ..learners.evaluation import Examiner, Method
 from ..methods.arrays import Bools, Progress
-from ..working.inline import Fraction, Inline, Link, Select, say
-from ..working.numbers import equals, number, percent
+from ..working.inline import Fraction, Link, Select, say
+from ..working.numbers import counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
 from .sheet import Sheet
 
 PENDING = Text("Testing on rows that the model has not seen. This takes a moment…", "note")
+TOO_FEW = Text("There are too few rows to test on. Connect Test Data to see the error.", "note")
 
 
 @dataclass(frozen=True)
 class Errors:
-    wrong: Bools  # for each row of the sheet
+    """Totals over the rows: of mistakes, or of squared errors."""
+
+    training: float
     method: Method
-    unseen_wrong: int
+    unseen: float
     unseen_rows: int
 
 
+def mistakes(model: Model, sheet: Sheet) -> Bools:
+    return (model(sheet.table) != sheet.y) & np.isfinite(sheet.y)
+
+
 def count_errors(sheet: Sheet, examiner: Examiner, progress: Progress) -> Errors:
-    wrong = (examiner.model(sheet.table) != sheet.y) & np.isfinite(sheet.y)
     method, exams = examiner.exams(progress)
     missed = [exam.model(exam.table) != exam.truth for exam in exams]
-    return Errors(wrong, method, sum(int(m.sum()) for m in missed), sum(map(len, missed)))
+    training = int(mistakes(examiner.model, sheet).sum())
+    return Errors(training, method, sum(int(m.sum()) for m in missed), sum(map(len, missed)))
 
 
 def unseen_name(method: Method) -> str:
@@ -37,46 +45,56 @@ def unseen_name(method: Method) -> str:
 
 def unseen_story(method: Method) -> str:
     """How the rows were kept from the model."""
+    if method.seen:
+        return (
+            f"But {counted(method.seen, 'row')} of the Test Data also trained the model, so this "
+            "is no fair test. Disconnect it, or connect other rows."
+        )
     if method.kind == "test":
         return "The Test Data played no part in training."
     if method.kind == "held out":
-        return "A fifth of the rows were held out from a separate model, and then put to it."
+        return "A fifth of the rows were held out from a separate model, and then used to test it."
     return (
         f"In {method.folds}-fold cross-validation the rows are dealt into {method.folds} parts, "
-        "and each part is put to a separate model that learnt from the others."
+        "and each part tests a separate model that learnt from the others."
     )
 
 
-def error_rate(name: str, wrong: Inline, wrong_count: int, rows: int) -> Formula:
-    share = wrong_count / rows
-    return Formula(
-        (
-            name,
-            "=",
-            Fraction(wrong, number(rows)),
-            *equals(number(share)),
-            f"\u2003({percent(share)})",
+def error_blocks(sheet: Sheet, errors: Errors | None, model: Model) -> Iterator[Block]:
+    if errors is None or not errors.unseen_rows:
+        yield PENDING if errors is None else TOO_FEW
+        return
+
+    def line(name: str, total: float, rows: int, rows_of: Select | None = None) -> Formula:
+        top = number(round(total) if sheet.classes else total)
+        share = Fraction(Link(top, rows_of) if rows_of else top, number(rows))
+        mean = float(top.value) / rows
+        gloss = percent(mean) if sheet.classes else ("its root ≈ ", number(mean**0.5, rounded=True))
+        return Formula(
+            (name, relation(top), share, *equals(number(mean), top), "\u2002(", gloss, ")")
         )
-    )
 
-
-def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
-    if errors is None:
-        yield PENDING
-        return
-    if not errors.unseen_rows:
-        yield Text("There are too few rows to test on. Connect Test Data to see the error.", "note")
-        return
-    yield Text(say("The **error** is the share of rows that the model gets wrong."))
-    wrong = int(errors.wrong.sum())
-    mistakes = Link(number(wrong), Select("the mistakes", lambda: np.flatnonzero(errors.wrong)))
-    yield error_rate("on the training rows", mistakes, wrong, len(sheet) - sheet.unlabelled)
+    wrong = None
+    if sheet.classes:
+        yield Text(say("The **error** is the share of rows that the model gets wrong."))
+        wrong = Select("the mistakes", lambda: np.flatnonzero(mistakes(model, sheet)))
+    else:
+        yield Text(
+            say(
+                "The **mean squared error** averages the square of each row's miss. Its root is "
+                "the size of a typical miss."
+            )
+        )
+    yield line("on the training rows", errors.training, len(sheet) - sheet.unlabelled, wrong)
     name = f"{'by' if errors.method.kind == 'folds' else 'on the'} {unseen_name(errors.method)}"
-    yield error_rate(name, number(errors.unseen_wrong), errors.unseen_wrong, errors.unseen_rows)
-    yield Text(
-        "Trust the second figure, since the model has seen the answers to the first. "
-        + unseen_story(errors.method)
-    )
+    yield line(name, errors.unseen, errors.unseen_rows)
+    if errors.method.seen:
+        yield Text(
+            "The second figure should be for new rows. " + unseen_story(errors.method), "warning"
+        )
+    else:
+        trust = "Trust the second figure, since the model has seen the answers to the first. "
+        yield Text(trust + unseen_story(errors.method))
 
 
 def advice(reach_for_it: str, beware: str) -> Iterator[Block]:

@@ -7,19 +7,13 @@ import numpy as np
 from Orange.data import Variable
 
 from ..methods.arrays import Bools, Floats
-from ..working.chart import QUERY, Axis, Chart, Line, Mark, Points
-from ..working.inline import Inline, Name, Swatch, joined, plain
-from ..working.steps import Text
+from ..working.chart import QUERY, Axis, Chart, Cursor, Line, Mark, Points
+from ..working.inline import Inline, Name, Role, Swatch, joined, plain
 from .sheet import Sheet, value_of
 
 MOST_CLASSES_IN_A_LEGEND = 6
 #: Points that share a category spread over this much of its width.
 SPREAD = 0.72
-EDITING_HINT = Text(
-    "In the picture, drag a marker to move it, double-click to add one, and right-click to "
-    "delete one or change its class. Ctrl+Z undoes. Your table is not changed.",
-    "hint",
-)
 
 
 def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
@@ -59,6 +53,15 @@ def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
     low, high = padded(known.min(), known.max()) if len(known) else (0, 1)
     whole = 4 < high - low < 200 and bool((known == np.round(known)).all())
     return numeric_axis(var, low, high, column=column, step=1 if whole else None)
+
+
+def query_line(sheet: Sheet, j: int, value: float, axis: Axis) -> Cursor:
+    """The query as a line to drag. One that is unknown or off the picture waits at the edge."""
+    name, text = sheet.features[j].name, plain(sheet.value(j, value))
+    if not np.isfinite(value):
+        return Cursor(axis.low, "unknown: drag me", "query", name)
+    text = f"← {text}" if value < axis.low else f"{text} →" if value > axis.high else text
+    return Cursor(min(max(value, axis.low), axis.high), text, "query", name)
 
 
 def class_legend(sheet: Sheet, classes: Sequence[int]) -> Inline:
@@ -115,21 +118,31 @@ class Plane:
             (x if x_is_category else y)[known] += (rank - (size - 1) / 2) * SPREAD / max(largest, 4)
         return x, y
 
-    def points(self, size: Floats | None = None, wrong: Bools | None = None) -> Iterator[Mark]:
-        """A mark per class, and crosses over the `wrong`. Both arrays follow the sample."""
-        x, y, rows = self.x[:-1], self.y[:-1], self.sheet.sample
-        usual = 1 if len(rows) <= 150 else 0.7
+    def points(
+        self,
+        size: Floats | None = None,
+        wrong: Bools | None = None,
+        crosses_spoil: tuple[str, ...] = (),
+        *,
+        heights: Floats | None = None,
+        all_spoil: tuple[str, ...] = (),
+    ) -> Iterator[Mark]:
+        """A mark per class, and crosses over the `wrong`. The arrays follow the sample.
+
+        With `heights`, the points stand at those instead of at their own values.
+        """
+        x, y, rows = self.x[:-1], self.y[:-1] if heights is None else heights, self.sheet.sample
+        drawn = np.isfinite(x) & np.isfinite(y)
+        usual = 1 if len(rows) <= 100 else 0.7 if len(rows) <= 400 else 0.55
         size = np.full(len(rows), usual) if size is None else size * usual
-        if self.sheet.target.is_discrete:
-            for klass in np.unique(self.labels[self.drawn]):
-                of = self.drawn & (self.labels == klass)
-                yield Points(x[of], y[of], int(klass), size=size[of], rows=rows[of])
-        else:
-            of = self.drawn
-            yield Points(x[of], y[of], "muted", size=size[of], rows=rows[of])
+        groups: list[tuple[Role, Bools]] = [("muted", drawn)]
+        if self.sheet.classes:
+            groups = [(int(k), drawn & (self.labels == k)) for k in np.unique(self.labels[drawn])]
+        for role, of in sorted(groups, key=lambda group: -group[1].sum()):  # the rarest on top
+            yield Points(x[of], y[of], role, size=size[of], rows=rows[of], spoils=all_spoil)
         if wrong is not None:
-            of = self.drawn & wrong
-            yield Points(x[of], y[of], "ink", "cross", size[of])
+            of = drawn & wrong
+            yield Points(x[of], y[of], "ink", "cross", size[of], spoils=crosses_spoil)
 
     def query(self) -> Iterator[Mark]:
         if np.isfinite(self.x[-1]) and np.isfinite(self.y[-1]):
@@ -154,7 +167,7 @@ class Plane:
         if any(True for _ in self.query()):
             parts.append((Swatch("accent", "star"), "the question"))
         if (drawn := int(self.drawn.sum())) < len(self.sheet.used):
-            parts.append(f"({drawn:,} of {len(self.sheet.used):,} rows drawn)")
+            parts.append(f"{drawn:,}\u00a0of\u00a0{len(self.sheet.used):,}\u00a0rows")
         return joined("\u2003", parts)
 
     def chart(self, caption: Inline, *marks: Mark, weight: float = 1) -> Chart:

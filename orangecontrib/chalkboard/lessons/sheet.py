@@ -1,6 +1,7 @@
 """The table that a model learnt from, in its own words."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 from Orange.data import Table, Variable
@@ -14,7 +15,7 @@ from ..working.numbers import about, counted, number
 from ..working.steps import Colour, Grid, Text
 
 #: Pictures show at most this many rows, and this many cells are kept for them.
-MOST_POINTS, MOST_CELLS = 1_000, 2_000_000
+MOST_POINTS, MOST_CELLS = 600, 2_000_000
 MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 20, 7
 #: Each edit copies the table, so a larger one cannot be edited.
 MOST_CELLS_TO_EDIT = 5_000_000
@@ -46,7 +47,15 @@ class Sheet:
             self.weights, np.isfinite(self.y)
         )
         self.used: Ints = np.flatnonzero(self.weights)
-        self.missing, self.infinite = sum(map_blocks(_count_unknown, table.X)) + np.zeros(2, int)
+        #: The classes of the rows that count; none for a numeric target.
+        self.classes: list[int] = (
+            np.unique(self.y[self.used]).astype(int).tolist() if self.target.is_discrete else []
+        )
+        missing, infinite = sum(
+            map_blocks(_count_unknown, table.X), np.zeros((2, len(self.features)), int)
+        )
+        self.has_unknown: Bools = missing + infinite > 0
+        self.infinite = int(infinite.sum())
         room = max(50, min(MOST_POINTS, MOST_CELLS // len(self.features)))
         self.sample = self.used
         if len(self.used) > room:
@@ -71,8 +80,15 @@ class Sheet:
         usual = LimitedDiscretePalette(len(self.target.values)).palette
         return tuple((int(r), int(g), int(b)) for r, g, b in getattr(self.target, "colors", usual))
 
-    def row(self, i: int) -> Floats:
-        return row_of(self.table.X, i)
+    @cached_property
+    def derived_units(self) -> dict[str, tuple[float, float]]:
+        """The range of each number that a preprocessor computed, which tells its units."""
+        low, high = (np.nan_to_num(f.reduce(self.sample_x, axis=0)) for f in (np.fmin, np.fmax))
+        return {
+            var.name: (float(f"{low[j]:.6g}"), float(f"{high[j]:.6g}"))
+            for j, var in enumerate(self.features)
+            if var.is_continuous and var.compute_value is not None
+        }
 
     def column(self, j: int) -> Floats:
         return column(self.table.X, j)
@@ -134,7 +150,7 @@ class Sheet:
                 value_of(self.target, self.y[i]),
             )
             for i in range(min(len(self), MOST_ROWS_IN_PRINT))
-            for x in [self.row(i)]
+            for x in [row_of(self.table.X, i)]
         ]
         if len(self) > len(rows):
             rows.append((f"{len(self) - len(rows):,} more", *["…"] * (len(features) + 1)))
@@ -154,4 +170,6 @@ class Sheet:
 
 
 def _count_unknown(_rows: slice, block: Floats) -> Ints:
-    return np.array([np.count_nonzero(np.isnan(block)), np.count_nonzero(np.isinf(block))])
+    if np.isfinite(block).all():
+        return np.zeros((2, block.shape[1]), dtype=int)
+    return np.array([np.isnan(block).sum(axis=0), np.isinf(block).sum(axis=0)])

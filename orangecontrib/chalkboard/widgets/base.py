@@ -8,8 +8,9 @@ from collections.abc import Callable
 from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QPoint, QSize
 from AnyQt.QtGui import QHideEvent, QKeySequence
+from AnyQt.QtWidgets import QSizePolicy
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.preprocess import Preprocess
@@ -30,7 +31,6 @@ from ..views.controls import TextField
 from ..views.keys import shortcut
 from ..views.panel import Panel
 from ..working.inline import Command, Inline, Name, listed, plain, say
-from ..working.numbers import counted
 from .fitting import Job, sentence_for
 from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS, PictureBox
 from .question import DATA, TEST_DATA, QuestionBox
@@ -41,6 +41,8 @@ NO_DATA = say(
 )
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
 OPENING_SIZE = QSize(1270, 680)
+#: The width of the controls, in heights of a line of text.
+CONTROL_LINES = 14
 
 
 class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
@@ -70,7 +72,9 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         test_unusable = Msg("Test Data is not used: it has no rows, or no feature that Data has.")
 
     class Information(OWWidget.Information):
-        edited = Msg("The Model includes your {}. Test and Score trains on its own, unedited data.")
+        edited = Msg(
+            "The Model has learnt from your edited points. Test and Score uses its own data."
+        )
         test_unlabelled = Msg("Test Data has no known targets, so it gives questions but no error.")
 
     learner_name: str = Setting("", schema_only=True)
@@ -102,22 +106,25 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
         self.name_field = TextField("Name of the learner", self.name)
         self.name_field.setText(self.learner_name)
-        self.name_field.editingFinished.connect(
-            lambda: self.setter("learner_name")(self.name_field.text())
-        )
+        self.name_field.editingFinished.connect(lambda: self._rename(self.name_field.text()))
         gui.vBox(self.controlArea, "Name").layout().addWidget(self.name_field)
         self.add_controls()
-        self.question = QuestionBox(self, feature_switches)
         self.picture_box = PictureBox(self)
+        self.question = QuestionBox(self, feature_switches)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
         gui.rubber(self.controlArea)
+        # Orange sizes this side once, and would cut off whatever a later table made wider.
+        self.left_side.setFixedWidth(CONTROL_LINES * self.fontMetrics().height())
+        self.controlArea.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
         self.panel.keys.watch(self)
         shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
         shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.command(Command("redo")))
         self.panel.setFocus()
         # Left to itself, Qt would open the window at two thirds of the screen at most.
-        self.resize(OPENING_SIZE.boundedTo(self.screen().availableSize() - QSize(10, 40)))
-        self._send_learner()
+        room = self.screen().availableGeometry()
+        self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
+        self.move(room.center() - self.rect().center() - QPoint(4, 18))
+        self._renew_learner()
 
     # For subclasses
 
@@ -134,6 +141,19 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def report_settings(self) -> list[tuple[str, str]]:
         raise NotImplementedError
 
+    def lesson_maker(self) -> Callable[..., Lesson]:
+        """Called off the GUI thread, with the model, the data and the test data."""
+        return self.lesson_type
+
+    def default_name(self) -> str:
+        return self.name
+
+    def send_learner(self) -> None:
+        self.Outputs.learner.send(self.learner)
+
+    def send_model(self) -> None:
+        self.Outputs.model.send(self.lesson and self.lesson.model)
+
     def features_off(self) -> list[str]:
         return []
 
@@ -146,6 +166,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     @Inputs.test_data
     def set_test_data(self, data: Table | None) -> None:
+        if data is None and self.test_data is not None:
+            self.question.test_data_seen = None
         self.test_data = data
 
     @Inputs.preprocessor
@@ -156,7 +178,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         if self._new_data or self._new_learner:
             self._clear("Learning from the table…")
         if self._new_learner:
-            self._send_learner()
+            self._renew_learner()
         self._new_data = self._new_learner = False
         self.refit()
 
@@ -173,13 +195,25 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         return change
 
     def settings_changed(self) -> None:
-        self._send_learner()
+        self._renew_learner()
         self.refit()
 
-    def _send_learner(self) -> None:
+    def _rename(self, name: str) -> None:
+        if name != self.learner_name:
+            self.learner_name = name
+            self._renew_learner()
+            if self.task is not None:
+                self.refit()
+            elif self.lesson is not None:
+                self.lesson.model = self.lesson.model.twin()
+                self.lesson.model.name = self.learner.name
+                self.send_model()
+
+    def _renew_learner(self) -> None:
         self.learner = self.make_learner()
-        self.learner.name = self.learner_name or self.name
-        self.Outputs.learner.send(self.learner)
+        self.learner.name = self.learner_name or self.default_name()
+        self.name_field.setPlaceholderText(self.default_name())
+        self.send_learner()
 
     def refit(self) -> None:
         self.cancel()
@@ -188,8 +222,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
             self._clear(NO_DATA)
             return
         edits = tuple(self.picture_box.active_edits)
-        self.Information.edited(f"{counted(len(edits), 'edit')} of the points", shown=bool(edits))
-        self.start(Job(self.learner, self.lesson_type, self.data, self.test_data, edits))
+        self.Information.edited(shown=bool(edits))
+        self.start(Job(self.learner, self.lesson_maker(), self.data, self.test_data, edits))
 
     def on_partial_result(self, lesson: Lesson) -> None:
         if lesson is not self.lesson:
@@ -211,7 +245,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.panel.set_tables(None, None)
         self.question.clear()
         self.picture_box.clear()
-        self.Outputs.model.send(None)
+        self.send_model()
         self.send_tables()
 
     def _adopt(self, lesson: Lesson) -> None:
@@ -221,7 +255,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         if self.test_data is not None:
             self._check_test_data(lesson)
         self.question.notice(lesson.test_table)
-        self.Outputs.model.send(lesson.model)
+        self.send_model()
         self.panel.set_tables(lesson.sheet.table, lesson.test_table)
         self.rebuild()
         self.send_tables()
@@ -265,6 +299,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         elif name in POINT_COMMANDS:
             if self.picture_box.edit(lesson.sheet, command):
                 self.refit()
+            else:
+                self.rebuild(same_answers=True)
         elif name in ("row", "test row"):
             self.question.ask_row(DATA if name == "row" else TEST_DATA, value)
             self.rebuild()
@@ -299,7 +335,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def send_report(self) -> None:
         items = [("Name", self.learner.name), *self.report_settings()]
-        self.report_items([(name, escape(value)) for name, value in items])
+        self.report_items([(name, escape(value)) for name, value in items if value])
         if (working := self.panel.working) is not None:
             steps = sorted({*working.printed, self.panel.stepper.index})
             self.report_raw(

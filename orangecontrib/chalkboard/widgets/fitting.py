@@ -1,12 +1,13 @@
 """The work that a widget does off the GUI thread, and what to say when it fails."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
 
-from ..learners.base import ChalkboardLearner
+from ..learners.base import ChalkboardLearner, ChalkboardModel
 from ..learners.checks import Refusal
 from ..lessons.base import Lesson
 from ..methods.arrays import part_of
@@ -22,7 +23,7 @@ class _Cancelled(BaseException):
 @dataclass(frozen=True)
 class Job:
     learner: ChalkboardLearner
-    lesson: type[Lesson]
+    lesson: Callable[[ChalkboardModel, Table, Table | None], Lesson]
     data: Table
     test_data: Table | None
     edits: tuple[Edit, ...]

@@ -57,7 +57,7 @@ class OWNaiveBayes(OWLesson):
         self.bars_field.setSpecialValueText("automatic")
         form.addRow("Smoothing α", self.alpha_field)
         form.addRow("Numeric clues", self.numeric_choice)
-        form.addRow("Bars, up to", self.bars_field)
+        form.addRow("Histogram bars", self.bars_field)
 
     def make_learner(self) -> NaiveBayesLearner:
         self.bars_field.setEnabled(self.numeric == "histogram")

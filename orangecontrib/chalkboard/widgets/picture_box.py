@@ -1,6 +1,6 @@
 """Which columns the pictures draw, and the edits made to their points."""
 
-from AnyQt.QtWidgets import QFormLayout, QWidget
+from AnyQt.QtWidgets import QFormLayout, QSizePolicy, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -49,7 +49,7 @@ class PictureBox(gui.OWComponent):
             "Undo all", "Undo all edits", lambda: command(Command("undo all"))
         )
         for control in (self.undo_button, self.redo_button, self.reset_button):
-            control.setMinimumWidth(40)
+            control.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)  # never widens the area
             self.history.layout().addWidget(control)
         self._show_history()
 
@@ -81,7 +81,10 @@ class PictureBox(gui.OWComponent):
         if command.name == "delete":
             edit, self.in_step = ("delete", command.value, {}), False
         elif command.name == "move":
-            edit = ("set", command.value[0], command.value[1])
+            row, values = command.value
+            if all(sheet.table[row][name] == value for name, value in values.items()):
+                return False  # dropped where it was
+            edit = ("set", row, values)
         elif target not in sheet.editable:
             return False
         elif command.name == "relabel":
@@ -93,6 +96,10 @@ class PictureBox(gui.OWComponent):
             edit = ("add", None, values)
         self.edits, self.edits_for = [*self.active_edits, edit], fingerprint(self._data)
         self._applies, self._undone = True, []
+        # The picture stays on the columns being edited, even if the new model favours others.
+        self.across, self.up = (
+            self._names[c.currentIndex()] for c in (self.across_choice, self.up_choice)
+        )
         self._show_history()
         return True
 

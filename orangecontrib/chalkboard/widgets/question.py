@@ -28,6 +28,8 @@ class QuestionBox(gui.OWComponent):
     values: dict[str, str | float | None] = Setting({}, schema_only=True)
     #: (DATA or TEST_DATA, row), if the query is a row.
     row: tuple[int, int] | None = Setting(None, schema_only=True)
+    #: What the numbers of preprocessed features meant. In other units they are not kept.
+    units: dict[str, tuple[float, float]] = Setting({}, schema_only=True)
     #: Tells Test Data that is new from Test Data that is back with the workflow.
     test_data_seen: int | None = Setting(None, schema_only=True)
 
@@ -35,7 +37,7 @@ class QuestionBox(gui.OWComponent):
         super().__init__(widget)
         command = widget.command
         self.box: QWidget = gui.vBox(widget.controlArea, "The question")
-        self.table = Choice("Take the question from", lambda _: self._ask_row(command, 1), 8)
+        self.table = Choice("Take the question from", lambda _: self._ask_row(command, 1), 5)
         self.number = QSpinBox(
             accessibleName="Row to ask about", prefix="row ", keyboardTracking=False
         )
@@ -85,13 +87,15 @@ class QuestionBox(gui.OWComponent):
         if source >= len(tables) or not 0 <= row < len(tables[source]):
             source, row, self.row = DATA, int(lesson.sheet.used[0]), None
         question = Question.from_row(tables[source], row, test=source == TEST_DATA)
-        values = _restored(features, self.values, question.values)
-        if not self.values or (
-            self.row and np.array_equal(values, question.values, equal_nan=True)
-        ):
-            self.row = source, row
+        units = lesson.sheet.derived_units
+        kept = {
+            name: v for name, v in self.values.items() if units.get(name) == self.units.get(name)
+        }
+        if self.row is None and kept:
+            question = Question(_restored(features, kept, question.values))
         else:
-            question, self.row = Question(values), None
+            self.row = source, row
+        values, self.units = question.values, units
         self.values = {var.name: _saved(var, x) for var, x in zip(features, values, strict=True)}
 
         self.box.setEnabled(True)
@@ -100,7 +104,7 @@ class QuestionBox(gui.OWComponent):
         self.table.offer(["Data", "Test Data"][: len(tables)], shown)
         with QSignalBlocker(self.number):
             self.number.setRange(int(self.row is not None), len(tables[shown]))
-            self.number.setSpecialValueText("" if self.row else "own values")
+            self.number.setSpecialValueText("" if self.row else "no row")
             self.number.setValue(row + 1 if self.row else 0)
         return question
 

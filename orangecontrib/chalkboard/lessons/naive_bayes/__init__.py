@@ -10,6 +10,7 @@ from ...working.inline import Swatch
 from ...working.steps import Block, Page, Working
 from ..base import Lesson, View
 from ..errors import Errors, advice, count_errors, error_blocks
+from ..opening import data_and_question
 from ..plane import Plane
 from . import counting, likelihoods, orange, verdict
 from .case import Case
@@ -42,8 +43,12 @@ class NaiveBayesLesson(Lesson):
             Page(
                 "question",
                 "The data and the question",
-                lambda: counting.question(
-                    case, Plane(self.sheet, across, up, view.question.values)
+                lambda: data_and_question(
+                    self.sheet,
+                    view.question,
+                    Plane(self.sheet, across, up, case.query),
+                    case.features,
+                    case.is_on,
                 ),
             ),
             Page("priors", "Priors", partial(counting.priors, case)),
@@ -59,7 +64,7 @@ class NaiveBayesLesson(Lesson):
 
     def _ending(self, across: int, up: int | None) -> Iterator[Block]:
         errors = self.errors
-        yield from error_blocks(self.sheet, errors)
+        yield from error_blocks(self.sheet, errors, self.model)
         yield from advice(
             "for text, for many categorical features, and as a quick baseline. It trains in one "
             "scan of the table, and shrugs off features that do not matter.",
@@ -67,7 +72,7 @@ class NaiveBayesLesson(Lesson):
             "evidence twice, and becomes too sure of itself.",
         )
         plane = Plane(self.sheet, across, up, None)
-        wrong = None if errors is None else errors.wrong[self.sheet.sample]
+        wrong = self.model(self.sheet.sample_x) != self.sheet.y[self.sheet.sample]
         yield plane.chart(
-            (Swatch("ink", "cross"), "a mistake, using all the clues"), *plane.points(wrong=wrong)
+            (Swatch("ink", "cross"), "a mistake of the model"), *plane.points(wrong=wrong)
         )

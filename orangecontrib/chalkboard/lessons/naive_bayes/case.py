@@ -27,7 +27,7 @@ from ..sheet import SHORT, Sheet, value_of
 
 MOST_CLASSES = 6
 #: With more clues than the first, the second says how many are written out.
-MOST_CLUES, STRONGEST_CLUES = 16, 12
+MOST_CLUES, STRONGEST_CLUES = 16, 10
 DECISION = "decision"
 
 
@@ -41,6 +41,15 @@ def value_name(var: Variable, edges: Floats | None, index: int) -> Inline:
         return value_of(var, index)
     if len(edges) == 2:
         return "any value"
+    if (np.diff(edges) == 1).all() and edges[0] % 1 == 0.5:  # a bar for each whole number
+        whole = number(edges[index] + 0.5)
+        return (
+            say("{} or less", whole)
+            if index == 0
+            else say("{} or more", whole)
+            if index == len(edges) - 2
+            else whole
+        )
     width = edges[1] / 2 - edges[0] / 2 or edges[2] / 2 - edges[1] / 2
     low, high = (
         value_of(var, e) if var.is_time else number(e, scale=width)
@@ -66,6 +75,7 @@ class Case:
         self.focus = next((j for j in (focus, *self.switched_on) if self.is_on(j)), None)
 
         block = self.query[None]
+        self._value_indices = record.slots.find(block)[0] - record.slots.starts[:-1]
         factors = record.factors(block)
         self.logs, self.zero, self.used = factors.log[0], factors.zero[0], factors.used[0]
         log, zeros = record.products(block)
@@ -107,10 +117,19 @@ class Case:
         """Which of a counted feature's values, or bars, the query has."""
         if not self.used[j]:
             return None
-        return int(self.record.slots.codes(self.counted[j], self.query[[j]])[0])
+        return int(self._value_indices[self.counted[j]])
 
     def clue(self, j: int, longest: int = SHORT) -> Inline:
-        return self.sheet.clue(j, self.query[j], longest)
+        """What was counted: the value or, in a histogram, its bar."""
+        index = self.value_index(j) if j in self.counted else None
+        if index is None or self.sheet.features[j].is_discrete:
+            return self.sheet.clue(j, self.query[j], longest)
+        bar = self.value(j, index)
+        return (
+            self.sheet.feature(j, longest),
+            "\u00a0= " if isinstance(bar, Number) else " is ",
+            bar,
+        )
 
     def short_clue(self, j: int) -> Inline:
         """Just “Sunny”, as on a slide, where that cannot be taken for another clue."""
@@ -137,7 +156,7 @@ class Case:
         if j is not None and index is not None:
             sign = " = " if sheet.features[j].is_discrete else " is "
             conditions.insert(0, (sheet.feature(j), sign, self.value(j, index)))
-        elif j is not None and sheet.missing + sheet.infinite:
+        elif j is not None and sheet.has_unknown[j]:
             conditions.append((sheet.feature(j), " is known"))
 
         def test() -> Bools:

@@ -19,54 +19,12 @@ from ...working.inline import (
 from ...working.numbers import about, counted, equals, number
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
-from ..plane import EDITING_HINT, Plane
 from . import pictures
-from .case import MOST_CLUES, Case, count_key, probability
+from .case import Case, count_key, probability
 
 #: The rows of one frequency table, and of all of them together.
-MOST_VALUES, MOST_VALUES_IN_ALL = 12, 64
+MOST_VALUES, MOST_VALUES_IN_ALL = 12, 48
 MOST_PRIORS = 10
-
-
-def question(case: Case, plane: Plane) -> Iterator[Block]:
-    sheet = case.sheet
-    classes = listed((sheet.klass(k) for k in case.present), last=" or ")
-    yield Text(
-        say(
-            "We have {} whose {} is known: {}. From them we will predict it for a new case, "
-            "given only its **clues**.",
-            counted(len(sheet.used), "row"),
-            case.target,
-            classes,
-        )
-    )
-    yield sheet.excerpt()
-    yield from sheet.preparation()
-    if len(case.present) == 1:
-        yield Text(
-            "Every row is of the same class, so there is nothing to tell apart, and the answer "
-            "will always be that class. Add rows of another.",
-            "warning",
-        )
-    source = f" ({case.question.source})" if case.question.source else ""
-    yield Text(f"The question{source}", "heading")
-    shown = range(len(sheet.features)) if len(sheet.features) <= MOST_CLUES else case.features
-    rows: list[tuple[Inline, ...]] = [
-        (sheet.feature(j, 30), sheet.value(j, case.query[j]) if case.is_on(j) else "switched off")
-        for j in shown
-    ]
-    if len(sheet.features) > len(rows):
-        rows.append((f"{len(sheet.features) - len(rows):,} more", "…"))
-    yield Grid(("Clue", "Value"), tuple(rows))
-    yield Text(say("Call these clues X. **Which {} is the most probable, given X?**", case.target))
-    yield Text("Change the clues on the left, or click a row of the table to ask about it.", "hint")
-    marks = list(plane.points())
-    if plane.y_var is sheet.target and plane.x_var.is_continuous:
-        marks.append(pictures.cursor(case, sheet.features.index(plane.x_var), plane.x_axis))
-    chart = plane.chart("Each marker is a row.", *marks)
-    if chart.editable:
-        yield EDITING_HINT
-    yield chart
 
 
 def priors(case: Case) -> Iterator[Block]:
@@ -124,11 +82,11 @@ def frequencies(case: Case) -> Iterator[Block]:
             yield Text(
                 "A number is counted in its bar of a histogram, which includes its lower end."
             )
-        most = min(MOST_VALUES, MOST_VALUES_IN_ALL // len(tallied))
+        most = max(4, min(MOST_VALUES, MOST_VALUES_IN_ALL // len(tallied)))
         yield from (_frequency_table(case, j, most) for j in tallied)
     if measured:
         yield from _bell_tables(case, measured)
-    if case.sheet.missing + case.sheet.infinite and case.features:
+    if case.sheet.has_unknown[case.features].any():
         yield Text(
             "A row with an unknown value is left out for that clue only, so totals can differ.",
             "note",

@@ -32,7 +32,7 @@ def likelihoods(case: Case) -> Iterator[Block]:
     yield Text(
         say(
             "Take one class at a time. Among its rows, how usual is each of the question's clues? "
-            "That is the clue's **likelihood**."
+            "That is the clue's **likelihood**. Read the bar | as “given”."
         )
     )
     if tallied := [j for j in case.clues if j in case.counted]:
@@ -275,13 +275,8 @@ def _normalise_in_the_limit(case: Case) -> Iterator[Block]:
     yield Text(Spoiler(keys, story, "Work out the scores first."), "warning")
     for k in case.classes:
         rest = _times_alpha(from_log(case.log_rest[k], rounded=case.has_bells), int(case.zeros[k]))
-        line = (
-            ("score(", case.sheet.klass(k), ")"),
-            "≈",
-            *_factors(case, k, as_limit=True),
-            "≈",
-            rest,
-        )
+        factors = _factors(case, k, as_limit=True)
+        line = (("score(", case.sheet.klass(k), ")"), "≈", *factors, *equals(rest, factors))
         yield Formula(
             Spoiler(keys, line, (("score(", case.sheet.klass(k), ")"), "=", case.product(k)))
         )

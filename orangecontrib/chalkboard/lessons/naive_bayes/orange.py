@@ -6,7 +6,7 @@ import numpy as np
 
 from ...learners.stock_bayes import StockBayes
 from ...methods.arrays import Floats
-from ...working.inline import Fraction, Inline, Name, Spoiler, plain, say
+from ...working.inline import Fraction, Inline, Name, Spoiler, joined, plain, say
 from ...working.numbers import about, counted, from_log, number
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
@@ -42,16 +42,20 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
     sheet, query, classes = case.sheet, _query(case), len(case.present)
     yield Text(
         say(
-            "Orange's Naive Bayes turns each fraction round, to P(class | clue), and **always "
-            "smooths**, the prior too: it adds 1 on top and {}, the number of classes, below.",
+            "The Naive Bayes widget that comes with Orange turns each fraction round, from "
+            "P(clue\u00a0|\u00a0class) to P(class\u00a0|\u00a0clue). And it **always smooths**, "
+            "even "
+            "the prior: each fraction gets 1 more on top, and {} more below (one for each class).",
             str(classes),
         )
     )
-    each = Fraction(probability("class", "clue"), probability("class"))
-    yield Formula(("Orange's score", "=", probability("class"), "×", each, "×", "… for every clue"))
+    ratios = (Fraction(probability("class", f"clue {i}"), probability("class")) for i in (1, 2))
+    yield Formula(("score", "=", *joined("×", [probability("class"), *ratios, "…"])))
     known = stock.known(query)
     if any(stock.clues[j].cut for j in known):
-        yield Text("It also cuts each numeric feature into four ranges of about as many rows.")
+        yield Text(
+            "It also cuts each numeric feature into four ranges, each with a quarter of the rows."
+        )
     shown = sorted({case.winner, case.rival} & set(case.present))
     yield Text(
         Spoiler(case.conclusion, (), "Find the decision first, or reveal it, to see the numbers."),
@@ -70,7 +74,11 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
         yield Text(
             Spoiler(
                 case.conclusion,
-                "Both choose the same class here. Neither is wrong: they are two ways to estimate.",
+                say(
+                    "Orange predicts {}, {}. Neither is wrong: they are two ways to estimate.",
+                    sheet.klass(chosen),
+                    "as we do" if len(case.tied) == 1 else "where we have a tie",
+                ),
             )
         )
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ...methods.arrays import Floats, Ints
-from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points, no_axis
+from ...working.chart import Axis, Bars, Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import Inline, Spoiler, plain, say
 from ...working.numbers import about, counted, from_log, number, percent
 from ..bars import MOST_LABELS, Bar, bar_chart
-from ..plane import class_legend, column_axis, numeric_axis, padded
+from ..plane import class_legend, column_axis, numeric_axis, padded, query_line
 from .case import Case, count_key, likelihood_key
 
 #: How many standard deviations of a bell are drawn on each side.
@@ -54,16 +54,6 @@ def counts(case: Case, j: int, with_heights: bool = False) -> Chart:
     return bar_chart(_caption(case, say("Rows by {}{}", case.sheet.feature(j), some)), groups)
 
 
-def cursor(case: Case, j: int, axis: Axis) -> Cursor:
-    """The query as a line to drag. One that is unknown or off the picture waits at the edge."""
-    value, name = case.query[j], case.sheet.features[j].name
-    text = plain(case.sheet.value(j, value))
-    if not np.isfinite(value):
-        return Cursor(axis.low, "unknown: drag me", "query", name)
-    text = f"← {text}" if value < axis.low else f"{text} →" if value > axis.high else text
-    return Cursor(min(max(value, axis.low), axis.high), text, "query", name)
-
-
 def _histogram(case: Case, j: int) -> Chart:
     f, asked = case.counted[j], case.value_index(j)
     edges, table = case.record.slots.edges[f], case.record.counts[case.record.slots.of_feature(f)]
@@ -84,7 +74,7 @@ def _histogram(case: Case, j: int) -> Chart:
             actions = tuple(case.rows(k, j, int(v)) for v in at)
             marks.append(Bars(x0[at], x1[at], 0, table[at, k], k, actions=actions, spoils=spoils))
             marks.append(Points(middle[at], table[at, k], k, size=0.75, spoils=spoils))
-    marks.append(cursor(case, j, axis))
+    marks.append(query_line(case.sheet, j, case.query[j], axis))
     y_axis = Axis("Rows", 0, top * 1.3, step=None if case.sheet.weighted else 1)
     return Chart(_caption(case, "A histogram for each class"), axis, y_axis, tuple(marks))
 
@@ -121,7 +111,7 @@ def _bells(case: Case, j: int, with_heights: bool) -> Chart:
         if with_heights and case.used[j] and axis.low <= case.query[j] <= axis.high:
             at = height(case.query[[j]], k)
             marks.append(Points(case.query[j], at, k, size=1.3, spoils=(likelihood_key(j, k),)))
-    marks.append(cursor(case, j, axis))
+    marks.append(query_line(case.sheet, j, case.query[j], axis))
     y_axis = Axis("Height f", -0.07 * (len(classes) + 1), 1.2, ((0, "0"),))
     return Chart(_caption(case, "A bell for each class, over its rows"), axis, y_axis, tuple(marks))
 
@@ -193,9 +183,9 @@ def pull_list(case: Case, clues: list[int]) -> list[tuple[str, float]]:
 
 def _roughly(pull: float) -> str:
     """The ratio to two digits, which is all that a picture needs."""
-    if abs(pull) < math.log(1000):
-        return f"{math.exp(abs(pull)):.{1 if abs(pull) < math.log(9.95) else 0}f}"
-    return plain(from_log(abs(pull), rounded=True))
+    if abs(pull) < math.log(1e6):
+        return f"{math.exp(abs(pull)):,.{1 if abs(pull) < math.log(9.95) else 0}f}"
+    return plain(from_log(abs(pull), rounded=True, digits=2))
 
 
 def pulls(case: Case) -> Chart:

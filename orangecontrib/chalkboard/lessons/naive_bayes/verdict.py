@@ -112,4 +112,10 @@ def _pulls(case: Case) -> Iterator[Block]:
     yield Grid(
         ("", "Pulls towards", "How hard"), tuple(rows), lit, totals=True, spoils=case.conclusion
     )
+    together = "All together: multiply the pulls of one side, and divide by those of the other."
+    if case.all_zero:
+        together += (
+            " A zero counts as α over its class's rows, so zeros on both sides cancel only in part."
+        )
+    yield Text(Spoiler(case.conclusion, together))
     yield pictures.pulls(case)

@@ -1,0 +1,310 @@
+"""The steps around the rounds that all three methods share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...methods.coding import BINS, EXACT_ROWS, MOST_CATEGORIES
+from ...methods.decision import leaders
+from ...working.chart import Line
+from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
+from ...working.numbers import about, number, percent
+from ...working.steps import Block, Grid, Text
+from ..errors import PENDING, TOO_FEW, unseen_name, unseen_story
+from ..sheet import value_of
+from . import pictures
+from .curves import ERROR, Curves, Series, error_chart, rounds_chart
+from .scene import Scene
+
+MOST_CLASSES = 4
+MOST_FEATURES = 6
+
+
+def needs_preparing(scene: Scene) -> bool:
+    sheet = scene.sheet
+    return bool(
+        scene.record.bins
+        or sheet.has_unknown.any()
+        or any(var.is_discrete for var in sheet.features)
+    )
+
+
+def questions(scene: Scene) -> Iterator[Block]:
+    """How categories, unknown values and long columns of numbers become yes-or-no questions."""
+    sheet, bins = scene.sheet, scene.record.bins
+    categorical = [j for j, var in enumerate(sheet.features) if var.is_discrete and var.values]
+    yield Text("A tree asks only yes-or-no questions, each about one clue.")
+    if any(var.is_continuous for var in sheet.features):
+        yield Text(
+            say(
+                "Of a **number** it asks “is it below a threshold?”. The threshold lies halfway "
+                "between two neighbouring values."
+            )
+        )
+    if bins:
+        yield Text(
+            say(
+                "Past {} rows there are too many to try. So the values are first sorted into up to "
+                "{} **bins** of about as many rows, and only the thresholds between bins are "
+                "tried: {}.",
+                f"{EXACT_ROWS:,}",
+                str(BINS),
+                sheet.feature_list(list(bins)),
+            ),
+            "note",
+        )
+    if categorical:
+        j = categorical[0]
+        examples = listed(
+            (("“", sheet.clue(j, v), "?”") for v in range(min(len(sheet.features[j].values), 3))),
+            last=" or ",
+        )
+        yield Text(
+            say(
+                "Of a **category** it asks about one value against the rest, such as {}. Each "
+                "value that can be asked about counts as a column.",
+                examples,
+            )
+        )
+    if many := [j for j in categorical if len(sheet.features[j].values) > MOST_CATEGORIES]:
+        yield Text(
+            say(
+                "Only the {} commonest values are asked about in {}.",
+                str(MOST_CATEGORIES),
+                sheet.feature_list(many),
+            ),
+            "note",
+        )
+    yield Text(
+        say(
+            "An **unknown** value is not filled in. At each question it goes to the side that "
+            "fitted the training rows best or, if they had none, where most of them went."
+        )
+    )
+    plane = scene.plane
+    if (cuts := bins.get(scene.across)) is None:
+        yield plane.chart("Each marker is a row.", *plane.points())
+    else:
+        lines = Line(
+            np.repeat(cuts, 3),
+            np.tile([plane.y_axis.low, plane.y_axis.high, np.nan], len(cuts)),
+            "faint",
+            width=0.3,
+        )
+        yield plane.chart(
+            say("The {} bins of {}", str(len(cuts) + 1), sheet.feature(scene.across)),
+            lines,
+            *plane.points(),
+        )
+
+
+def _figure(curves: Curves, value: float, measure: int) -> Inline:
+    return (
+        percent(value)
+        if measure == ERROR and curves.name != "Mean squared error"
+        else about(number(value))
+    )
+
+
+def _loss_grid(
+    curves: Curves, rounds: Iterable[tuple[str, int]], spoils: tuple[str, ...] = ()
+) -> Grid:
+    rows = tuple(
+        (
+            name,
+            *(
+                _figure(curves, side[curves.measure, k], curves.measure)
+                for side in (curves.training, curves.unseen)
+            ),
+        )
+        for name, k in rounds
+    )
+    unseen = unseen_name(curves.method)
+    return Grid((curves.name, "Training", unseen[0].upper() + unseen[1:]), rows, spoils=spoils)
+
+
+def losses(scene: Scene, k: int, spoils: tuple[str, ...]) -> Iterator[Block]:
+    if scene.curves is not None and scene.curves.unseen_rows:
+        yield _loss_grid(scene.curves, [(f"After round {k:,}", k)], spoils)
+
+
+def answer(scene: Scene) -> Iterator[Block]:
+    """What follows the method's own sum. It ends with the pictures."""
+    sheet, estimate, question = scene.sheet, scene.estimate(scene.last), scene.view.question
+    keys: tuple[str, ...] = ("decision",)
+    if scene.classes:
+        winner = int(scene.record.labels(estimate[:, None])[0])
+        shown = sorted(
+            {
+                winner,
+                *np.argsort(-estimate, kind="stable")[
+                    : MOST_CLASSES - 1 + (len(estimate) <= MOST_CLASSES)
+                ].tolist(),
+            }
+        )
+        chances = {}
+        for output in shown:
+            value = number(
+                estimate[output],
+                rounded=not scene.record.COUNTS_VOTES and len(estimate) > 1 and scene.last > 0,
+            )
+            asked = ("P(", sheet.class_name(scene.classes[output]), ")")
+            chances[output] = Blank(f"posterior:{scene.classes[output]}", asked, value.value, value)
+        rows: list[tuple[Inline, ...]] = [
+            (scene.klass(output), about(blank)) for output, blank in chances.items()
+        ]
+        if len(shown) < len(estimate):
+            rows.append(
+                (
+                    f"The other {len(estimate) - len(shown):,}",
+                    Spoiler(keys, about(number(np.delete(estimate, shown).sum(), rounded=True))),
+                )
+            )
+        yield Grid(("Class", "Probability"), tuple(rows))
+        keys = (*keys, *(blank.key for blank in chances.values()))
+        result = Blank(
+            "decision",
+            "Which class is chosen?",
+            sheet.target.values[scene.classes[winner]],
+            strong(scene.klass(winner)),
+        )
+        if (tied := np.flatnonzero(leaders(estimate[:, None]))).size > 1:
+            tie = say(
+                "**A tie** between {}. The commoner class is chosen, and then the one listed "
+                "first.",
+                listed(map(scene.klass, tied)),
+            )
+            yield Text(Spoiler(keys, tie), "warning")
+    else:
+        value = number(estimate[0])
+        result = Blank("decision", "The prediction", value.value, strong(value))
+    truth: Inline = ()
+    if np.isfinite(question.truth):
+        truth = Spoiler(
+            ("decision",),
+            say(" In {} it is {}.", question.source or "", value_of(sheet.target, question.truth)),
+        )
+    sign = " = " if scene.classes or value.exact else " ≈ "
+    yield Text(say("We predict {}{}{}.{}", scene.target, sign, result, truth), "result")
+    yield pictures.course(scene, scene.last, keys, draggable=False)
+    yield pictures.importances(scene, scene.last)
+
+
+def how_many_rounds(scene: Scene, overfits: bool) -> Iterator[Block]:
+    curves, rounds = scene.curves, scene.record.rounds
+    if curves is None or not curves.unseen_rows:
+        yield PENDING if curves is None else TOO_FEW
+    else:
+        yield Text(
+            "More rounds fit the training rows better. What matters is the curve for rows that the "
+            "model has not seen. " + unseen_story(curves.method)
+        )
+        if curves.name == "Log loss":
+            yield Text(
+                say(
+                    "The **log loss** is the mean of −ln(the probability given to the true class). "
+                    "It is 0 for a perfect model, and punishes confident mistakes."
+                )
+            )
+        best, own = curves.best, curves.unseen[curves.measure]
+        marked = {
+            0: "Round 0",
+            rounds: f"Round {rounds:,}, the last",
+            best: f"Round {best:,}, the best",
+        }
+        yield _loss_grid(curves, [(marked[k], k) for k in sorted(marked)])
+        if not overfits:
+            yield Text(
+                "More trees never make bagging overfit. The curve levels off, and its small dips "
+                "are chance.",
+                "note",
+            )
+        elif own[-1] > 1.05 * own[best]:
+            yield Text(
+                say(
+                    "After round {} the unseen rows get worse, while the training rows improve. "
+                    "That is **overfitting**: the trees are learning noise.",
+                    f"{best:,}",
+                ),
+                "warning",
+            )
+        elif best == rounds:
+            yield Text("The last round is the best so far, so more rounds may still help.", "note")
+        if overfits and best != scene.last:
+            yield Text(
+                Link(
+                    f"Use round {best:,} for the output",
+                    Command("use round", (None, best)),
+                    button=True,
+                ),
+                "hint",
+            )
+    yield Text("Drag the line to choose the round at which the model on the output stops.", "hint")
+    yield error_chart(curves, scene.view.ghost, rounds, scene.last, "use round")
+
+
+def comparison(
+    scene: Scene, name: str, rival_name: str, rival: Curves | str | None, wanted: bool
+) -> Iterator[Block]:
+    """`rival` is a sentence if the other method refused the table."""
+    yield Text("Both are panels of trees. They differ in how the trees come about.")
+    yield Grid(
+        ("", "Bagging", "Boosting"),
+        (
+            ("Trees are grown", "side by side", "one after another"),
+            ("Each learns from", "a resample", "what is still wrong"),
+            ("Each tree is", "deep", "small"),
+            ("It lowers", "variance: luck", "bias: crudeness"),
+            ("Too many rounds", "do no harm", "overfit"),
+        ),
+    )
+    own = scene.curves
+    if not wanted:
+        yield Text(
+            Link(
+                f"Run {rival_name.lower()} on this table too", Command("compare", True), button=True
+            ),
+            "hint",
+        )
+    elif isinstance(rival, str):
+        yield Text(f"{rival_name} cannot be run here. {rival}", "warning")
+    elif rival is None:
+        yield Text(f"Running {rival_name.lower()} on the same rows. This takes a moment…", "note")
+    both = [
+        (n, c)
+        for n, c in ((name, own), (rival_name, rival))
+        if isinstance(c, Curves) and c.unseen_rows
+    ]
+    measure = "Error" if scene.classes else "Mean squared error"
+    if both:
+        unseen = unseen_name(both[0][1].method)
+        rows = tuple(
+            (
+                n,
+                *(
+                    percent(side[ERROR, -1]) if scene.classes else about(number(side[ERROR, -1]))
+                    for side in (c.training, c.unseen)
+                ),
+            )
+            for n, c in both
+        )
+        yield Grid((measure, "Training", unseen[0].upper() + unseen[1:]), rows)
+    charts = [
+        rounds_chart(
+            strong(n),
+            measure,
+            [
+                Series("training", c.training[ERROR], "ink", dashed=True),
+                Series(unseen_name(c.method), c.unseen[ERROR], "good", width=1.3),
+            ],
+            c.training.shape[1] - 1,
+            None,
+        )
+        for n, c in both
+    ]
+    # On one scale, or the eye would compare the wrong things.
+    scale = max((chart.y for chart in charts), key=lambda axis: axis.high, default=None)
+    yield from (replace(chart, y=scale or chart.y) for chart in charts)
+    if not charts:
+        yield error_chart(own, None, scene.record.rounds, None)

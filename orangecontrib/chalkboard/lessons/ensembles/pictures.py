@@ -1,0 +1,126 @@
+"""The pictures that the methods share: the fit, the importances, and the question's course."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...methods.arrays import Floats
+from ...working.chart import Axis, Chart, Cursor, Field, Line, Mark, Points
+from ...working.inline import Swatch, plain, say
+from ...working.numbers import about, number, percent
+from ..bars import Bar, bar_chart
+from ..plane import class_legend, padded
+from .curves import rounds_axis
+from .scene import Scene
+
+MOST_IMPORTANCES = 6
+MOST_CLASS_LINES = 4
+
+
+def steps(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """A line that is level across each cell."""
+    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
+
+
+def sizes_for(amounts: Floats, usual: float) -> Floats:
+    """Marker sizes whose areas follow the amounts; `usual` gets the usual size."""
+    return np.sqrt(amounts / (usual or 1)).clip(0.3, 3)
+
+
+def fit(scene: Scene, k: int, spoils: tuple[str, ...] = ()) -> Chart:
+    """What the model says after round `k`, over one feature or two, with the rows."""
+    record, cut, plane = scene.record, scene.slice, scene.plane
+    scores = cut.scores(len(record.start), 0, k * record.per_round) + record.start[:, None, None]
+    estimates = record.estimates(scores.reshape(len(scores), -1), k).reshape(-1, *scores.shape[1:])
+    title = f"After round {k:,}{held_still(scene)}\u2003"
+    if scene.classes:
+        regions = record.classes[record.labels(estimates.reshape(len(estimates), -1))]
+        field = Field(
+            cut.across.edges, cut.up.edges, regions.reshape(scores.shape[1:]), spoils=spoils
+        )
+        points = plane.points(None, scene.sample.wrong(k), spoils)
+        return plane.chart((title, Swatch("ink", "cross"), "wrong"), field, *points)
+    y, guesses = scene.sample.y, scene.sample.estimates(k)[0]
+    if scene.up is not None:
+        span = y.max() - y.min() or 1
+        field = Field(
+            cut.across.edges, cut.up.edges, (estimates[0] - y.min()) / span, "accent", spoils=spoils
+        )
+        key = Swatch("accent", "bar"), say("stronger: higher {}\u2003big: far off", scene.target)
+        points = plane.points(
+            sizes_for(np.abs(y - guesses), span / 8).clip(min=0.6), all_spoil=spoils
+        )
+        return plane.chart((title, key), field, *points)
+    chart = plane.chart(
+        (title, Swatch("accent", "line"), "prediction\u2003", Swatch("bad", "line"), "miss"),
+        stems(plane.x[:-1], y, guesses, spoils),
+        *plane.points(),
+        Line(*steps(cut.across.edges, estimates[0, 0]), "accent", spoils=spoils),
+    )
+    room = 0.02 * (chart.y.high - chart.y.low)  # trees can overshoot the rows
+    low, high = min(estimates.min() - room, chart.y.low), max(estimates.max() + room, chart.y.high)
+    return replace(chart, y=replace(chart.y, low=low, high=high))
+
+
+def held_still(scene: Scene) -> str:
+    """A picture of a model with more features than axes is a slice through the question."""
+    others = len(scene.sheet.features) - (1 if scene.up is None else 2)
+    return f" (other clue{'s' * (others > 1)} as in the question)" * (others > 0)
+
+
+def stems(x: Floats, start: Floats | float, end: Floats, spoils: tuple[str, ...]) -> Line:
+    ends = np.column_stack(np.broadcast_arrays(start, end, np.nan)).ravel()
+    return Line(np.repeat(x, 3), ends, "bad", width=0.8 if len(x) <= 40 else 0.3, spoils=spoils)
+
+
+def importances(scene: Scene, k: int) -> Chart:
+    shares = scene.record.trees_of(0, k).importances(len(scene.sheet.features))
+    ranked = np.argsort(-shares, kind="stable")
+    shown, others = ranked[:MOST_IMPORTANCES], ranked[MOST_IMPORTANCES:]
+    bars = [
+        (plain(scene.sheet.feature(j, 22)), [Bar(shares[j], percent(min(shares[j], 1)), "muted")])
+        for j in shown
+    ]
+    rest = f" (the other {len(others):,}: {percent(shares[others].sum())})" * (len(others) > 0)
+    return bar_chart(f"Importance after round {k:,}{rest}", bars)
+
+
+def course(scene: Scene, k: int, spoils: tuple[str, ...], draggable: bool = True) -> Chart:
+    """The question's prediction, built up tree by tree."""
+    record, estimates = scene.record, scene.record.course(scene.history[:, : k + 1])
+    edges = np.arange(k + 2) - 0.5
+    marks: list[Mark] = []
+    truth = scene.view.question.truth
+    if scene.classes:
+        outputs = np.sort(np.argsort(-estimates[:, -1], kind="stable")[:MOST_CLASS_LINES])
+        for output in outputs:
+            klass = scene.classes[output]
+            marks.append(Line(*steps(edges, estimates[output]), klass, spoils=spoils))
+            marks.append(Points(k, estimates[output, -1], klass, spoils=spoils))
+        ticks = tuple((share, percent(share)) for share in (0, 0.5, 1))
+        y_axis = Axis("Probability", -0.07, 1.25, ticks)
+        key = class_legend(scene.sheet, [scene.classes[output] for output in outputs])
+    else:
+        marks.append(Line(*steps(edges, estimates[0]), "accent", spoils=spoils))
+        marks.append(Points(k, estimates[0, -1], "accent", "star", spoils=spoils))
+        key = ()
+        if np.isfinite(truth):
+            marks.append(Line([0, record.rounds], [truth, truth], "ink", dashed=True, width=0.7))
+            key = Swatch("ink", "dash"), say("its true value, {}", about(number(truth)))
+        reach = np.append(estimates, [truth, *scene.estimate(record.rounds)])
+        y_axis = Axis(scene.target, *padded(np.nanmin(reach), np.nanmax(reach), 0.25))
+    if draggable:
+        marks.insert(0, Cursor(k, f"round {k:,}", "round"))
+    return Chart(
+        ("The question, tree by tree\u2003", key), rounds_axis(record.rounds), y_axis, tuple(marks)
+    )
+
+
+def regions_of(scene: Scene, k: int) -> list[Field]:
+    """The classes that round `k`'s tree votes for on its own, if the plane shows all it asks."""
+    asked = set(scene.record.trees[k - 1].feature.tolist()) - {-1}
+    if not scene.classes or not asked <= {scene.across, scene.up}:
+        return []
+    cut = scene.slice
+    votes = cut.scores(len(scene.classes), k - 1, k)
+    return [Field(cut.across.edges, cut.up.edges, scene.record.classes[votes.argmax(axis=0)])]

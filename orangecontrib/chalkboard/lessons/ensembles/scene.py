@@ -1,0 +1,169 @@
+"""An ensemble, the rows that its pictures follow, and one question: what all its steps draw on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+from Orange.data import Variable
+
+from ...methods.arrays import Bools, Floats, Ints
+from ...methods.ensemble import Ensemble
+from ...methods.slices import NO_RULING, Ruling, Slice, rule
+from ...methods.trees import Trees, as_columns
+from ...working.chart import Axis
+from ...working.inline import Inline, Link, Name
+from ..base import View
+from ..plane import Plane
+from ..sheet import SHORT, Sheet
+from .curves import Curves
+
+Record = TypeVar("Record", bound=Ensemble, covariant=True)
+
+#: The scores of the drawn rows are kept this many times between the first round and the last.
+CHECKPOINTS = 40
+#: The table that follows the rows has all of them up to the first number, and else the second.
+MOST_FOLLOWED, FOLLOWED = 10, 6
+MOST_CELLS = 400_000
+
+
+@dataclass(frozen=True)
+class RoundsView(View):
+    #: With many classes, whose trees are shown.
+    klass: int | None = None
+    #: The round at which the model on the output is cut, if it is.
+    cut: int | None = None
+    #: The curves from before the last change of a setting.
+    ghost: Curves | None = None
+
+
+class Sample:
+    """The drawn rows' scores at any round, without keeping them for every round."""
+
+    def __init__(self, record: Ensemble, sheet: Sheet) -> None:
+        self.record, self.rows = record, sheet.sample
+        self.columns, self.w = as_columns(sheet.sample_x), sheet.weights[sheet.sample]
+        y = sheet.y[sheet.sample]
+        #: Classes are numbered among those present, as in the record.
+        self.y: Floats = (
+            np.searchsorted(record.classes, y).astype(float) if len(record.classes) else y
+        )
+        self._every = record.rounds // CHECKPOINTS + 1
+        self._kept = [record.starting_scores(len(y))]
+        for done in range(0, record.rounds - self._every + 1, self._every):
+            self._kept.append(
+                record.advance(self._kept[-1], self.columns, done, done + self._every)
+            )
+        self.slices: dict[tuple[object, ...], Slice] = {}
+
+    def scores(self, k: int) -> Floats:
+        kept = k // self._every
+        return self.record.advance(self._kept[kept], self.columns, kept * self._every, k)
+
+    def estimates(self, k: int) -> Floats:
+        return self.record.estimates(self.scores(k), k)
+
+    def wrong(self, k: int) -> Bools | None:
+        """None for a numeric target."""
+        return self.record.labels(self.estimates(k)) != self.y if len(self.record.classes) else None
+
+
+@dataclass(frozen=True)
+class Scene(Generic[Record]):
+    record: Record
+    sheet: Sheet
+    sample: Sample
+    view: RoundsView
+    across: int
+    up: int | None
+    curves: Curves | None
+
+    @property
+    def query(self) -> Floats:
+        return self.view.question.values
+
+    @property
+    def classes(self) -> list[int]:
+        return self.sheet.classes
+
+    @property
+    def target(self) -> Name:
+        return Name(self.sheet.target.name, SHORT)
+
+    @property
+    def last(self) -> int:
+        """The last round of the model on the output."""
+        return (
+            self.record.rounds if self.view.cut is None else min(self.view.cut, self.record.rounds)
+        )
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane(self.sheet, self.across, self.up, self.query)
+
+    @cached_property
+    def history(self) -> Floats:
+        """The question's scores: outputs by rounds, from round 0."""
+        return self.record.history(self.query)
+
+    def estimate(self, k: int) -> Floats:
+        return self.record.estimates(self.history[:, [k]], k)[:, 0]
+
+    @cached_property
+    def followed(self) -> Ints:
+        """Places in the sample: the same rows in every round, of several classes if possible."""
+        y = self.sample.y
+        if len(y) <= MOST_FOLLOWED:
+            return np.arange(len(y))
+        ranked = np.argsort(y, kind="stable")
+        places = np.linspace(0, len(y) - 1, FOLLOWED)
+        if self.classes:  # each class gets an equal stretch, however rare it is
+            _, firsts = np.unique(y[ranked], return_index=True)
+            shares = (np.arange(FOLLOWED) + 0.5) / FOLLOWED * len(firsts)
+            places = np.interp(shares, np.arange(len(firsts) + 1), np.append(firsts, len(y)))
+        return np.unique(ranked[places.astype(int)])
+
+    @property
+    def followed_note(self) -> str:
+        rows = len(self.sheet.used)
+        return f" The table follows {len(self.followed)} of the {rows:,} rows." * (
+            len(self.followed) < rows
+        )
+
+    def row_link(self, place: int) -> Link:
+        return self.sheet.row_link(self.sample.rows[place])
+
+    def klass(self, output: int | np.integer) -> Inline:
+        """A class by its number among those present."""
+        return self.sheet.klass(self.classes[output])
+
+    def all_leaves(self, tree: Trees) -> Ints:
+        """The leaf of every row of the sheet. This takes a pass over them, so links call it."""
+        return tree.leaves(as_columns(self.sheet.table.X))[0]
+
+    @property
+    def slice(self) -> Slice:
+        """The trees over the plane, with the other features as in the question."""
+        plane, trees = self.plane, self.record.trees
+        key = self.across, self.up, self.query.tobytes()
+        if key not in self.sample.slices:
+            most = (
+                2000
+                if self.up is None
+                else int((MOST_CELLS / max(len(self.record.start), 3)) ** 0.5)
+            )
+
+            def ruling(j: int, var: Variable, axis: Axis) -> Ruling:
+                return rule(
+                    trees,
+                    j,
+                    axis.low,
+                    axis.high,
+                    len(var.values) if var.is_discrete else None,
+                    most,
+                )
+
+            up = NO_RULING if self.up is None else ruling(self.up, plane.y_var, plane.y_axis)
+            cut = Slice(trees, self.query, ruling(self.across, plane.x_var, plane.x_axis), up)
+            self.sample.slices = {key: cut}
+        return self.sample.slices[key]

@@ -1,0 +1,76 @@
+"""The first step of every lesson: the data, and the question put to it."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..working.chart import Mark
+from ..working.inline import Inline, Name, listed, say
+from ..working.numbers import counted
+from ..working.steps import Block, Grid, Text
+from .base import Question
+from .plane import Plane, query_line
+from .sheet import Sheet
+
+#: With more features than this, only the lesson's chosen few are listed.
+MOST_LISTED = 16
+
+
+def data_and_question(
+    sheet: Sheet,
+    question: Question,
+    plane: Plane,
+    chosen: Sequence[int],
+    is_on: Callable[[int], bool] = lambda _: True,
+) -> Iterator[Block]:
+    target = Name(sheet.target.name)
+    kinds = listed(map(sheet.klass, sheet.classes), last=" or ") if sheet.classes else "a number"
+    yield Text(
+        say(
+            "We have {}. In each, the column {} is {}. We will predict that column for a new "
+            "case, from its other columns: the **clues**.",
+            counted(len(sheet.used), "row"),
+            target,
+            kinds,
+        )
+    )
+    yield sheet.excerpt()
+    yield from sheet.preparation()
+    if len(sheet.classes) == 1:
+        yield Text(
+            "Every row is of the same class, so there is nothing to tell apart, and the answer "
+            "will always be that class. Add rows of another.",
+            "warning",
+        )
+    yield Text(
+        f"The question ({question.source})" if question.source else "The question", "heading"
+    )
+    shown = range(len(sheet.features)) if len(sheet.features) <= MOST_LISTED else chosen
+    rows: list[tuple[Inline, ...]] = [
+        (sheet.feature(j, 30), sheet.value(j, question.values[j]) if is_on(j) else "switched off")
+        for j in shown
+    ]
+    if len(sheet.features) > len(rows):
+        rows.append((f"{len(sheet.features) - len(rows):,} more", "…"))
+    # Cut into short lists, which stand side by side.
+    length = len(rows) if len(rows) <= 6 else (len(rows) + 1) // 2
+    yield from (
+        Grid(("Clue", "Value"), tuple(rows[i : i + length])) for i in range(0, len(rows), length)
+    )
+    asked = (
+        "**Which value of {} is the most probable?**"
+        if sheet.classes
+        else "**What value of {} do we expect?**"
+    )
+    yield Text(("Call these clues X. ", say(asked, target)))
+    yield Text("Change the clues on the left, or click a row or a marker to ask about it.", "hint")
+    marks: list[Mark] = list(plane.points())
+    if plane.y_var is sheet.target and plane.x_var.is_continuous:
+        j = sheet.features.index(plane.x_var)
+        marks.append(query_line(sheet, j, question.values[j], plane.x_axis))
+    chart = plane.chart("Each marker is a row.", *marks)
+    if chart.editable:
+        yield Text(
+            "In the picture, drag a marker to move it, double-click to add one, and right-click "
+            "for more. Ctrl+Z undoes. Your table is not changed.",
+            "hint",
+        )
+    yield chart
