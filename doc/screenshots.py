@@ -18,6 +18,7 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         "golf",
         {"step_key": "products", "question": {"values": GOLF_DAY}},
     ),
+    "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
 }
 
 

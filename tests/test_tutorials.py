@@ -5,10 +5,10 @@ import shutil
 
 import numpy as np
 import pytest
-from Orange.evaluation import LeaveOneOut
+from Orange.data import Table
 
 from orangecontrib.chalkboard.datasets import FOLDER
-from orangecontrib.chalkboard.tutorials import workflows
+from orangecontrib.chalkboard.tutorials import own_copy, workflows
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
 from orangecontrib.chalkboard.tutorials.ows import to_xml
 from tests.reading import text_of
@@ -60,8 +60,22 @@ def test_golf_and_test_and_score_agree():
         assert "P(Yes | X) ≈ 0.8224" in read(flow.widget(BAYES), "decision")
         results = flow.output("Test and Score", "Evaluation Results")
         assert results.learner_names == [BAYES, "Orange's Naive Bayes"]
-        alone = LeaveOneOut()(flow.output("Golf", "Data"), [flow.output(BAYES, "Learner")])
-        np.testing.assert_array_equal(results.probabilities[0], alone.probabilities[0])
+        wrong = np.sum(results.predicted[0] != results.actual)
+        assert f"by cross-validation = {wrong}/14" in read(flow.widget(BAYES), "errors")
+        for name in ("iris", "zoo", "heart_disease"):
+            flow.widget("Golf").Outputs.data.send(Table(name))
+            flow.settle()
+            results = flow.output("Test and Score", "Evaluation Results")
+            wrong = np.sum(results.predicted[0] != results.actual)
+            assert f"by cross-validation = {wrong}/" in read(flow.widget(BAYES), "errors")
+
+
+def test_the_command_opens_a_copy_and_never_overwrites_saved_work(tmp_path):
+    first = own_copy("golf", tmp_path / "new")
+    assert own_copy("golf", tmp_path / "new") == first
+    first.write_text("my homework")
+    assert own_copy("golf", tmp_path / "new").read_bytes() == workflows()["golf"].read_bytes()
+    assert first.read_text() == "my homework"
 
 
 @pytest.mark.parametrize(
@@ -71,3 +85,34 @@ def test_golf_and_test_and_score_agree():
 def test_the_first_figure_of_the_notes(name, shown):
     with run_workflow(workflows()[name]) as flow:
         assert shown in read(flow.widget(BAYES), "decision")
+
+
+def test_rent_reaches_the_figures_of_its_notes_and_tree_viewer():
+    with run_workflow(workflows()["rent"]) as flow:
+        assert "1418" in read(flow.widget("Boosting Rounds"), "start")
+        assert "Square feet < 825?" in read(flow.widget("Boosting Rounds"), "tree:2")
+        flow.settle(quiet=0.6)
+        assert flow.widget("This round's tree").model.root.children[0].description == "< 825"
+        losses = flow.output("Boosting Rounds", "Losses").get_column(
+            "Mean squared error (training)"
+        )
+        assert np.round(losses).tolist() == [94576, 9895, 4191, 3240]
+
+
+def test_boosting_overfits_the_noise_and_the_panel_beats_its_members():
+    with run_workflow(workflows()["bagging"], timeout=180) as flow:
+        assert "That is overfitting" in read(flow.widget("Boosting"), "rounds")
+        assert "Bagging | 0% |" in read(flow.widget("Boosting"), "compare")
+        record = flow.output("Bagging", "Model").record
+        assert record.out_of_bag_errors[-1] < record.member_errors.mean() - 0.04
+
+
+def test_all_seven_learners_reach_the_confusion_matrix():
+    with run_workflow(workflows()["attrition"], timeout=300) as flow:
+        assert flow.problems() == []
+        results = flow.output("Test and Score", "Evaluation Results")
+        assert len(set(results.learner_names)) == len(flow.widget("Confusion Matrix").learners) == 7
+        assert np.isfinite(results.probabilities).all()
+        assert np.sum(results.actual) == 237
+        boosted = results.predicted[results.learner_names.index("Gradient boosting")]
+        assert np.mean(boosted == results.actual) > 0.85
