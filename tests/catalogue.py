@@ -10,4 +10,7 @@ CLASSIFIERS = {
     "adaboost": cb.AdaBoostLearner,
     "bagging": cb.BaggingLearner,
     "forest": lambda **more: cb.BaggingLearner(30, "sqrt", **more),
+    "margin": cb.MarginLearner,
+    "margin, rbf": lambda **more: cb.MarginLearner("rbf", **more),
+    "margin, poly": lambda **more: cb.MarginLearner("poly", **more),
 }

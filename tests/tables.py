@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.preprocess import Preprocess
 
 PUBLISHED = json.loads((Path(__file__).parent / "published.json").read_text(encoding="utf-8"))
 GOLF_DAY = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "Normal", "Windy": "False"}
@@ -65,3 +66,8 @@ def reordered(data):
     return data.transform(Domain(features, turned(data.domain.class_var))), data.transform(
         Domain(features[::-1], data.domain.class_var)
     )
+
+
+class DropIncompleteRows(Preprocess):
+    def __call__(self, data):
+        return data[np.isfinite(data.X).all(axis=1)]

@@ -3,12 +3,14 @@
 from .datasets import load_dataset
 from .explanation import explain
 from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
+from .learners.margins import MarginLearner
 from .learners.naive_bayes import NaiveBayesLearner
 
 __all__ = [
     "AdaBoostLearner",
     "BaggingLearner",
     "BoostingLearner",
+    "MarginLearner",
     "NaiveBayesLearner",
     "explain",
     "load_dataset",

@@ -14,7 +14,7 @@ from sklearn.naive_bayes import CategoricalNB
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.learners.stock_bayes import fit_stock_bayes
-from orangecontrib.chalkboard.methods.arrays import no_progress
+from orangecontrib.chalkboard.methods.threads import no_progress
 from tests.awkward_tables import TABLES
 from tests.tables import from_rows, one_row, random_table
 

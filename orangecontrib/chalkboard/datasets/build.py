@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from sklearn.datasets import load_breast_cancer
+
 from . import FOLDER
 
 NUMERIC = "continuous"
@@ -109,7 +111,42 @@ def noisy() -> str:
         x, y = round(10 * random.random(), 1), round(10 * random.random(), 1)
         above, flipped = y > 5 + 2.5 * math.sin(0.7 * x), random.random() < 0.15
         rows.append((x, y, "Above" if above != flipped else "Below"))
-    return tab({"x": NUMERIC, "y": NUMERIC, "Side": "Below Above"}, rows)
+    return tab({"x1": NUMERIC, "x2": NUMERIC, "Side": "Below Above"}, rows)
+
+
+def patients() -> str:
+    """The street's middle is A + B = 10, held by (3, 5), (6, 2) and (6, 6)."""
+    groups = {
+        "Healthy": [(1, 2), (2, 4), (3, 5), (1, 5), (3, 2), (4, 1), (6, 2), (2, 1)],
+        "Ill": [(6, 6), (5, 9), (7, 8), (8, 6), (9, 5), (8, 9), (9, 7), (6, 8)],
+    }
+    rows = [(*point, group) for group, points in groups.items() for point in points]
+    return tab({"Test A": NUMERIC, "Test B": NUMERIC, "Group": " ".join(groups)}, rows)
+
+
+def rings() -> str:
+    random, rows = Random(1), []
+    for ring, count, nearest, depth in (("Inner", 40, 0.3, 1.3), ("Outer", 60, 2.6, 1)):
+        for i in range(count):
+            angle, radius = (
+                2 * math.pi * (i + random.random()) / count,
+                nearest + depth * random.random(),
+            )
+            rows.append(
+                (round(radius * math.cos(angle), 2), round(radius * math.sin(angle), 2), ring)
+            )
+    return tab({"x1": NUMERIC, "x2": NUMERIC, "Ring": "Inner Outer"}, rows)
+
+
+def breast_cancer() -> str:
+    """scikit-learn's copy, in which class 0 is malignant and 1 benign."""
+    source = load_breast_cancer()
+    columns = {
+        **dict.fromkeys(source.feature_names, NUMERIC),
+        "diagnosis": " ".join(source.target_names),
+    }
+    rows = zip(source.data.tolist(), source.target_names[source.target], strict=True)
+    return tab(columns, ([*values, name] for values, name in rows))
 
 
 def attrition(path: str) -> str:
@@ -125,7 +162,16 @@ def attrition(path: str) -> str:
     return tab(columns, ([record[name] for name in names] for record in records))
 
 
-TABLES = {"golf": golf, "drew": drew, "insects": insects, "rent": rent, "noisy": noisy}
+TABLES = {
+    "golf": golf,
+    "drew": drew,
+    "insects": insects,
+    "rent": rent,
+    "noisy": noisy,
+    "patients": patients,
+    "rings": rings,
+    "breast-cancer": breast_cancer,
+}
 
 if __name__ == "__main__":
     texts = {name: build() for name, build in TABLES.items()}

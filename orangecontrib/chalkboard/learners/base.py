@@ -11,7 +11,8 @@ from Orange.data import Domain, Instance, Table
 from Orange.data.table import DomainTransformationError
 from Orange.preprocess import Preprocess
 
-from ..methods.arrays import Floats, Ints, Progress, no_progress
+from ..methods.arrays import Floats, Ints
+from ..methods.threads import Progress, no_progress
 from .checks import Refusal, domain_problem, row_weights, targets
 
 Preprocessors: TypeAlias = Preprocess | Sequence[Preprocess] | None
@@ -85,6 +86,23 @@ class ChalkboardModel(Model):
                 "Pass that one, and pass new rows as the query or as test_data."
             )
         return convert(self.learner.preprocess(data), self.domain)
+
+    def original_rows(self, rows: Ints) -> Ints:
+        """Where these rows of `learnt_from` were in the table passed in."""
+        before, after = self.original_data.ids, getattr(self.learnt_from, "ids", ())
+        return (
+            rows
+            if np.array_equal(before, after)
+            else np.flatnonzero(np.isin(before, np.asarray(after)[rows]))
+        )
+
+    def among_all_classes(
+        self, present: Ints, labels: Ints, shares: Floats
+    ) -> tuple[Floats, Floats]:
+        """What `predict` returns, from labels and probabilities among the classes present."""
+        full = np.zeros((shares.shape[1], len(self.domain.class_var.values)))
+        full[:, present] = shares.T
+        return present[labels].astype(float), full
 
     def twin(self) -> Self:
         """A shallow copy with its own learner. Unlike `copy.copy`, it keeps the tables."""

@@ -10,6 +10,8 @@ from Orange.data import Domain, Table
 from ..methods.arrays import Floats, dense
 
 MAX_CLASSES = 1_000
+#: The largest target whose squared error is still a number.
+MAX_TARGET = 1e100
 
 
 class Refusal(ValueError):
@@ -89,3 +91,16 @@ def check_whole(name: str, value: object, low: int, high: int) -> None:
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise Refusal(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_size(size: int, limit: int, of_what: str, cure: str) -> None:
+    if size > limit:
+        raise Refusal(f"This comes to {size:,} {of_what}, and the limit is {limit:,}. {cure}")
+
+
+def check_target_size(data: Table, weights: Floats) -> None:
+    if np.abs(targets(data)[weights > 0]).max() > MAX_TARGET:
+        raise Refusal(
+            f"The values of “{data.domain.class_var.name}” are too large to square. "
+            "Divide them down with the Formula widget."
+        )

@@ -3,26 +3,24 @@
 import math
 from typing import Generic, Self, TypeVar
 
-import numpy as np
 from Orange.base import Learner
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 
 from ..methods.adaboost import AdaBoost, fit_adaboost
-from ..methods.arrays import Floats, Matrix, Progress, part_of
+from ..methods.arrays import Floats, Matrix
 from ..methods.bagging import Bagging, fit_bagging
 from ..methods.boosting import Boosting, fit_boosting
 from ..methods.coding import columns_needed
 from ..methods.ensemble import Ensemble, Rows
+from ..methods.threads import Progress, part_of
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
-from .checks import Refusal, check_number, check_whole, targets
+from .checks import check_number, check_size, check_target_size, check_whole, targets
 
 MAX_ROUNDS, MAX_DEPTH = 5_000, 10
 #: Rows × columns, with a column for each category; rows × classes; rows × rounds in bagging.
 MAX_CELLS, MAX_SCORES, MAX_BAGGED_ROWS = 100_000_000, 50_000_000, 30_000_000
 MAX_TREES = 100_000
-#: The largest target whose squared error is still a number.
-MAX_TARGET = 1e100
 
 Record = TypeVar("Record", bound=Ensemble)
 
@@ -49,9 +47,7 @@ class EnsembleModel(ChalkboardModel, Generic[Record]):
         estimates = record.predict(x)
         if not len(record.classes):
             return estimates[0]
-        shares = np.zeros((x.shape[0], len(self.domain.class_var.values)))
-        shares[:, record.classes] = estimates.T
-        return record.classes[record.labels(estimates)].astype(float), shares
+        return self.among_all_classes(record.classes, record.labels(estimates), estimates)
 
 
 class BoostingModel(EnsembleModel[Boosting]):
@@ -105,30 +101,22 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
         sizes, y, target = feature_sizes(data.domain), targets(data), data.domain.class_var
         cells = len(data) * columns_needed(sizes)
-        _refuse_past(
+        check_size(
             cells,
             MAX_CELLS,
             "rows × columns, with a column for each category",
             "Take fewer rows with Data Sampler, or fewer features with Rank.",
         )
         if target.is_discrete:
-            _refuse_past(
+            check_size(
                 len(data) * len(target.values),
                 MAX_SCORES,
                 "rows × classes",
                 "Take fewer rows with Data Sampler.",
             )
-        elif np.abs(y[weights > 0]).max() > MAX_TARGET:
-            raise Refusal(
-                f"The values of “{target.name}” are too large to square. Divide them down with the "
-                "Formula widget."
-            )
+        else:
+            check_target_size(data, weights)
         return Rows.of(data.X, y, weights, sizes, target.is_discrete, part_of(progress, 0, 0.05))
-
-
-def _refuse_past(size: int, limit: int, of_what: str, cure: str) -> None:
-    if size > limit:
-        raise Refusal(f"This comes to {size:,} {of_what}, and the limit is {limit:,}. {cure}")
 
 
 class BoostingLearner(EnsembleLearner):
@@ -166,7 +154,7 @@ class BoostingLearner(EnsembleLearner):
         check_number("learning_rate", self.learning_rate, 1e-6, 1)
         check_whole("max_depth", self.max_depth, 1, MAX_DEPTH)
         rows = self.rows(data, weights, progress)
-        _refuse_past(
+        check_size(
             self.rounds * len(rows.classes),
             MAX_TREES,
             "trees, one for each class in each round",
@@ -228,7 +216,7 @@ class BaggingLearner(EnsembleLearner):
             check_whole('features_per_split, unless it is None or "sqrt",', per_split, 1, MAX_CELLS)
         check_whole("seed", self.seed, 0, 2**32 - 1)
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
-        _refuse_past(
+        check_size(
             len(data) * self.rounds,
             MAX_BAGGED_ROWS,
             "rows × rounds",

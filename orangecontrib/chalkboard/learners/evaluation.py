@@ -8,7 +8,8 @@ import numpy as np
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
 
-from ..methods.arrays import Floats, Ints, Progress, dense, part_of
+from ..methods.arrays import Floats, Ints, dense
+from ..methods.threads import Progress, part_of
 from .base import ChalkboardModel, absent_features
 from .checks import Refusal, targets
 

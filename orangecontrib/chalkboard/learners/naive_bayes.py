@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from Orange.data import Domain, Table
 
-from ..methods.arrays import Floats, Matrix, Progress
+from ..methods.arrays import Floats, Matrix
 from ..methods.naive_bayes import NaiveBayes, fit_naive_bayes
+from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
-from .checks import Refusal, check_choice, check_number, check_whole
+from .checks import check_choice, check_number, check_size, check_whole
 
 MAX_COUNTS = 20_000_000
 MAX_BARS = 100
@@ -65,12 +66,8 @@ class NaiveBayesLearner(ChalkboardLearner):
         if self.numeric == "histogram":
             bars = self.bars or min(max(10, 3 * classes), MAX_BARS)
         cells = classes * sum(size or bars or 1 for size in sizes)
-        if cells > MAX_COUNTS:
-            raise Refusal(
-                f"The frequency tables would hold {cells:,} counts, and the limit is "
-                f"{MAX_COUNTS:,}. Remove the columns that name or number the rows in "
-                "Select Columns."
-            )
+        cure = "Remove the columns that name or number the rows in Select Columns."
+        check_size(cells, MAX_COUNTS, "counts in the frequency tables", cure)
         ignored = set(self.ignore)
         record = fit_naive_bayes(
             data.X,

@@ -8,8 +8,9 @@ from Orange.classification import NaiveBayesLearner
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.statistics.contingency import get_contingencies
 
-from ..methods.arrays import Floats, Progress
+from ..methods.arrays import Floats
 from ..methods.decision import softmax
+from ..methods.threads import Progress
 
 #: Orange's learner cannot be interrupted, so it is given about this many cells at a time.
 CELLS_AT_A_TIME = 1_000_000

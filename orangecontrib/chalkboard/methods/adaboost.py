@@ -13,10 +13,11 @@ from typing import Literal, Self
 
 import numpy as np
 
-from .arrays import Floats, Ints, Progress
+from .arrays import Floats, Ints
 from .decision import softmax
 from .ensemble import Ensemble, Rows
 from .stumps import TIE, StumpSearch
+from .threads import Progress
 from .trees import Trees
 
 #: A stump with no mistakes would get an infinite α. It gets that of this error.

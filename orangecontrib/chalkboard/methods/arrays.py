@@ -1,39 +1,24 @@
 """Array types, and reading a large table a cache-sized block at a time."""
 
-import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
+
+from .threads import Progress, Result, in_parallel, no_progress
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 #: Rows by features: a numpy array or a scipy sparse matrix.
 Matrix: TypeAlias = Any
-#: Told the share of a job that is done. It cancels the job by raising.
-Progress: TypeAlias = Callable[[float], object]
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-MAX_THREADS = 4
 BLOCK_CELLS = 262_144
 #: Every block but the last has a multiple of this many rows.
 RUN = 32
-
-
-def no_progress(_share: float) -> None:
-    """The progress callback of a job that nobody watches."""
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """The callback for a part of a job that runs from `start` to `end`."""
-    return lambda share: progress(start + share * (end - start))
 
 
 def dense(x: Matrix) -> Floats:
@@ -62,29 +47,6 @@ def sum_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
 def take_columns(block: Floats, columns: Ints) -> Floats:
     """The given columns, which are in ascending order, without a copy if that is all of them."""
     return block if len(columns) == block.shape[1] else block[:, columns]
-
-
-def in_parallel(
-    work: Callable[[Job], Result],
-    jobs: Sequence[Job],
-    progress: Progress = no_progress,
-    threads: bool = True,
-) -> Iterator[Result]:
-    """`work` on each job, in order. numpy releases the interpreter, so threads share the load."""
-    if len(jobs) < 2 or not threads:
-        for done, job in enumerate(jobs):
-            progress(done / len(jobs))
-            yield work(job)
-        return
-    workers = min(MAX_THREADS, os.cpu_count() or 1)
-    with ThreadPoolExecutor(workers) as pool:
-        # Only a few jobs are ever queued, which bounds both memory and the wait to cancel.
-        waiting = deque(pool.submit(work, job) for job in jobs[:workers])
-        for done in range(len(jobs)):
-            progress(done / len(jobs))
-            if done + workers < len(jobs):
-                waiting.append(pool.submit(work, jobs[done + workers]))
-            yield waiting.popleft().result()
 
 
 def map_blocks(

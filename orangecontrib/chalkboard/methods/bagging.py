@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from .arrays import Floats, Ints, Progress, in_parallel, sum_by
+from .arrays import Floats, Ints, sum_by
 from .decision import choose, leaders
 from .ensemble import Ensemble, Rows
 from .growing import centred, from_sklearn
+from .threads import Progress, in_parallel
 from .trees import Trees, leaf_only
 
 #: Trees stop here, since Orange's Tree Viewer reads them by recursion.
@@ -24,7 +25,7 @@ BATCH_ROWS = 10_000
 
 @dataclass(frozen=True)
 class Bagging(Ensemble):
-    """Errors are shares of the weight wrong, or mean squared errors; NaN if no row was left out."""
+    """Errors are shares of the rows wrong, or mean squared errors; NaN if no row was left out."""
 
     BY_ROUND = ("member_errors", "out_of_bag_errors", "left_out")
     COUNTS_VOTES = True
@@ -112,7 +113,7 @@ def fit_bagging(
 
     def error(guesses: Floats | Ints, which: Ints) -> float:
         misses = guesses != rows.y[which] if classes else np.square(guesses - rows.y[which])
-        return float(np.average(misses, weights=rows.w[which])) if len(which) else np.nan
+        return float(np.mean(misses)) if len(which) else np.nan
 
     grown, members, panels, left_out = [], [], [], []
     unseen_scores, judges = np.zeros((max(classes, 1), n)), np.zeros(n)

@@ -8,7 +8,8 @@ from operator import add
 import numpy as np
 import scipy.sparse as sp
 
-from .arrays import Bools, Floats, Ints, Matrix, Progress, column, map_blocks, take_columns
+from .arrays import Bools, Floats, Ints, Matrix, column, map_blocks, take_columns
+from .threads import Progress
 
 #: A class with no spread of its own gets this share of the whole column's.
 SPREAD_FLOOR = 0.1

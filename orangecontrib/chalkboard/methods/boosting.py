@@ -13,10 +13,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Progress, sum_by
+from .arrays import Floats, sum_by
 from .decision import softmax
 from .ensemble import Ensemble, Rows
 from .growing import Loop, centred, grow_in_turn
+from .threads import Progress
 from .trees import Trees
 
 #: A leaf whose rows are all but certain has no curvature to divide by, and gets the value 0.

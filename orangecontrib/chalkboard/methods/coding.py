@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Bools, Floats, Ints, Progress, in_parallel
+from .arrays import Bools, Floats, Ints
+from .threads import Progress, in_parallel
 
 #: Up to this many rows every midpoint is tried. Past it, numbers are put into `BINS` bins.
 EXACT_ROWS = 2_000
@@ -110,14 +111,20 @@ def _numeric(j: int, values: Floats, exact: bool) -> list[_Column]:
     return [_Column(j, -1, codes, ranked[bounds[:-1]], ranked[bounds[1:] - 1])]
 
 
-def _categories(j: int, values: Floats, size: int) -> list[_Column]:
-    unknown = np.isnan(values)
-    counts = np.bincount(values[~unknown].astype(np.intp), minlength=size)
+def askable_values(values: Floats, size: int) -> Ints:
+    """The values of a categorical feature that get a column each."""
+    known = values[np.isfinite(values)]
+    counts = np.bincount(known.astype(np.intp), minlength=size)
     asked = np.sort(
         np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CATEGORIES)]
     )
-    if len(asked) == 2 or (len(asked) == 1 and not unknown.any()):
-        asked = asked[1:]  # of two values, asking about one tells the other
+    if len(asked) == 2 or (len(asked) == 1 and len(known) == len(values)):
+        return asked[1:]  # of two values, asking about one tells the other
+    return asked
+
+
+def _categories(j: int, values: Floats, size: int) -> list[_Column]:
+    unknown, asked = np.isnan(values), askable_values(values, size)
     both = np.array([0.0, 1.0])
     # Code 0 means "is this value", so that, as with numbers, the lower codes answer yes.
     return [

@@ -8,17 +8,8 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from .arrays import (
-    BLOCK_CELLS,
-    RUN,
-    Bools,
-    Floats,
-    Ints,
-    Matrix,
-    Progress,
-    map_blocks,
-    take_columns,
-)
+from .arrays import BLOCK_CELLS, RUN, Bools, Floats, Ints, Matrix, map_blocks, take_columns
+from .threads import Progress
 
 
 def histogram_edges(values: Floats, bars: int) -> Floats:

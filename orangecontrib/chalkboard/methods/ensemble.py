@@ -6,9 +6,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from .arrays import Floats, Ints, Matrix, Progress, map_blocks, no_progress, sum_by
+from .arrays import Floats, Ints, Matrix, map_blocks, sum_by
 from .coding import Coded, code
 from .decision import choose, leaders
+from .threads import Progress, no_progress
 from .trees import PAIRS, Trees, as_columns
 
 #: A probability of 0 counts as this in a log loss, which would otherwise be infinite.

@@ -12,10 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, Matrix, Progress, column, fill_blocks, no_progress, part_of
+from .arrays import Bools, Floats, Ints, Matrix, column, fill_blocks
 from .bells import Bells, fit_bells
 from .counts import Slots, count, histogram_edges
 from .decision import decide
+from .threads import Progress, no_progress, part_of
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,187 @@
+"""The support vector machine as an Orange learner."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from Orange.data import Domain, Table
+
+from ..methods.arrays import Floats, Ints, Matrix, dense, finite
+from ..methods.coding import columns_needed
+from ..methods.margins.encoding import FARTHEST
+from ..methods.margins.kernels import KERNELS, Kernel
+from ..methods.margins.machine import Machine, fit_machine
+from ..methods.margins.solvers import Unsettled
+from ..methods.threads import Progress
+from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
+from .checks import (
+    Refusal,
+    check_choice,
+    check_number,
+    check_size,
+    check_target_size,
+    check_whole,
+    targets,
+)
+
+MAX_KERNEL_ROWS, MAX_CELLS, MAX_CLASSES, MAX_DEGREE = 20_000, 50_000_000, 100, 10
+
+
+class MarginModel(ChalkboardModel):
+    def __init__(self, domain: Domain, record: Machine) -> None:
+        super().__init__(domain)
+        self.record = record
+        #: The support vectors' places in the table that was passed in, counted from 0.
+        self.support: Ints = record.support
+
+    def decision_function(self, data: Table | Matrix) -> Floats:
+        """f(x) for each row: positive for the second of two classes, or the predicted number.
+
+        With more classes it has a column for each pair, (0, 1), (0, 2) … (1, 2) …, positive for
+        the later of the two.
+        """
+        x = (
+            self.data_to_model_domain(data).X
+            if isinstance(data, Table)
+            else np.atleast_2d(dense(data))
+        )
+        decisions = self.record.numbers(self.record.decisions(x))
+        return decisions[:, 0] if decisions.shape[1] == 1 else decisions
+
+    def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
+        record = self.record
+        decisions = record.decisions(x)
+        if record.epsilon is not None:
+            return record.numbers(decisions[:, 0])
+        return self.among_all_classes(record.classes, *record.classify(decisions))
+
+
+class MarginLearner(ChalkboardLearner):
+    """A support vector machine, solved to convergence. A numeric target gets an ε-tube.
+
+    Parameters
+    ----------
+    kernel
+        "linear", "poly" or "rbf", with `gamma`, `degree` and `coef0` as in scikit-learn.
+    scale
+        Standardise the numeric features, and a numeric target.
+    features
+        The names of the features to train on; by default all.
+    """
+
+    name = "Margin Viewer"
+    predicts_numbers = True
+    __returns__ = MarginModel
+
+    def __init__(
+        self,
+        kernel: str = "linear",
+        C: float = 1,
+        gamma: float | str = "scale",
+        degree: int = 2,
+        coef0: float = 1,
+        scale: bool = True,
+        *,
+        epsilon: float = 0.1,
+        features: Sequence[str] | None = None,
+        preprocessors: Preprocessors = None,
+    ) -> None:
+        super().__init__(preprocessors)
+        self.kernel = kernel
+        self.C = C
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.scale = scale
+        self.epsilon = epsilon
+        self.features = (features,) if isinstance(features, str) else features and tuple(features)
+
+    def __call__(self, data: Table, progress_callback: Progress | None = None) -> ChalkboardModel:
+        model = super().__call__(data, progress_callback)
+        model.support = model.original_rows(model.support)
+        return model
+
+    def train(self, data: Table, weights: Floats, progress: Progress) -> MarginModel:
+        kernel, features, sizes = (
+            self._kernel(),
+            self._features(data.domain),
+            feature_sizes(data.domain),
+        )
+        check_number("C", self.C, 1e-9, 1e12)
+        check_number("epsilon", self.epsilon, 0)
+        self._check_table(data, weights, columns_needed([sizes[j] for j in features]))
+        epsilon = None if data.domain.has_discrete_class else float(self.epsilon)
+        try:
+            record = fit_machine(
+                data.X,
+                targets(data),
+                weights,
+                sizes,
+                features,
+                kernel,
+                float(self.C),
+                epsilon,
+                self.scale,
+                progress,
+            )
+        except Unsettled:
+            cures = [
+                "lower C",
+                *["standardise the features"] * (not self.scale),
+                *["lower γ or the degree"] * (self.kernel == "poly"),
+            ]
+            raise Refusal(
+                "The search for the widest margin did not settle, so there is no line to trust. "
+                f"Please {', or '.join(cures)}."
+            ) from None
+        return MarginModel(data.domain, record)
+
+    def _kernel(self) -> Kernel:
+        check_choice("kernel", self.kernel, KERNELS)
+        if self.gamma != "scale":
+            check_number('gamma, unless it is "scale",', self.gamma, 1e-12, 1e12)
+        check_whole("degree", self.degree, 1, MAX_DEGREE)
+        check_number("coef0", self.coef0, 0, 1e6)
+        return Kernel(
+            self.kernel,
+            0 if self.gamma == "scale" else float(self.gamma),
+            int(self.degree),
+            float(self.coef0),
+        )
+
+    def _features(self, domain: Domain) -> list[int]:
+        index = {var.name: j for j, var in enumerate(domain.attributes)}
+        if absent := [name for name in self.features or () if name not in index]:
+            raise Refusal(
+                f"This table has no feature “{absent[0]}” to train on. Choose to train on all "
+                "features."
+            )
+        return sorted({index[name] for name in self.features or index})
+
+    def _check_table(self, data: Table, weights: Floats, columns: int) -> None:
+        sample = "Take fewer rows with Data Sampler"
+        check_size(
+            len(data) * max(columns, data.X.shape[1]),
+            MAX_CELLS,
+            "rows × columns",
+            f"{sample}, or fewer features with Rank.",
+        )
+        if self.kernel != "linear":
+            check_size(
+                int(np.count_nonzero(weights)),
+                MAX_KERNEL_ROWS,
+                "rows for a curved margin",
+                f"{sample}, or use the linear kernel.",
+            )
+        if data.domain.has_discrete_class:
+            check_size(
+                len(np.unique(targets(data)[weights > 0])),
+                MAX_CLASSES,
+                "classes",
+                "Every pair needs its own margin; merge some in Edit Domain.",
+            )
+        else:
+            check_target_size(data, weights)
+        if not self.scale and (np.abs(finite(dense(data.X))) >= FARTHEST).any():
+            raise Refusal(
+                "Some values are too large to use as they are. Choose to standardise the features."
+            )

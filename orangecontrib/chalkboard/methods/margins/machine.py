@@ -1,0 +1,274 @@
+"""A support vector machine: one street for each pair of classes, or one tube for a number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..arrays import Floats, Ints, Matrix, dense, sum_by
+from ..decision import choose, leaders, softmax
+from ..threads import Progress, one_blas_thread, part_of
+from .calibration import fit_slope
+from .encoding import Encoding, Scale
+from .kernels import Kernel
+from .solvers import LOOSE, SMALL_ROWS, TIGHT, Problem, Solution, solve
+
+BLOCK_ROWS = 8_192
+
+
+@dataclass(frozen=True)
+class Street:
+    """f(z) = Σ coefficient × K(support vector, z) + b. The arrays follow the support vectors."""
+
+    pair: tuple[int, int]  # the classes at −1 and +1; unused for a number
+    rows: Ints
+    coefficients: Floats
+    #: Exactly 0 for a support vector that is on its edge.
+    slacks: Floats
+    costs: Floats
+    b: float
+    b_range: tuple[float, float]
+    w: Floats | None
+    norm: float  # ‖w‖, in the kernel's own space
+    slope: float
+    approximate: bool
+
+    @property
+    def width(self) -> float:
+        return 2 / self.norm if self.norm else np.inf
+
+    @property
+    def penalty(self) -> float:
+        """C × the weighted sum of the slacks."""
+        return float(self.costs @ (self.slacks**2 if self.approximate else self.slacks))
+
+
+def street_of(
+    problem: Problem, solution: Solution, rows: Ints, pair: tuple[int, int], slope: float = 0
+) -> Street:
+    used = np.flatnonzero(solution.coefficients)
+    coefficients, slacks = solution.coefficients[used], problem.slacks(solution.f)[used]
+    if not solution.approximate:  # only a row whose α is at its limit can have slack
+        noise = (100 * TIGHT if len(rows) <= SMALL_ROWS else LOOSE) * problem.unit
+        slacks[
+            (np.abs(coefficients) < problem.costs[used] * (1 - 1e-9)) | (slacks < noise / 100)
+        ] = 0
+    w = solution.w
+    squared = w @ w if w is not None else coefficients @ (solution.f[used] - solution.b)
+    flat = np.ptp(solution.f) < 1e-7 * problem.unit
+    norm = 0.0 if flat else float(np.sqrt(max(float(squared), 0)))
+    return Street(
+        pair,
+        rows[used],
+        coefficients,
+        slacks,
+        problem.costs[used],
+        solution.b,
+        solution.b_range,
+        w,
+        norm,
+        slope,
+        solution.approximate,
+    )
+
+
+@dataclass(frozen=True)
+class Machine:
+    encoding: Encoding
+    kernel: Kernel
+    c: float
+    #: None for classes. For a number, f and ε are in the target's standard deviations if scaled.
+    epsilon: float | None
+    target_centre: float
+    target_width: float
+    classes: Ints
+    class_weights: Floats
+    streets: tuple[Street, ...]
+    support: Ints
+    #: The support vectors, unless the kernel is linear and w stands for them.
+    vectors: Floats
+
+    def vectors_of(self, street: Street) -> Floats:
+        return self.vectors[np.searchsorted(self.support, street.rows)]
+
+    def f(self, street: Street, z: Floats) -> Floats:
+        if street.w is not None:
+            return z @ street.w + street.b
+        return self.kernel.sums(z, self.vectors_of(street), street.coefficients) + street.b
+
+    def decisions(self, x: Matrix) -> Floats:
+        """Rows by streets. Kernel values are shared among the streets."""
+        x = x.tocsr() if sp.issparse(x) else x
+        if len(self.streets) > 1 and self.kernel.name != "linear":
+            places = [np.searchsorted(self.support, street.rows) for street in self.streets]
+            starts = np.cumsum([0, *map(len, places)])
+            table = sp.csc_matrix(
+                (
+                    np.concatenate([s.coefficients for s in self.streets]),
+                    np.concatenate(places),
+                    starts,
+                ),
+                shape=(len(self.support), len(places)),
+            )
+            offsets = np.array([street.b for street in self.streets])
+
+            def of_block(z: Floats) -> Floats:
+                return self.kernel.sums(z, self.vectors, table) + offsets
+        else:
+
+            def of_block(z: Floats) -> Floats:
+                return (
+                    np.array([self.f(street, z) for street in self.streets])
+                    .reshape(len(self.streets), len(z))
+                    .T
+                )
+
+        blocks = (
+            of_block(self.encoding(dense(x[i : i + BLOCK_ROWS])))
+            for i in range(0, max(x.shape[0], 1), BLOCK_ROWS)
+        )
+        return np.concatenate(list(blocks))
+
+    def numbers(self, f: Floats) -> Floats:
+        return self.target_centre + self.target_width * f
+
+    def in_own_units(self, street: Street) -> tuple[Floats, float]:
+        """A straight street's w and b for the table's own numbers, the target's included."""
+        assert street.w is not None
+        varies = self.encoding.scale.spread > 0
+        w = self.target_width * street.w * (varies | ~self.encoding.scaled) / self.encoding.width
+        return w, float(
+            self.target_centre + self.target_width * street.b - w @ self.encoding.centre
+        )
+
+    def votes(self, decisions: Floats) -> Floats:
+        """Classes by rows. A row exactly on a line gives half a vote each way."""
+        votes = np.zeros((len(self.classes), len(decisions)))
+        for f, (low, high) in zip(
+            decisions.T, combinations(range(len(self.classes)), 2), strict=True
+        ):
+            share = (np.sign(f) + 1) / 2
+            votes[high] += share
+            votes[low] += 1 - share
+        return votes
+
+    def classify(self, decisions: Floats) -> tuple[Ints, Floats]:
+        """Labels among the classes present, and probabilities as classes by rows.
+
+        P(c) ∝ 1/(1 + the sum of the odds against c in its pairs), which for two classes is the
+        sigmoid. The most votes win, then the higher probability. Where another class would have
+        the highest probability, it and the winner exchange theirs.
+        """
+        against = np.ones((len(self.classes), len(decisions)))
+        for f, street, (low, high) in zip(
+            decisions.T, self.streets, combinations(range(len(self.classes)), 2), strict=True
+        ):
+            odds = np.exp((street.slope * f).clip(-600, 600))
+            against[low] += odds
+            against[high] += 1 / odds
+        shares = softmax(-np.log(against))
+        labels = choose(
+            leaders(np.where(leaders(self.votes(decisions)), shares, -1)), self.class_weights
+        )
+        rows, highest = np.arange(len(decisions)), shares.argmax(axis=0)
+        shares[labels, rows], shares[highest, rows] = shares[highest, rows], shares[labels, rows]
+        return labels, shares
+
+    def goals(self, street: Street, y: Floats) -> Floats:
+        """What f is fitted to: ±1, or the number on its own scale."""
+        if self.epsilon is None:
+            return np.where(y == street.pair[1], 1.0, -1.0)
+        return (y - self.target_centre) / self.target_width
+
+    def refit_on_support(
+        self, street: Street, x: Matrix, y: Floats, progress: Progress
+    ) -> tuple[Street, float]:
+        """The street from its support vectors alone, at the same scaling and γ; and its own b.
+
+        Where b can lie anywhere in a range, the earlier b is still optimal, and is kept.
+        """
+        z = self.encoding(dense(x[street.rows]))
+        problem = Problem(
+            z, self.goals(street, y[street.rows]), street.costs, self.kernel, self.epsilon
+        )
+        found = kept = solve(problem, progress)
+        if found.b_range[0] < found.b_range[1]:
+            b = min(max(street.b, found.b_range[0]), found.b_range[1])
+            kept = replace(found, b=b, f=found.f + (b - found.b))
+        return street_of(problem, kept, street.rows, street.pair, street.slope), found.b
+
+
+def usual_gamma(z: Floats, w: Floats) -> float:
+    """scikit-learn's "scale": 1/(the number of columns × the variance of all the cells)."""
+    mean = np.average(z.mean(axis=1), weights=w)
+    variance = np.average(np.square(z - mean).mean(axis=1), weights=w)
+    return float(1 / (z.shape[1] * variance)) if variance > 1e-300 else 1.0
+
+
+@one_blas_thread()
+def fit_machine(
+    x: Matrix,
+    y: Floats,
+    w: Floats,
+    sizes: Sequence[int | None],
+    features: Sequence[int],
+    kernel: Kernel,
+    c: float,
+    epsilon: float | None,
+    standardise: bool,
+    progress: Progress,
+) -> Machine:
+    """A `kernel.gamma` of 0 asks for the usual one. Rows of weight 0 do not count."""
+    used = np.flatnonzero(w)
+    if len(used) < len(w):
+        x, y, w = x[used], y[used], w[used]
+    x = dense(x)
+    encoding = Encoding.fit(x, w, sizes, features, standardise)
+    z = encoding(x)
+    if not kernel.gamma:
+        kernel = replace(kernel, gamma=1.0 if kernel.name == "linear" else usual_gamma(z, w))
+    centre, width, streets = 0.0, 1.0, []
+    classes: Ints = np.zeros(0, dtype=np.intp)
+    class_weights: Floats = np.zeros(0)
+    if epsilon is None:
+        weights = sum_by(y.astype(np.intp), w)
+        classes = np.flatnonzero(weights)
+        class_weights, pairs = weights[classes], list(combinations(classes.tolist(), 2))
+        for i, pair in enumerate(pairs):
+            step = part_of(progress, i / len(pairs), (i + 1) / len(pairs))
+            step(0)
+            own = np.flatnonzero((y == pair[0]) | (y == pair[1]))
+            problem = Problem(
+                z if len(own) == len(z) else z[own],
+                np.where(y[own] == pair[1], 1.0, -1.0),
+                c * w[own],
+                kernel,
+            )
+            solution = solve(problem, step)
+            streets.append(
+                street_of(problem, solution, used[own], pair, fit_slope(problem, solution))
+            )
+    else:
+        progress(0)
+        if standardise:
+            scale = Scale.measure(y[:, None], w)
+            centre, width = float(scale.mean[0]), float(scale.sd[0])
+        problem = Problem(z, (y - centre) / width, c * w, kernel, epsilon)
+        streets.append(street_of(problem, solve(problem, progress), used, (0, 0)))
+    support = np.unique(np.concatenate([used[:0], *(street.rows for street in streets)]))
+    vectors = z[:0] if kernel.name == "linear" else z[np.searchsorted(used, support)]
+    return Machine(
+        encoding,
+        kernel,
+        c,
+        epsilon,
+        centre,
+        width,
+        classes,
+        class_weights,
+        tuple(streets),
+        support,
+        vectors.copy(),
+    )
