@@ -11,6 +11,7 @@ from orangecontrib.chalkboard.datasets import FOLDER
 from orangecontrib.chalkboard.tutorials import own_copy, workflows
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
 from orangecontrib.chalkboard.tutorials.ows import to_xml
+from orangecontrib.chalkboard.working.inline import Command
 from tests.reading import text_of
 from tests.run_workflow import run_workflow
 
@@ -102,7 +103,7 @@ def test_rent_reaches_the_figures_of_its_notes_and_tree_viewer():
 def test_boosting_overfits_the_noise_and_the_panel_beats_its_members():
     with run_workflow(workflows()["bagging"], timeout=180) as flow:
         assert "That is overfitting" in read(flow.widget("Boosting"), "rounds")
-        assert "Bagging | 0% |" in read(flow.widget("Boosting"), "compare")
+        assert "Bagging, 300 rounds | 0% |" in read(flow.widget("Boosting"), "compare")
         record = flow.output("Bagging", "Model").record
         assert record.out_of_bag_errors[-1] < record.member_errors.mean() - 0.04
 
@@ -116,3 +117,25 @@ def test_all_seven_learners_reach_the_confusion_matrix():
         assert np.sum(results.actual) == 237
         boosted = results.predicted[results.learner_names.index("Gradient boosting")]
         assert np.mean(boosted == results.actual) > 0.85
+
+
+def accuracy(flow):
+    flow.settle()
+    results = flow.output("Test and Score", "Evaluation Results")
+    return np.mean(results.predicted[0] == results.actual)
+
+
+def test_the_margin_tutorials_reach_the_figures_of_their_notes():
+    with run_workflow(workflows()["patients"]) as flow:
+        text = read(flow.widget("Margin Viewer"), "widest")
+        assert "f = 0.5 × Test A + 0.5 × Test B + (−5)" in text
+        assert "≈ 2.828" in text
+        assert len(flow.output("Margin Viewer", "Support Vectors")) == 3
+    with run_workflow(workflows()["rings"]) as flow:
+        assert accuracy(flow) == pytest.approx(0.6, abs=0.05)
+        for kernel in ("poly", "rbf"):
+            flow.widget("Margin Viewer").command(Command("kernel", kernel))
+            assert accuracy(flow) == 1
+    with run_workflow(workflows()["breast-cancer"]) as flow:
+        assert "40 of 569" in read(flow.widget("Margin Viewer"), "support")
+        assert accuracy(flow) == pytest.approx(0.97, abs=0.006)

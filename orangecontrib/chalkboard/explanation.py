@@ -10,11 +10,14 @@ from Orange.data import Instance, Table, Variable
 from .learners.base import ChalkboardModel
 from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
+from .learners.margins import MarginModel
 from .learners.naive_bayes import NaiveBayesModel
 from .lessons.base import Lesson, Question, View
 from .lessons.ensembles import EnsembleLesson
+from .lessons.margins import MarginLesson
 from .lessons.naive_bayes import NaiveBayesLesson
-from .methods.arrays import no_progress, row_of
+from .methods.arrays import row_of
+from .methods.threads import no_progress
 from .render import document
 from .working.steps import Step, Working
 
@@ -23,6 +26,7 @@ Query: TypeAlias = Mapping[str, object] | Instance | None
 _LESSONS: dict[type, type[Lesson]] = {
     NaiveBayesModel: NaiveBayesLesson,
     EnsembleModel: EnsembleLesson,
+    MarginModel: MarginLesson,
 }
 
 

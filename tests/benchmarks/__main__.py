@@ -4,9 +4,9 @@ import importlib
 import sys
 import warnings
 
-NAMES = ["naive_bayes", "ensembles"]
+NAMES = ["naive_bayes", "ensembles", "margins"]
 
-warnings.simplefilter("ignore", FutureWarning)  # from Orange's own learners
+warnings.simplefilter("ignore")  # from Orange's own learners
 for name in sys.argv[1:] or NAMES:
     print(f"== {name}")
     importlib.import_module(f"tests.benchmarks.{name}").run()

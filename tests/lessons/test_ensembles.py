@@ -8,7 +8,7 @@ from Orange.evaluation import CrossValidation
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.evaluation import SEED
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson
-from orangecontrib.chalkboard.methods.arrays import no_progress
+from orangecontrib.chalkboard.methods.threads import no_progress
 from orangecontrib.chalkboard.render.raster import raster
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.blanks import hide, walk

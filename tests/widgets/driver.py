@@ -73,6 +73,7 @@ class Driver(WidgetTest):
 
     def go(self, key):
         self.panel.stepper.go(self.panel.working.index(key))
+        QApplication.processEvents()
 
     def text(self):
         return text_of(self.panel.shown)
@@ -81,6 +82,7 @@ class Driver(WidgetTest):
         QTest.keyClick(QApplication.focusWidget() or self.widget, key, modifier)
 
     def click(self, control):
+        QTest.qWait(5)  # until it has been laid out
         QTest.mouseClick(control, Qt.LeftButton, pos=QPoint(8, control.height() // 2))
 
     def choose(self, choice, text):

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import time
 from unittest import mock
+from urllib.parse import quote
 
 import numpy as np
 from AnyQt.QtCore import QPointF, Qt
@@ -22,16 +23,13 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 from Orange.data import Domain, Table
-from Orange.preprocess import Normalize, Preprocess
+from Orange.preprocess import Normalize
 
+import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.working.blanks import blanks, gaps
 from orangecontrib.chalkboard.working.inline import Command, Select
 from tests.awkward_tables import LEARNABLE, TABLES
-
-
-class DropIncompleteRows(Preprocess):
-    def __call__(self, data):
-        return data[np.isfinite(data.X).all(axis=1)]
+from tests.tables import DropIncompleteRows
 
 
 class Promises:
@@ -377,7 +375,12 @@ class Promises:
         self.assertIn("&lt;u&gt;mine", report)
         self.assertIn("&lt;i&gt;pay", report)
         self.assertNotIn("<i>pay", report)
-        self.assertGreaterEqual(report.count("<img"), 5)
+        self.assertGreaterEqual(report.count("<img"), 3)
+        self.feed(cb.load_dataset("attrition"))
+        self.panel.stepper.go(len(self.panel.working) - 1)
+        self.widget.create_report_html()
+        self.assertIn("<img", self.widget.report_html.rpartition("<h3>")[2])
+        self.assertLess(len(quote(self.widget.report_html)), 750_000)  # of the window's 2 MB
 
     def test_save_image_in_every_format(self):
         self.feed(self.golf)

@@ -48,6 +48,13 @@ class EveryMethod(promises.Promises):
         for model in (self.output("model"), self.output("learner")(data)):
             np.testing.assert_allclose(model(data, 1), whole.at_round(2)(data, 1))
         self.assertEqual(self.panel.working.rounds, whole.rounds)
+        self.go("answer")
+        self.widget.use_button.click()
+        QTest.qWait(MS_TO_SETTLE + 50)
+        self.assertEqual(self.output("model").rounds, 2)
+        np.testing.assert_array_equal(
+            self.output("predictions").get_column("Prediction"), self.output("model")(data)
+        )
         self.widget.use_all_button.click()
         self.assertEqual(self.output("model").rounds, whole.rounds)
 
@@ -73,7 +80,7 @@ class EveryMethod(promises.Promises):
         self.open()
         self.go("compare")
         self.click_link(lambda action: action == Command("compare", True))
-        self.assertRegex(self.text(), r"Gradient boosting \| |Bagging \| \d")
+        self.assertRegex(self.text(), r"(Gradient boosting|Bagging), 4 rounds \| \d")
         first, second = self.panel.picture.charts
         self.assertEqual(first.y, second.y)
 
@@ -94,6 +101,7 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
             self.output("predictions").get_column("Residual").tolist(),
             [-112.5, -72.5, 7.5, 177.5, 0],
         )
+        self.assertEqual(self.output("predictions").get_column("Previous residual")[0], -258)
 
     def test_a_change_of_rate_leaves_a_ghost_and_new_data_clears_it(self):
         self.feed(self.golf)
@@ -104,6 +112,10 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.settle()
         self.assertIn("before: rate 0.1, depth 3", self.text())
         np.testing.assert_array_equal(self.panel.picture.charts[0].marks[1].y, before.unseen[0])
+        self.widget.command(Command("delete", 0))
+        self.settle()
+        self.assertNotIn("before", self.text())
+        self.widget.rate_field.setValue(0.7)
         self.feed(Table("iris"))
         self.go("rounds")
         self.assertNotIn("before", self.text())

@@ -8,7 +8,8 @@ from Orange.data import Table
 from ..learners.base import ChalkboardModel
 from ..learners.checks import targets
 from ..learners.evaluation import Examiner
-from ..methods.arrays import Floats, Progress, row_of
+from ..methods.arrays import Floats, row_of
+from ..methods.threads import Progress, no_progress
 from ..working.steps import Working
 from .sheet import Sheet
 
@@ -46,11 +47,20 @@ class View:
 class Lesson:
     """Made, and then reviewed, in the background. `working` is quick at any size of table."""
 
-    def __init__(self, model: ChalkboardModel, data: Table, test_data: Table | None = None) -> None:
+    def __init__(
+        self,
+        model: ChalkboardModel,
+        data: Table,
+        test_data: Table | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
         self.model = model
-        self.sheet = Sheet(model, data)
+        self.sheet = self.make_sheet(data)
         self.examiner = Examiner(model, data, test_data)
         self.test_table = self.examiner.test_table()
+
+    def make_sheet(self, data: Table) -> Sheet:
+        return Sheet(self.model, data)
 
     def review(self, progress: Progress) -> None:
         """The slower work, such as cross-validation, which the first step does not wait for."""

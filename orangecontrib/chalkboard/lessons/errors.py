@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from Orange.base import Model
+from Orange.data import Table
 
 from ..learners.evaluation import Examiner, Method
-from ..methods.arrays import Bools, Progress
+from ..methods.arrays import Bools, Floats
+from ..methods.threads import Progress
 from ..working.inline import Fraction, Link, Select, say
 from ..working.numbers import counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
@@ -32,10 +34,14 @@ def mistakes(model: Model, sheet: Sheet) -> Bools:
 
 
 def count_errors(sheet: Sheet, examiner: Examiner, progress: Progress) -> Errors:
+    def total(model: Model, table: Table, truth: Floats) -> float:
+        misses = (model(table) - truth)[np.isfinite(truth)]
+        return float(np.count_nonzero(misses) if sheet.classes else misses @ misses)
+
     method, exams = examiner.exams(progress)
-    missed = [exam.model(exam.table) != exam.truth for exam in exams]
-    training = int(mistakes(examiner.model, sheet).sum())
-    return Errors(training, method, sum(int(m.sum()) for m in missed), sum(map(len, missed)))
+    found = [(total(exam.model, exam.table, exam.truth), len(exam.table)) for exam in exams]
+    training = total(examiner.model, sheet.table, sheet.y)
+    return Errors(training, method, sum(miss for miss, _ in found), sum(rows for _, rows in found))
 
 
 def unseen_name(method: Method) -> str:

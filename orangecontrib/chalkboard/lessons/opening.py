@@ -1,14 +1,16 @@
-"""The first step of every lesson: the data, and the question put to it."""
+"""What every lesson says of its question: the first step, and the conclusion."""
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from ..working.chart import Mark
-from ..working.inline import Inline, Name, listed, say
+from ..working.inline import Inline, Name, Spoiler, listed, say
 from ..working.numbers import counted
 from ..working.steps import Block, Grid, Text
 from .base import Question
 from .plane import Plane, query_line
-from .sheet import Sheet
+from .sheet import Sheet, value_of
 
 #: With more features than this, only the lesson's chosen few are listed.
 MOST_LISTED = 16
@@ -60,7 +62,7 @@ def data_and_question(
         if sheet.classes
         else "**What value of {} do we expect?**"
     )
-    yield Text(("Call these clues X. ", say(asked, target)))
+    yield Text(say(asked, target))
     yield Text("Change the clues on the left, or click a row or a marker to ask about it.", "hint")
     marks: list[Mark] = list(plane.points())
     if plane.y_var is sheet.target and plane.x_var.is_continuous:
@@ -74,3 +76,14 @@ def data_and_question(
             "hint",
         )
     yield chart
+
+
+def conclusion(sheet: Sheet, question: Question, result: Inline) -> Text:
+    """The answer, beside the truth if the question is a row. `result` starts with its sign."""
+    truth: Inline = ()
+    if np.isfinite(question.truth):
+        known = say(
+            " In {} it is {}.", question.source or "", value_of(sheet.target, question.truth)
+        )
+        truth = Spoiler(("decision",), known)
+    return Text(say("We predict {}{}.{}", sheet.target_name, result, truth), "result")

@@ -55,6 +55,10 @@ def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
     return numeric_axis(var, low, high, column=column, step=1 if whole else None)
 
 
+def marker_size(points: int) -> float:
+    return 1 if points <= 100 else 0.7 if points <= 400 else 0.55
+
+
 def query_line(sheet: Sheet, j: int, value: float, axis: Axis) -> Cursor:
     """The query as a line to drag. One that is unknown or off the picture waits at the edge."""
     name, text = sheet.features[j].name, plain(sheet.value(j, value))
@@ -133,7 +137,7 @@ class Plane:
         """
         x, y, rows = self.x[:-1], self.y[:-1] if heights is None else heights, self.sheet.sample
         drawn = np.isfinite(x) & np.isfinite(y)
-        usual = 1 if len(rows) <= 100 else 0.7 if len(rows) <= 400 else 0.55
+        usual = marker_size(len(rows))
         size = np.full(len(rows), usual) if size is None else size * usual
         groups: list[tuple[Role, Bools]] = [("muted", drawn)]
         if self.sheet.classes:

@@ -1,10 +1,12 @@
 """The table that a model learnt from, in its own words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from Orange.data import Table, Variable
+from numpy.typing import ArrayLike
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
+from Orange.data.util import get_unique_names
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 
 from ..learners.base import ChalkboardModel
@@ -33,10 +35,23 @@ def value_of(var: Variable, value: float, longest: int = SHORT) -> Inline:
     return about(number(value, scale=abs(value) / 100))
 
 
+def same_rows(source: Table, domain: Domain, y: Floats, metas: ArrayLike) -> Table:
+    """Orange would write NaN over any infinities in the very array that it is given."""
+    x = finite(source.X) if isinstance(source.X, np.ndarray) else source.X.copy()
+    return Table.from_numpy(domain, x, finite(y), metas, source.W, source.attributes, source.ids)
+
+
 class Sheet:
     """Everything here that takes a pass over the rows is done once, off the GUI thread."""
 
-    def __init__(self, model: ChalkboardModel, data: Table) -> None:
+    def __init__(
+        self,
+        model: ChalkboardModel,
+        data: Table,
+        most: int = MOST_POINTS,
+        always: Ints | None = None,
+    ) -> None:
+        """Pictures get a sample of at `most` so many rows, and those that are `always` wanted."""
         self.table = table = model.training_table(data)
         self.preprocessed = bool(model.learner.preprocessors)
         self.features: tuple[Variable, ...] = table.domain.attributes
@@ -56,10 +71,11 @@ class Sheet:
         )
         self.has_unknown: Bools = missing + infinite > 0
         self.infinite = int(infinite.sum())
-        room = max(50, min(MOST_POINTS, MOST_CELLS // len(self.features)))
+        room = max(50, min(most, MOST_CELLS // len(self.features)))
         self.sample = self.used
         if len(self.used) > room:
-            self.sample = np.sort(np.random.default_rng(0).choice(self.used, room, replace=False))
+            chosen = np.random.default_rng(0).choice(self.used, room, replace=False)
+            self.sample = np.union1d(chosen, chosen if always is None else always)
         self.sample_x = finite(dense(table.X[self.sample]))
         editable = len(table) == len(data) and np.prod(data.X.shape) <= MOST_CELLS_TO_EDIT
         #: The columns that are in the input as they are here, so that a point can be edited.
@@ -93,6 +109,37 @@ class Sheet:
     def column(self, j: int) -> Floats:
         return column(self.table.X, j)
 
+    def domain_with(self, names: Sequence[str], classes_first: bool = False) -> Domain:
+        """The table's columns and some numeric metas, of which the first may be a class instead."""
+        source = self.table.domain
+        first, *rest = (get_unique_names(source, name) for name in names)
+        own = (
+            DiscreteVariable(first, self.target.values)
+            if classes_first
+            else ContinuousVariable(first)
+        )
+        return Domain(
+            source.attributes,
+            source.class_vars,
+            (*source.metas, own, *map(ContinuousVariable, rest)),
+        )
+
+    def table_with(self, domain: Domain, columns: Sequence[ArrayLike], name: str) -> Table:
+        metas = (
+            self.table.metas
+            if isinstance(self.table.metas, np.ndarray)
+            else dense(self.table.metas)
+        )
+        table = same_rows(
+            self.table, domain, self.y, np.hstack([metas, finite(np.array(columns, dtype=float)).T])
+        )
+        table.name = name
+        return table
+
+    @property
+    def target_name(self) -> Name:
+        return Name(self.target.name, SHORT)
+
     def feature(self, j: int, longest: int = SHORT) -> Name:
         return Name(self.features[j].name, longest)
 
@@ -112,7 +159,7 @@ class Sheet:
         return self.feature(j, longest), "\u00a0" if isinstance(shown, tuple) else "\u00a0= ", shown
 
     def is_class(self, klass: int) -> Inline:
-        return Name(self.target.name, SHORT), " = ", self.class_name(klass)
+        return self.target_name, " = ", self.class_name(klass)
 
     def link(self, content: Inline, description: Inline, test: Callable[[], Bools]) -> Link:
         """`content`, which when clicked lights the rows that count and that pass `test`."""

@@ -1,9 +1,11 @@
 """Several steps of a working as one piece of HTML, with the pictures in it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import partial
 from html import escape
 
 from ..working.blanks import hide
+from ..working.chart import Chart
 from ..working.steps import Working
 from .figure import picture
 from .html import TEXT_PX, Html, stylesheet
@@ -24,14 +26,20 @@ _RESET = """
 
 
 def fragment(
-    working: Working, steps: Iterable[int] | None = None, revealed: Container[str] | None = None
+    working: Working,
+    steps: Iterable[int] | None = None,
+    revealed: Container[str] | None = None,
+    draw: Callable[[int, Chart, Theme], str] | None = None,
 ) -> str:
-    """For a notebook or a report. Given `revealed`, the other answers are hidden."""
+    """For a notebook or a report. Given `revealed`, the other answers are hidden.
+
+    `draw` is given each chart with its step's index, in place of matplotlib.
+    """
     theme = Theme(classes=working.colours)
-    html = Html(theme, picture=picture)
     parts = [f"<h2>{escape(working.title)}</h2>"]
     for index in working.printed if steps is None else steps:
         step = working.step(index)
+        html = Html(theme, picture=partial(draw, index) if draw else picture)
         if revealed is not None:
             step = hide(step, revealed)
         place = f"Step {index % len(working) + 1:,} of {len(working):,}"

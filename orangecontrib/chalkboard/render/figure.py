@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..working.chart import Bars, Chart, Cursor, Field, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Field, Handle, Label, Line, Mark, Points
 from ..working.inline import plain
 from .raster import raster
 from .scale import LABEL_PX, LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, ticks, to_unit
@@ -19,17 +19,22 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 WIDTH_PX, HEIGHT_PX = 560, 300
+#: More points than this are stored as pixels, which keeps a notebook small.
+MOST_VECTOR_POINTS = 100
 PT = 0.75  # points per pixel
-_MARKERS = {"cross": "x", "star": "*", "ring": "o"}
+_MARKERS = {"cross": "x", "star": "*", "ring": "o", "box": "s"}
 #: Users' names are never mathematics.
 _TEXT: dict[str, Any] = {"parse_math": False, "usetex": False, "fontsize": LABEL_PX * PT}
+
+
+def height_of(chart: Chart) -> int:
+    return round(HEIGHT_PX * min(max(chart.weight, 1.4 if chart.square else 1), 1.5))
 
 
 def figure(chart: Chart, theme: Theme) -> "Figure":
     from matplotlib.figure import Figure  # a third of a second that the canvas need not spend
 
-    height = HEIGHT_PX * min(max(chart.weight, 1), 1.5)
-    drawing = Figure((WIDTH_PX / 96, height / 96), dpi=96, layout="constrained")
+    drawing = Figure((WIDTH_PX / 96, height_of(chart) / 96), dpi=96, layout="constrained")
     drawing.set_facecolor(theme.colour("paper"))
     axes = drawing.add_subplot(xlim=(0, 1), ylim=(0, 1), facecolor=theme.colour("paper"))
     ink = theme.colour("ink")
@@ -38,6 +43,7 @@ def figure(chart: Chart, theme: Theme) -> "Figure":
         drawn.set_ticks([at for at, _ in chosen], [text for _, text in chosen], color=ink, **_TEXT)
         drawn.set_label_text(plain(axis.title), color=ink, **_TEXT)
         axes.spines[side].set(visible=bool(chosen), color=theme.colour("muted"))
+    axes.set_box_aspect(1 if chart.square else None)
     axes.spines[["top", "right"]].set_visible(False)
     for order, mark in enumerate(chart.marks):
         _draw(axes, mark, chart, theme, 3 + order)
@@ -60,6 +66,8 @@ def picture(chart: Chart, theme: Theme) -> str:
 
 
 def _draw(axes: "Axes", mark: Mark, chart: Chart, theme: Theme, order: int) -> None:
+    if isinstance(mark, Handle):  # there is nothing to grip on paper
+        return
     if isinstance(mark, Field):
         pixels = raster(mark, chart, theme, WIDTH_PX, HEIGHT_PX)
         axes.imshow(
@@ -93,11 +101,19 @@ def _draw(axes: "Axes", mark: Mark, chart: Chart, theme: Theme, order: int) -> N
         size = (POINT_PX * PT * SHAPE_SIZES[mark.shape] * np.asarray(mark.size)) ** 2
         colours: dict[str, Any] = {"color": stroke}
         if mark.shape != "cross":
-            fill = "none" if mark.shape in ("ring", "hollow") else theme.colour(mark.role)
+            fill = "none" if mark.shape in ("ring", "hollow", "box") else theme.colour(mark.role)
             colours = {"facecolor": fill, "edgecolor": stroke}
         marker = _MARKERS.get(mark.shape) or shape(mark.role)[2]
         x, y = np.broadcast_arrays(x, y)
-        axes.scatter(x, y, size * 0.7, marker=marker, zorder=order, **colours)
+        axes.scatter(
+            x,
+            y,
+            size * 0.7,
+            marker=marker,
+            zorder=order,
+            rasterized=len(x) > MOST_VECTOR_POINTS,
+            **colours,
+        )
     elif isinstance(mark, Label):
         box = {"boxstyle": "square,pad=0.2", "fc": theme.colour("paper"), "ec": stroke}
         axes.text(

@@ -31,7 +31,15 @@ SMALLEST_GRID = 0.78
 SMALLEST_PACKED_GRID = 0.86
 #: Qt collapses every kind of space but the no-break one.
 _SPACES = str.maketrans({"\u2003": "&nbsp;&nbsp; ", "\u2002": "&nbsp; ", "\n": "<br/>"})
-_GLYPHS = {"line": "━", "dash": "╍╍", "bar": "█", "cross": "✕", "star": "★", "ring": "◯"}
+_GLYPHS = {
+    "line": "━",
+    "dash": "╍╍",
+    "bar": "█",
+    "cross": "✕",
+    "star": "★",
+    "ring": "◯",
+    "box": "□",
+}
 _TAGS = {"strong": "b", "sub": "sub", "sup": "sup"}
 
 
@@ -97,7 +105,8 @@ class Html:
         if isinstance(block, Text):
             return self._text(block)
         if isinstance(block, Chart) and self.picture:
-            return f"<p>{self.inline(block.caption)}<br/>{self.picture(block, self.theme)}</p>"
+            image = self.picture(block, self.theme)
+            return image and f"<p>{self.inline(block.caption)}<br/>{image}</p>"
         return ""
 
     def _text(self, text: Text) -> str:

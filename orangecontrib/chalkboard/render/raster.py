@@ -16,13 +16,14 @@ def raster(field: Field, chart: Chart, theme: Theme, width: int, height: int) ->
     values = np.asarray(field.values)
     if field.role is None:
         colours = [_rgba(theme.colour(k), REGION) for k in range(int(values.max(initial=0)) + 1)]
-        shades = values.astype(np.int16)
+        colours.append([0, 0, 0, 0])
+        shades = np.where(values < 0, len(colours) - 1, values).astype(np.int16)
     else:
         colours = [_rgba(theme.colour(field.role), alpha) for alpha in range(STRONGEST + 1)]
         shades = np.round(values.clip(0, 1) * STRONGEST).astype(np.int16)
     rows, columns = _cells(chart.y, field.y_edges, height), _cells(chart.x, field.x_edges, width)
     shades = shades[rows][:, columns]
-    if field.role is None:  # regions differ by a border as well as by colour
+    if field.role is None and field.bordered:  # regions differ by a border as well as by colour
         border = np.zeros(shades.shape, dtype=bool)
         border[1:] = shades[1:] != shades[:-1]
         border[:, 1:] |= shades[:, 1:] != shades[:, :-1]

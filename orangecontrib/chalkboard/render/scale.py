@@ -16,7 +16,7 @@ from ..working.numbers import WIDE, number
 
 #: Pixel sizes before zooming, shared by the back ends.
 POINT_PX, LINE_PX, LABEL_PX = 13, 2.2, 15
-SHAPE_SIZES = {"class": 1.0, "hollow": 0.9, "cross": 1.4, "star": 1.9, "ring": 1.9}
+SHAPE_SIZES = {"class": 1.0, "hollow": 0.9, "cross": 1.4, "star": 1.9, "ring": 1.9, "box": 1.6}
 
 
 def to_unit(axis: Axis, values: ArrayLike) -> NDArray[np.float64]:

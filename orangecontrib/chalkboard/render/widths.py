@@ -77,7 +77,7 @@ class Ruler:
         for side in _split(statement, RELATIONS):
             needed = self.ems(tuple(side))
             moves_down_whole = needed <= self.width - INDENT - 0.8 and room < 0.6 * self.width
-            for term in [side] if needed <= room or moves_down_whole else _split(side, OPERATORS):
+            for term in [side] if needed <= room or moves_down_whole else self._terms(side):
                 if line and self.ems(tuple(term)) > room:
                     yield line
                     line, room = [], self.width - INDENT - 0.8
@@ -85,6 +85,12 @@ class Ruler:
                 room -= self.ems(tuple(term))
         if line:
             yield line
+
+    def _terms(self, side: list[Inline]) -> Iterator[list[Inline]]:
+        """A product stays whole if it can, so that a + b × c is never read as (a + b) × c."""
+        for term in _split(side, ("+", "−")):
+            fits = self.ems(tuple(term)) <= 0.7 * self.width
+            yield from [term] if fits else _split(term, ("×",))
 
 
 def _split(pieces: list[Inline], before: tuple[str, ...]) -> list[list[Inline]]:

@@ -11,10 +11,10 @@ from AnyQt.QtWidgets import QGraphicsItem, QGraphicsPathItem
 from ..render.raster import raster
 from ..render.scale import LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, to_unit
 from ..render.theme import Theme, shape
-from ..working.chart import Bars, Chart, Cursor, Field, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Field, Handle, Label, Line, Mark, Points
 
 #: Fewer points than this are drawn as shapes, which stay sharp in a saved image.
-MOST_UNCACHED_POINTS = 200
+MOST_UNCACHED_POINTS = 80
 
 
 def _cross() -> QPainterPath:
@@ -25,7 +25,7 @@ def _cross() -> QPainterPath:
     return path
 
 
-_SYMBOLS = {"cross": _cross(), "star": "star", "ring": "o"}
+_SYMBOLS = {"cross": _cross(), "star": "star", "ring": "o", "box": "s"}
 
 
 def _pen(colour: str, width: float, theme: Theme, dashed: bool = False) -> QPen:
@@ -49,6 +49,9 @@ def items(
         yield pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
     elif isinstance(mark, Label):
         yield _label(mark, to_unit(chart.x, mark.x)[0], to_unit(chart.y, mark.y)[0], theme, font)
+    elif isinstance(mark, Handle):
+        yield _points(Points(mark.x, mark.y, "accent", "ring"), chart, theme)
+        yield _points(Points(mark.x, mark.y, "accent"), chart, theme)
     elif isinstance(mark, Cursor):
         at = to_unit(chart.x, mark.x)[0]
         yield pg.PlotCurveItem([at, at], [0, 1], pen=_pen(theme.colour("accent"), 3, theme))
@@ -71,12 +74,8 @@ def _bars(mark: Bars, chart: Chart, theme: Theme) -> QGraphicsItem:
 def _points(mark: Points, chart: Chart, theme: Theme) -> QGraphicsItem:
     x, y = np.broadcast_arrays(to_unit(chart.x, mark.x), to_unit(chart.y, mark.y))
     sizes = np.round(np.asarray(mark.size) * POINT_PX * SHAPE_SIZES[mark.shape] * theme.zoom)
-    outlined = mark.shape in ("cross", "ring", "hollow")
-    width = {
-        "cross": 1.8 * float(np.asarray(mark.size).mean()) if len(x) else 1,
-        "ring": 2,
-        "hollow": 1.2,
-    }.get(mark.shape, 0.8)
+    outlined = mark.shape in ("cross", "ring", "hollow", "box")
+    width = 1.8 * float(np.asarray(mark.size).mean()) if outlined and len(x) else 0.8
     edge = theme.stroke(mark.role) if outlined else theme.colour("paper" if theme.dark else "ink")
     return pg.ScatterPlotItem(
         x=x,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QPointF, QRectF, QSize, Qt
+from AnyQt.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from AnyQt.QtWidgets import QApplication, QMenu
@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from ..render.scale import LABEL_PX, POINT_PX, bar_corners, from_unit, to_unit
 from ..render.theme import Theme
-from ..working.chart import QUERY, Bars, Chart, Cursor, Points
+from ..working.chart import QUERY, Bars, Chart, Cursor, Handle, Points
 from ..working.inline import Action, Command
 from .controls import literal, sized
 from .plot import Plot
 
 MOST_CLASSES_IN_A_MENU = 30
+MS_TO_WAIT_FOR_THE_MODEL = 25
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Hit:
     place: QPointF
     row: int | None = None
     cursor: Cursor | None = None
+    handle: Handle | None = None
     action: Action | None = None
 
     def values(self, place: QPointF) -> dict[str, float]:
@@ -38,7 +40,7 @@ class Hit:
 
 
 class ChartView(pg.GraphicsView):
-    """Sends the commands "row", "move", "add", "delete", "relabel" and "move query"."""
+    """Sends the commands "row", "moving", "move", "add", "delete", "relabel" and "move query"."""
 
     acted = Signal(object)
 
@@ -55,6 +57,10 @@ class ChartView(pg.GraphicsView):
         self.class_names: list[str] = []
         self._held: Hit | None = None
         self._dragging = False
+        self._at = QPointF()
+        # A dragged point is drawn with the model's answer to it, or alone if that is slow to come.
+        self._catch_up = QTimer(self, singleShot=True, interval=MS_TO_WAIT_FOR_THE_MODEL)
+        self._catch_up.timeout.connect(lambda: self.follow_drag(self.charts))
 
     def sizeHint(self) -> QSize:
         return QSize(320, 240)
@@ -64,7 +70,8 @@ class ChartView(pg.GraphicsView):
     ) -> None:
         self.charts, self.theme, self.lit = charts, theme, lit
         self.setBackground(theme.colour("paper"))
-        self._draw()
+        if not self.follow_drag(charts):
+            self._draw()
 
     def _draw(self) -> None:
         while len(self.plots) < len(self.charts):
@@ -95,6 +102,11 @@ class ChartView(pg.GraphicsView):
     def _hit_in(self, nothing: Hit) -> Hit:
         plot, chart, place = nothing.plot, nothing.chart, nothing.place
         reach = self.theme.px(POINT_PX)
+        for mark in chart.marks:
+            if isinstance(mark, Handle):
+                at = plot.to_screen(to_unit(chart.x, mark.x), to_unit(chart.y, mark.y))
+                if np.hypot(at[0] - place.x(), at[1] - place.y())[0] <= 1.3 * reach:
+                    return replace(nothing, handle=mark)
         row, distance = _nearest_row(nothing)
         cursor = next((mark for mark in chart.marks if isinstance(mark, Cursor)), None)
         if cursor is not None:
@@ -130,8 +142,22 @@ class ChartView(pg.GraphicsView):
         self._dragging |= moved >= QApplication.startDragDistance() / 2
         if self._dragging and held.cursor:
             self._send_cursor(held, held.cursor, place)
+        elif self._dragging and held.handle:
+            shares = (min(max(share, 0.02), 0.98) for share in held.plot.to_unit(place))
+            self.acted.emit(Command(held.handle.name, (held.handle.subject, *shares)))
         elif self._dragging and held.row is not None and held.chart.editable:
-            self._show_dragged(held, place)
+            self._at = place
+            if not self._catch_up.isActive():
+                self._catch_up.start()
+            self.acted.emit(
+                Command(
+                    "move query" if held.row == QUERY else "moving", (held.row, held.values(place))
+                )
+            )
+        elif self._dragging and held.chart.turns:
+            moved = np.subtract(held.plot.to_unit(place), held.plot.to_unit(held.place))
+            self._held = replace(held, place=place)
+            self.acted.emit(Command(held.chart.turns, tuple(moved.tolist())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         place, held, self._held = self._place(event), self._held, None
@@ -182,26 +208,28 @@ class ChartView(pg.GraphicsView):
         value = from_unit(held.chart.x, held.plot.to_unit(place)[0])
         self.acted.emit(Command(cursor.name, (cursor.subject, value)))
 
-    def _show_dragged(self, held: Hit, place: QPointF) -> None:
-        """The point follows the mouse at once; the model follows when it is dropped."""
-        chart = held.chart
-        axes = zip((chart.x, chart.y), held.plot.to_unit(place), strict=True)
-        x, y = (
-            axis.low * (1 - u) + axis.high * u
-            for axis, unit in axes
-            for u in [min(max(unit, 0), 1)]
+    def follow_drag(self, charts: tuple[Chart, ...]) -> bool:
+        """Redraws the chart in which a point is being dragged, on the axes that it began with."""
+        held = self._held
+        if not (held and self._dragging and held.row is not None and held.chart.editable):
+            return False
+        self._catch_up.stop()
+        which = self.plots.index(held.plot)
+        chart = charts[which] if which < len(charts) else held.chart
+        axes = zip(
+            (held.chart.x, held.chart.y), np.clip(held.plot.to_unit(self._at), 0, 1), strict=True
         )
+        x, y = (axis.low * (1 - share) + axis.high * share for axis, share in axes)
         marks = [
             replace(mark, x=np.where(it, x, mark.x), y=np.where(it, y, mark.y))
             if isinstance(mark, Points) and (it := np.asarray(mark.rows) == held.row).any()
             else mark
             for mark in chart.marks
         ]
-        moved = replace(chart, marks=tuple(marks))
-        self.charts = tuple(
-            moved if p is held.plot else c for p, c in zip(self.plots, self.charts, strict=False)
-        )
-        self._draw()
+        moved = replace(held.chart, marks=tuple(marks))
+        self.charts = (*self.charts[:which], moved, *self.charts[which + 1 :])
+        held.plot.draw_marks(moved, self.theme, sized(self, self.theme.px(LABEL_PX)), self.lit)
+        return True
 
 
 def _global(event: QMouseEvent | QContextMenuEvent) -> object:
@@ -232,4 +260,6 @@ def _pointer(hit: Hit | None) -> object:
         return Qt.ArrowCursor
     if hit.cursor:
         return Qt.SizeHorCursor
+    if hit.handle or hit.chart.turns:
+        return Qt.OpenHandCursor
     return Qt.ArrowCursor if hit.row is None and hit.action is None else Qt.PointingHandCursor

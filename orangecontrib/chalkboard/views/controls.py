@@ -1,17 +1,21 @@
 """Small controls, each with an accessible name, that leave the keys to the stepper."""
 
+import math
 from collections.abc import Callable
 
-from AnyQt.QtCore import QEvent, QLocale, Qt
+from AnyQt.QtCore import QEvent, QLocale, QSignalBlocker, Qt
 from AnyQt.QtGui import QColor, QFont, QPalette, QWheelEvent
 from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QSlider,
     QWidget,
 )
 
@@ -34,10 +38,19 @@ def button(text: str, name: str, clicked: Callable[[], object]) -> QPushButton:
     return made
 
 
-def check_box(text: str, name: str, toggled: Callable[[bool], object]) -> QCheckBox:
-    made = QCheckBox(literal(text), accessibleName=name, focusPolicy=Qt.TabFocus)
+def check_box(
+    text: str, name: str, toggled: Callable[[bool], object], on: bool = False
+) -> QCheckBox:
+    made = QCheckBox(literal(text), checked=on, accessibleName=name, focusPolicy=Qt.TabFocus)
     made.toggled.connect(toggled)
     return made
+
+
+def show_rows(form: QFormLayout, wanted: dict[QWidget, bool]) -> None:
+    """Shows or hides fields along with their labels."""
+    for field, shown in wanted.items():
+        for part in (field, form.labelForField(field)):
+            part.setHidden(not shown)
 
 
 def label(text: str = "", wrap: bool = False) -> QLabel:
@@ -124,3 +137,60 @@ class NumberField(QDoubleSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class PowerSlider(QWidget):
+    """A slider over powers of ten, and a field for exact values. `automatic` puts None first."""
+
+    STOPS = (1, 1.5, 2, 3, 5, 7)
+
+    def __init__(
+        self,
+        name: str,
+        low: int,
+        high: int,
+        value: float | None,
+        changed: Callable[[float | None], object],
+        automatic: bool = False,
+    ) -> None:
+        super().__init__()
+        self.stops = (
+            [0.0] * automatic
+            + [float(f"{stop}e{power}") for power in range(low, high) for stop in self.STOPS]
+            + [10.0**high]
+        )
+        self._changed = changed
+        self.slider = QSlider(
+            Qt.Horizontal,
+            accessibleName=name,
+            focusPolicy=Qt.TabFocus,
+            maximum=len(self.stops) - 1,
+            pageStep=3,
+        )
+        self.field = NumberField(
+            name, self.stops[0], self.stops[-1], 1, 2 - low, value or 0, self.set_value
+        )
+        self.field.setButtonSymbols(NumberField.NoButtons)
+        self.field.setSpecialValueText("auto" * automatic)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("1000000") + 10)
+        self._place_slider(value or 0)
+        self.slider.valueChanged.connect(lambda stop: self.set_value(self.stops[stop]))
+        row = QHBoxLayout(self, spacing=3)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.slider, 1)
+        row.addWidget(self.field)
+
+    def set_value(self, value: float) -> None:
+        with QSignalBlocker(self.field):
+            self.field.setValue(value)
+        self._place_slider(value)
+        self._changed(value or None)
+
+    def _place_slider(self, value: float) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(
+                min(
+                    range(len(self.stops)),
+                    key=lambda i: abs(math.log((self.stops[i] or 1e-99) / (value or 1e-99))),
+                )
+            )

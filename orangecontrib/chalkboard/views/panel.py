@@ -146,6 +146,11 @@ class Panel(QWidget):
         else:
             self.commanded.emit(action)
 
+    def preview(self, step: Step) -> None:
+        """The pictures of this step as it would be if the dragged point were dropped."""
+        shown = hide(step) if self.try_first.isChecked() else step
+        self.picture.follow_drag(tuple(block for block in shown.blocks if isinstance(block, Chart)))
+
     def select(self, selection: Select | None) -> None:
         was_lit, rows, description, self.lit = self.lit is not None, None, "", None
         if selection is not None and (table := self.rows.tables[0]) is not None:

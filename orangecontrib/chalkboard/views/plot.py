@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QPointF, QRectF, Qt
+from AnyQt.QtCore import QPointF, QRectF, QSizeF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsTextItem
 from numpy.typing import NDArray
@@ -49,10 +49,20 @@ class Plot:
         self.caption.setPos(room.topLeft())
         room = room.adjusted(2, self.caption.boundingRect().height(), -theme.px(10), -2)
         taken = self._axis("left", chart.y, room, theme, font)
-        self._axis("bottom", chart.x, room.adjusted(taken, 0, 0, 0), theme, font)
+        under = self._axis("bottom", chart.x, room.adjusted(taken, 0, 0, 0), theme, font)
+        if chart.square:
+            side = max(min(room.width() - taken, room.height() - under), 1)
+            room.setSize(QSizeF(side + taken, side + under))
+            self._axis("left", chart.y, room, theme, font, taken)
+            self._axis("bottom", chart.x, room.adjusted(taken, 0, 0, 0), theme, font, under)
         self.item.setGeometry(room)
         self.item.layout.activate()
+        self.draw_marks(chart, theme, font, lit)
 
+    def draw_marks(
+        self, chart: Chart, theme: Theme, font: QFont, lit: NDArray[np.bool_] | None
+    ) -> None:
+        self.chart = chart
         for item in self.drawn:
             self.scene.removeItem(item)
         pixels = self.area.size().toSize()
@@ -88,7 +98,15 @@ class Plot:
                 halos.append(Points(x, y, "accent", "ring", size))
         return halos
 
-    def _axis(self, side: str, axis: Axis, room: QRectF, theme: Theme, font: QFont) -> float:
+    def _axis(
+        self,
+        side: str,
+        axis: Axis,
+        room: QRectF,
+        theme: Theme,
+        font: QFont,
+        thick: float | None = None,
+    ) -> float:
         """Fits the axis's labels to the room, and returns how thick it is."""
         metrics, upright = QFontMetricsF(font), side == "left"
         line = metrics.height()
@@ -133,7 +151,7 @@ class Plot:
         drawn.label.setFont(font)
         drawn.setLabel(escape(title) or None, color=theme.colour("ink"))
         thickness = (min(widest, limit) if upright else line) + theme.px(10) if chosen else 0
-        thickness += line * bool(title)
+        thickness = thickness + line * bool(title) if thick is None else thick
         (drawn.setWidth if upright else drawn.setHeight)(thickness)
         return thickness
 

@@ -27,6 +27,7 @@ class StepView(QTextBrowser):
         self.setWordWrapMode(QTextOption.WordWrap)
         self.anchorClicked.connect(self._follow)
         self._laid_out_for = QSize()
+        self._looks: object = None
         self.links: list[Action] = []
         self._shown: tuple[tuple[Block, ...], Theme, str | None] = ((), Theme(), None)
         self._reflow = QTimer(self, singleShot=True, interval=0)
@@ -36,25 +37,32 @@ class StepView(QTextBrowser):
         self, blocks: tuple[Block, ...], theme: Theme, gap: str | None, keep_place: bool = False
     ) -> None:
         self._shown = blocks, theme, gap
+        # Dragging and animating often change only the picture.
+        html = Html(theme, self._ruler(theme), live=True, current_gap=gap)
+        looks = html.blocks(blocks), theme, self.size(), self.isVisible()
+        if looks == self._looks and keep_place:
+            self.links = html.actions
+            return
+        self._looks = looks
         palette = QPalette(self.palette())
         palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
         palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
         self.setPalette(palette)
         place = self.verticalScrollBar().value() if keep_place else 0
         self._laid_out_for = self.size()
-        self._lay_out(blocks, theme, gap)
+        self._lay_out(looks[0], theme)
+        self.links = html.actions
         # A step that nearly fits is set a little smaller, unless the reader asked for large text.
         excess = self.document().size().height() / max(self.viewport().height(), 1)
         if self.isVisible() and theme.zoom <= 1 and 1 < excess < MOST_EXCESS:
+            smaller = replace(theme, zoom=theme.zoom * max(0.97 / excess**0.85, SMALLEST))
             self._lay_out(
-                blocks, replace(theme, zoom=theme.zoom * max(0.97 / excess**0.85, SMALLEST)), gap
+                Html(smaller, self._ruler(smaller), live=True, current_gap=gap).blocks(blocks),
+                smaller,
             )
         self.verticalScrollBar().setValue(place)
 
-    def _lay_out(self, blocks: tuple[Block, ...], theme: Theme, gap: str | None) -> None:
-        html = Html(theme, self._ruler(theme), live=True, current_gap=gap)
-        body = html.blocks(blocks)
-        self.links = html.actions
+    def _lay_out(self, body: str, theme: Theme) -> None:
         document = self.document()
         document.clear()  # or each setting below would lay the old text out again
         document.setDefaultFont(sized(self, theme.px(TEXT_PX)))

@@ -26,13 +26,17 @@ from ..learners.base import ChalkboardLearner, absent_features
 from ..learners.checks import targets
 from ..lessons.base import Lesson, View
 from ..methods.arrays import Ints
-from ..render.document import fragment
+from ..methods.threads import Progress
 from ..views.controls import TextField
 from ..views.keys import shortcut
 from ..views.panel import Panel
+from ..views.report import report
 from ..working.inline import Command, Inline, Name, listed, plain, say
+from ..working.steps import Step
+from .edits import Edit
 from .fitting import Job, sentence_for
 from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS, PictureBox
+from .preview import Previewer
 from .question import DATA, TEST_DATA, QuestionBox
 
 NO_DATA = say(
@@ -102,6 +106,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.panel.changed.connect(self._remember_panel)
         self.panel.commanded.connect(self.command)
         self.panel.selected.connect(self._send_selection)
+        self.previewer = Previewer(self)
+        self.previewer.ready.connect(self.panel.preview)
         self.mainArea.layout().addWidget(self.panel)
 
         self.name_field = TextField("Name of the learner", self.name)
@@ -124,7 +130,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         room = self.screen().availableGeometry()
         self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
         self.move(room.center() - self.rect().center() - QPoint(4, 18))
-        self._renew_learner()
+        self.renew_learner()
 
     # For subclasses
 
@@ -144,6 +150,10 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def lesson_maker(self) -> Callable[..., Lesson]:
         """Called off the GUI thread, with the model, the data and the test data."""
         return self.lesson_type
+
+    def forget_table(self) -> None:
+        """A table with quite other columns has been fitted: drop what belonged to the last."""
+        self.question.values, self.question.row, self.step_key = {}, None, ""
 
     def default_name(self) -> str:
         return self.name
@@ -178,7 +188,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         if self._new_data or self._new_learner:
             self._clear("Learning from the table…")
         if self._new_learner:
-            self._renew_learner()
+            self.renew_learner()
         self._new_data = self._new_learner = False
         self.refit()
 
@@ -195,13 +205,13 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         return change
 
     def settings_changed(self) -> None:
-        self._renew_learner()
+        self.renew_learner()
         self.refit()
 
     def _rename(self, name: str) -> None:
         if name != self.learner_name:
             self.learner_name = name
-            self._renew_learner()
+            self.renew_learner()
             if self.task is not None:
                 self.refit()
             elif self.lesson is not None:
@@ -209,7 +219,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
                 self.lesson.model.name = self.learner.name
                 self.send_model()
 
-    def _renew_learner(self) -> None:
+    def renew_learner(self) -> None:
         self.learner = self.make_learner()
         self.learner.name = self.learner_name or self.default_name()
         self.name_field.setPlaceholderText(self.default_name())
@@ -221,9 +231,22 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         if self.data is None:
             self._clear(NO_DATA)
             return
-        edits = tuple(self.picture_box.active_edits)
-        self.Information.edited(shown=bool(edits))
-        self.start(Job(self.learner, self.lesson_maker(), self.data, self.test_data, edits))
+        self.Information.edited(shown=bool(self.picture_box.active_edits))
+        self.start(self._job())
+
+    def _job(self, *more: Edit) -> Job:
+        edits = (*self.picture_box.active_edits, *more)
+        return Job(self.learner, self.lesson_maker(), self.data, self.test_data, edits)
+
+    def _preview(self, lesson: Lesson, row: int, values: dict[str, float]) -> None:
+        self.picture_box.pin()
+        job, view, key = self._job(("set", row, values)), self.view(lesson), self.panel.step.key
+
+        def step(progress: Progress) -> Step:
+            working = job.lesson(progress).working(view)
+            return working.step(working.index(key) or 0)
+
+        self.previewer.ask(step)
 
     def on_partial_result(self, lesson: Lesson) -> None:
         if lesson is not self.lesson:
@@ -251,7 +274,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def _adopt(self, lesson: Lesson) -> None:
         self.lesson, self.picture_box.in_step = lesson, True
         if not self.question.belongs_to(lesson.sheet.features):
-            self.question.values, self.question.row, self.step_key = {}, None, ""
+            self.forget_table()
         if self.test_data is not None:
             self._check_test_data(lesson)
         self.question.notice(lesson.test_table)
@@ -296,7 +319,11 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
                 self.refit()
         elif lesson is None:
             return
+        elif name == "moving":
+            if self.picture_box.in_step:
+                self._preview(lesson, *value)
         elif name in POINT_COMMANDS:
+            self.previewer.stop()
             if self.picture_box.edit(lesson.sheet, command):
                 self.refit()
             else:
@@ -322,9 +349,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         """Rows as they came in, with any edits, and before any preprocessing."""
         selected = annotated = None
         if self.lesson is not None:
-            data, learnt = self.lesson.model.original_data, self.lesson.sheet.table
-            if rows is not None and not np.array_equal(data.ids, learnt.ids):
-                rows = np.flatnonzero(np.isin(data.ids, learnt.ids[rows]))
+            data = self.lesson.model.original_data
+            rows = None if rows is None else self.lesson.model.original_rows(rows)
             if rows is not None and len(rows):
                 selected = LazyValue[Table](
                     lambda: data[rows], length=len(rows), domain=data.domain
@@ -336,11 +362,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def send_report(self) -> None:
         items = [("Name", self.learner.name), *self.report_settings()]
         self.report_items([(name, escape(value)) for name, value in items if value])
-        if (working := self.panel.working) is not None:
-            steps = sorted({*working.printed, self.panel.stepper.index})
-            self.report_raw(
-                fragment(working, steps, self.panel.revealed if self.try_first else None)
-            )
+        self.report_raw(report(self.panel))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -348,5 +370,6 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def onDeleteWidget(self) -> None:
         self.panel.stepper.stop()
+        self.previewer.shutdown()
         self.shutdown()
         super().onDeleteWidget()

@@ -10,40 +10,43 @@ from Orange.widgets.utils.concurrent import TaskState
 from ..learners.base import ChalkboardLearner, ChalkboardModel
 from ..learners.checks import Refusal
 from ..lessons.base import Lesson
-from ..methods.arrays import part_of
+from ..methods.threads import Progress, part_of
 from .edits import Edit, edited
 
 log = logging.getLogger(__name__)
 
 
-class _Cancelled(BaseException):
+class Cancelled(BaseException):
     """Not an Exception, so that nothing on the way out of a fit can swallow it."""
 
 
 @dataclass(frozen=True)
 class Job:
     learner: ChalkboardLearner
-    lesson: Callable[[ChalkboardModel, Table, Table | None], Lesson]
+    make_lesson: Callable[[ChalkboardModel, Table, Table | None, Progress], Lesson]
     data: Table
     test_data: Table | None
     edits: tuple[Edit, ...]
+
+    def lesson(self, progress: Progress) -> Lesson:
+        data = edited(self.data, self.edits)
+        model = self.learner(data, progress)
+        model.instances = data
+        return self.make_lesson(model, data, self.test_data, progress)
 
     def __call__(self, state: TaskState) -> Lesson | None:
         """Hands the lesson over as soon as it can be shown, and then reviews it."""
 
         def progress(share: float) -> None:
             if state.is_interruption_requested():
-                raise _Cancelled
+                raise Cancelled
             state.set_progress_value(100 * share)
 
         try:
-            data = edited(self.data, self.edits)
-            model = self.learner(data, part_of(progress, 0, 0.5))
-            model.instances = data
-            lesson = self.lesson(model, data, self.test_data)
+            lesson = self.lesson(part_of(progress, 0, 0.5))
             state.set_partial_result(lesson)
             lesson.review(part_of(progress, 0.5, 1))
-        except _Cancelled:
+        except Cancelled:
             return None
         return lesson
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from AnyQt.QtCore import QTimer
-from AnyQt.QtWidgets import QFormLayout, QWidget
+from AnyQt.QtWidgets import QFormLayout
 from Orange.base import TreeModel
 from Orange.data import Table
 from Orange.widgets import gui
@@ -25,9 +25,10 @@ from ..lessons.base import Lesson
 from ..lessons.ensembles import EnsembleLesson, outputs
 from ..lessons.ensembles.curves import Curves
 from ..lessons.ensembles.scene import RoundsView
-from ..views.controls import Choice, NumberField, button, check_box
+from ..views.controls import Choice, NumberField, button, check_box, show_rows
 from ..working.inline import Command
 from .base import OWLesson
+from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS
 
 METHODS = {
     "gradient": "Gradient boosting",
@@ -96,12 +97,15 @@ class OWBoosting(OWLesson):
             "Columns per split", 0, 9999, 1, 0, self.per_split, self._tuner("per_split")
         )
         self.split_field.setSpecialValueText("√ of all")
-        self.compare_box = check_box("", "Compare bagging with boosting", self._switch_comparison)
+        self.compare_box = check_box(
+            "", "Compare bagging with boosting", self._switch_comparison, self.compare
+        )
         self.use_button = button(
             "Use this round",
             "Output the model as it is at this round",
             lambda: self._use(self.panel.stepper.round),
         )
+        self.use_button.setEnabled(False)
         self.use_all_button = button(
             "Use all rounds", "Output the model with all its rounds", lambda: self._use(None)
         )
@@ -112,22 +116,17 @@ class OWBoosting(OWLesson):
         self.form.addRow("Columns per split", self.split_field)
         for control in (self.compare_box, self.use_button, self.use_all_button):
             self.form.addRow(control)
-        self.compare_box.setChecked(self.compare)
 
     def _show_controls(self) -> None:
-        fields: dict[QWidget, str] = {
-            self.rate_field: "gradient",
-            self.depth_field: "gradient",
-            self.split_field: "forest",
-        }
-        for field, method in fields.items():
-            for part in (field, self.form.labelForField(field)):
-                part.setVisible(self.method == method)
+        gradient, forest = self.method == "gradient", self.method == "forest"
+        show_rows(
+            self.form,
+            {self.rate_field: gradient, self.depth_field: gradient, self.split_field: forest},
+        )
         self.compare_box.setText(
             f"Compare with {'bagging' if self.method in ('gradient', 'adaboost') else 'boosting'}"
         )
         self.use_all_button.setVisible(self.cut is not None)
-        self.use_button.setEnabled(self.lesson is not None)
         self.Information.cut(self.cut, shown=self.cut is not None)
 
     def _choose_method(self, method: str) -> None:
@@ -167,6 +166,7 @@ class OWBoosting(OWLesson):
         self.send_learner()
         self.send_model()
         self.rebuild(same_answers=True)
+        self._stepped()
 
     def default_name(self) -> str:
         return METHODS[self.method]
@@ -190,6 +190,13 @@ class OWBoosting(OWLesson):
         self.ghost = None  # it was measured on other rows
         super().handleNewSignals()
 
+    def forget_table(self) -> None:
+        super().forget_table()
+        self.class_shown = None
+        if self.cut is not None:
+            self.cut = None
+            self.send_learner()
+
     def view(self, lesson: Lesson) -> RoundsView:
         return RoundsView(
             **vars(super().view(lesson)), klass=self.class_shown, cut=self.cut, ghost=self.ghost
@@ -205,6 +212,8 @@ class OWBoosting(OWLesson):
             self.rebuild(same_answers=True)
             self._send_round()
         else:
+            if command.name in POINT_COMMANDS + HISTORY_COMMANDS:
+                self.ghost = None
             super().command(command)
 
     def send_learner(self) -> None:
@@ -215,9 +224,12 @@ class OWBoosting(OWLesson):
 
     def send_model(self) -> None:
         model = self.lesson and self.lesson.model
+        if model and self.cut is not None and self.cut >= model.rounds:  # AdaBoost stopped sooner
+            self.cut = None
+            self.send_learner()
         self._show_controls()
         self.Outputs.model.send(
-            model if not model or self.cut is None else model.at_round(min(self.cut, model.rounds))
+            model if not model or self.cut is None else model.at_round(self.cut)
         )
 
     def send_tables(self) -> None:
@@ -232,12 +244,14 @@ class OWBoosting(OWLesson):
             )
 
     def _stepped(self) -> None:
+        self.use_button.setEnabled(self.panel.stepper.round > 0)
         if self.panel.stepper.round != self._sent_round:
             self._settled.start()
 
     def _send_round(self) -> None:
         predictions = importances = tree = None
         k = self._sent_round = self.panel.stepper.round
+        self.use_button.setEnabled(k > 0)
         if self.lesson is not None:
             record, sheet = self.lesson.model.record, self.lesson.sheet
             domain = outputs.prediction_domain(record, sheet)

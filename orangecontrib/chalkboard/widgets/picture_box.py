@@ -96,12 +96,15 @@ class PictureBox(gui.OWComponent):
             edit = ("add", None, values)
         self.edits, self.edits_for = [*self.active_edits, edit], fingerprint(self._data)
         self._applies, self._undone = True, []
-        # The picture stays on the columns being edited, even if the new model favours others.
+        self.pin()
+        self._show_history()
+        return True
+
+    def pin(self) -> None:
+        """Keeps the picture on these columns, even if the next model favours others."""
         self.across, self.up = (
             self._names[c.currentIndex()] for c in (self.across_choice, self.up_choice)
         )
-        self._show_history()
-        return True
 
     def travel(self, name: str) -> bool:
         """Undoes or redoes, and returns whether there was anything to."""

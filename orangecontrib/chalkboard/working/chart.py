@@ -10,6 +10,8 @@ from .inline import Action, Inline, Role
 #: The row number of the point that stands for the query.
 QUERY = -1
 
+Shape: TypeAlias = Literal["class", "hollow", "cross", "star", "ring", "box"]
+
 
 @dataclass(frozen=True, eq=False)
 class _Mark:
@@ -27,7 +29,7 @@ class Points(_Mark):
     x: ArrayLike
     y: ArrayLike
     role: Role
-    shape: Literal["class", "hollow", "cross", "star", "ring"] = "class"
+    shape: Shape = "class"
     size: ArrayLike = 1.0
     rows: ArrayLike | None = None
 
@@ -60,13 +62,14 @@ class Bars(_Mark):
 class Field(_Mark):
     """Cells between the edges, never blurred. `values` is rows of cells, from the bottom up.
 
-    They are classes or, with a `role`, strengths of its colour from 0 to 1.
+    They are classes (−1 is none) or, with a `role`, strengths of its colour from 0 to 1.
     """
 
     x_edges: ArrayLike
     y_edges: ArrayLike
     values: ArrayLike
     role: Role | None = None
+    bordered: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,17 @@ class Cursor(_Mark):
     subject: object = None
 
 
-Mark: TypeAlias = Points | Line | Bars | Field | Label | Cursor
+@dataclass(frozen=True, eq=False)
+class Handle(_Mark):
+    """A grip. It sends `name` with (`subject`, its place as shares of the width and the height)."""
+
+    x: float
+    y: float
+    name: str
+    subject: object = None
+
+
+Mark: TypeAlias = Points | Line | Bars | Field | Label | Cursor | Handle
 
 
 @dataclass(frozen=True)
@@ -116,13 +129,19 @@ def no_axis(low: float = 0, high: float = 1) -> Axis:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`caption` says what to see, and is the legend too. `weight` is its share of the room."""
+    """`caption` says what to see, and is the legend too. `weight` is its share of the room.
+
+    A `square` chart is drawn as high as it is wide, which keeps right angles right. Dragging one
+    that `turns` sends that command, with the move as shares of the width and the height.
+    """
 
     caption: Inline
     x: Axis
     y: Axis
     marks: tuple[Mark, ...]
     weight: float = 1.0
+    square: bool = False
+    turns: str | None = None
 
     @property
     def editable(self) -> bool:

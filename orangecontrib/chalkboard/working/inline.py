@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 #: A colour by its purpose; a whole number is the class with that index.
 Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad"]
-Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring"]
+Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box"]
 
 LONGEST_NAME = 40
 

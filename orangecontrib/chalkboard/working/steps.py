@@ -74,6 +74,8 @@ class Loop:
     """The same few steps, made afresh for each round from 1 to `rounds`."""
 
     rounds: int
+    #: The round that the closing steps speak of.
+    used: int
     pages: Callable[[int], Sequence[Page]]
 
 
@@ -131,10 +133,11 @@ class Working:
         return range(start, start + len(self._round_keys))
 
     def round_at(self, index: int) -> int:
-        """0 throughout the opening, and the last round throughout the closing."""
-        if index < len(self.opening) or not self.rounds:
+        """0 throughout the opening, and the round in use throughout the closing."""
+        if index < len(self.opening) or not (self.loop and self.rounds):
             return 0
-        return min((index - len(self.opening)) // len(self._round_keys) + 1, self.rounds)
+        number = (index - len(self.opening)) // len(self._round_keys) + 1
+        return number if number <= self.rounds else self.loop.used
 
     def part_at(self, index: int) -> int | None:
         """Which of its round's steps this is, if it is in a round."""

@@ -11,9 +11,9 @@ from ...learners.checks import Refusal
 from ...learners.ensembles import BaggingLearner, BoostingLearner, EnsembleModel
 from ...learners.evaluation import Examiner
 from ...methods.adaboost import AdaBoost
-from ...methods.arrays import Progress, part_of
 from ...methods.bagging import Bagging
 from ...methods.boosting import Boosting
+from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, Loop, Page, Working
 from ..base import Lesson, View
 from ..errors import Errors, advice, error_blocks
@@ -88,11 +88,13 @@ class EnsembleLesson(Lesson):
         model: EnsembleModel[Any],
         data: Table,
         test_data: Table | None = None,
+        progress: Progress = no_progress,
+        *,
         compare: bool = False,
     ) -> None:
         super().__init__(model, data, test_data)
         self.compare, self.telling = compare, TELLINGS[type(model.record)]
-        self.sample = Sample(model.record, self.sheet)
+        self.sample = Sample(model.record, self.sheet, progress)
         self._importances = model.record.trees.importances(len(self.sheet.features))
 
     def review(self, progress: Progress) -> None:
@@ -141,7 +143,7 @@ class EnsembleLesson(Lesson):
         ]
         if closing.needs_preparing(scene):
             opening.append(
-                Page("questions", "What a tree may ask", partial(closing.questions, scene))
+                Page("questions", "What a tree may test", partial(closing.questions, scene))
             )
         opening.append(Page("start", telling.start_title, partial(telling.start, scene)))
         rival_name = "Gradient boosting" if bagging else "Bagging"
@@ -157,7 +159,7 @@ class EnsembleLesson(Lesson):
             ),
             Page("errors", "How good is it?", partial(self._ending, scene)),
         ]
-        loop = Loop(record.rounds, partial(telling.round_pages, scene))
+        loop = Loop(record.rounds, scene.last, partial(telling.round_pages, scene))
         return Working(f"{name}, round by round", opening, self.sheet.colours, loop, ending)
 
     def _ending(self, scene: Scene[Any]) -> Iterator[Block]:

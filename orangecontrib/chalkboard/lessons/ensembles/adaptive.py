@@ -48,7 +48,7 @@ def start(scene: Scene[AdaBoost]) -> Iterator[Block]:
     sheet = scene.sheet
     yield Text(
         say(
-            "AdaBoost uses the simplest trees of all: **stumps**, which ask one question. Each row "
+            "AdaBoost uses the simplest trees of all: **stumps**, which make one test. Each row "
             "has a **weight**, and each stump tries hardest on the heavy rows."
         )
     )
@@ -110,7 +110,11 @@ class Round:
             number(self.record.errors[k - 1]),
             number(self.record.alphas[k - 1], rounded=True),
         )
-        self.error = Blank(f"error:{k}", "The weighted error ε", error.value, error)
+        #: It can be asked for only if every row's weight is in sight.
+        self.error: Inline = error
+        self.error_keys = (f"error:{k}",) * (len(scene.followed) == len(scene.sheet.used))
+        if self.error_keys:
+            self.error = Blank(self.error_keys[0], "The weighted error ε", error.value, error)
         self.alpha = Blank(f"alpha:{k}", "The stump's say α", alpha.value, alpha)
 
     def pages(self) -> list[Page]:
@@ -128,7 +132,7 @@ class Round:
         scene, sheet, before = self.scene, self.scene.sheet, weights(self.scene, self.k - 1)
         yield Text(
             say(
-                "Try every question on every clue. Keep the one whose mistakes weigh least. That "
+                "Try every test of every clue. Keep the one whose mistakes weigh least. That "
                 "weight is its **weighted error**, ε.{}",
                 scene.followed_note,
             )
@@ -153,7 +157,7 @@ class Round:
             else ()
         )
         worked = (relation(terms), *terms) if terms else ()
-        yield Formula(("ε", Spoiler((self.error.key,), worked), *equals(self.error, terms)))
+        yield Formula(("ε", Spoiler(self.error_keys, worked), *equals(self.error, terms)))
         rows = tuple(
             (
                 scene.row_link(i),
@@ -191,7 +195,7 @@ class Round:
             error = number(LEAST_ERROR)
             yield Text(
                 Spoiler(
-                    (self.error.key,),
+                    self.error_keys,
                     say(
                         "With ε = 0, α would be infinite. We put in {}, so that this stump decides "
                         "alone.",
@@ -215,14 +219,14 @@ class Round:
                 self.alpha,
             )
         )
-        total = number(self.record.sums[self.k - 1], rounded=True)
+        total = number(self.record.sums[self.k - 1])
         yield Text(
             say(
                 "Multiply each wrong row's weight by e{} and each right row's by e{}. Then divide "
                 "all by their new sum, {}.",
                 sup("α"),
                 sup("−α"),
-                Spoiler((self.alpha.key,), about(total), "Z"),
+                about(total),
             )
         )
         before, after, alpha = (
@@ -234,7 +238,7 @@ class Round:
         for i in scene.followed:
             value, factor = (
                 number(after[i]),
-                number(np.exp(alpha if self.wrong[i] else -alpha), rounded=True),
+                number(np.exp(alpha if self.wrong[i] else -alpha)),
             )
             new = Blank(
                 f"weight:{self.k}:{i}",
@@ -247,7 +251,7 @@ class Round:
                 (
                     scene.row_link(i),
                     about(number(before[i])),
-                    (power, Spoiler((self.alpha.key,), ("≈", factor))),
+                    (power, Spoiler((self.alpha.key,), equals(factor))),
                     about(new),
                 )
             )
@@ -261,7 +265,11 @@ class Round:
             scene, self.k - 1, ("Before\u2003", Swatch("ink", "cross"), "wrong"), self.wrong
         )
         yield weight_chart(
-            scene, self.k, "After: the mistakes have grown.", self.wrong, tuple(keys)
+            scene,
+            self.k,
+            "After: the mistakes have grown." if self.wrong.any() else "After",
+            self.wrong,
+            tuple(keys),
         )
 
     def vote_step(self) -> Iterator[Block]:

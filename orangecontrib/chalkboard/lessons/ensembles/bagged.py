@@ -39,7 +39,7 @@ def start(scene: Scene[Bagging]) -> Iterator[Block]:
     if is_forest(record):
         yield Text(
             say(
-                "This is a **random forest**: each question may choose among only {} of the {} "
+                "This is a **random forest**: each test may choose among only {} of the {} "
                 "columns, picked at random. That makes the trees differ more.",
                 f"{record.columns_per_split:,}",
                 f"{record.columns:,}",
@@ -183,7 +183,7 @@ class Round:
             * is_forest(self.record)
         )
         yield Text(
-            f"On the resample, keep asking the question that best separates the rows{choice}, "
+            f"On the resample, keep adding the test that best separates the rows{choice}, "
             f"until no leaf can be made purer. This tree has {size}."
         )
         path = tree.path(scene.query)
@@ -279,7 +279,7 @@ def votes(scene: Scene[Bagging], k: int) -> Generator[Block, None, tuple[str, ..
         )
         yield Formula(
             (
-                ("votes for ", scene.klass(output)),
+                ("share of votes for ", scene.klass(output)),
                 "=",
                 Fraction(number(totals[output]), number(k)),
                 *equals(blank),

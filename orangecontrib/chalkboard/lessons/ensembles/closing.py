@@ -9,10 +9,10 @@ from ...methods.coding import BINS, EXACT_ROWS, MOST_CATEGORIES
 from ...methods.decision import leaders
 from ...working.chart import Line
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
-from ...working.numbers import about, number, percent
+from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
 from ..errors import PENDING, TOO_FEW, unseen_name, unseen_story
-from ..sheet import value_of
+from ..opening import conclusion
 from . import pictures
 from .curves import ERROR, Curves, Series, error_chart, rounds_chart
 from .scene import Scene
@@ -34,7 +34,7 @@ def questions(scene: Scene) -> Iterator[Block]:
     """How categories, unknown values and long columns of numbers become yes-or-no questions."""
     sheet, bins = scene.sheet, scene.record.bins
     categorical = [j for j, var in enumerate(sheet.features) if var.is_discrete and var.values]
-    yield Text("A tree asks only yes-or-no questions, each about one clue.")
+    yield Text("A tree is made of yes-or-no tests, each of one clue.")
     if any(var.is_continuous for var in sheet.features):
         yield Text(
             say(
@@ -78,7 +78,7 @@ def questions(scene: Scene) -> Iterator[Block]:
         )
     yield Text(
         say(
-            "An **unknown** value is not filled in. At each question it goes to the side that "
+            "An **unknown** value is not filled in. At each test it goes to the side that "
             "fitted the training rows best or, if they had none, where most of them went."
         )
     )
@@ -179,14 +179,7 @@ def answer(scene: Scene) -> Iterator[Block]:
     else:
         value = number(estimate[0])
         result = Blank("decision", "The prediction", value.value, strong(value))
-    truth: Inline = ()
-    if np.isfinite(question.truth):
-        truth = Spoiler(
-            ("decision",),
-            say(" In {} it is {}.", question.source or "", value_of(sheet.target, question.truth)),
-        )
-    sign = " = " if scene.classes or value.exact else " ≈ "
-    yield Text(say("We predict {}{}{}.{}", scene.target, sign, result, truth), "result")
+    yield conclusion(sheet, question, (" = " if scene.classes or value.exact else " ≈ ", result))
     yield pictures.course(scene, scene.last, keys, draggable=False)
     yield pictures.importances(scene, scene.last)
 
@@ -229,7 +222,7 @@ def how_many_rounds(scene: Scene, overfits: bool) -> Iterator[Block]:
                 ),
                 "warning",
             )
-        elif best == rounds:
+        elif best == rounds and not getattr(scene.record, "ending", None):
             yield Text("The last round is the best so far, so more rounds may still help.", "note")
         if overfits and best != scene.last:
             yield Text(
@@ -255,7 +248,7 @@ def comparison(
             ("Trees are grown", "side by side", "one after another"),
             ("Each learns from", "a resample", "what is still wrong"),
             ("Each tree is", "deep", "small"),
-            ("It lowers", "variance: luck", "bias: crudeness"),
+            ("It lowers", "variance (jumpy)", "bias (too simple)"),
             ("Too many rounds", "do no harm", "overfit"),
         ),
     )
@@ -281,7 +274,7 @@ def comparison(
         unseen = unseen_name(both[0][1].method)
         rows = tuple(
             (
-                n,
+                f"{n}, {counted(c.training.shape[1] - 1, 'round')}",
                 *(
                     percent(side[ERROR, -1]) if scene.classes else about(number(side[ERROR, -1]))
                     for side in (c.training, c.unseen)

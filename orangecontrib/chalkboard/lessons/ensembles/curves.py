@@ -7,8 +7,9 @@ import numpy as np
 
 from ...learners.checks import targets
 from ...learners.evaluation import Examiner, Method
-from ...methods.arrays import Floats, Progress, part_of
+from ...methods.arrays import Floats
 from ...methods.boosting import Boosting
+from ...methods.threads import Progress, part_of
 from ...working.chart import Axis, Chart, Cursor, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
 from ...working.numbers import percent
@@ -16,6 +17,8 @@ from ..errors import unseen_name
 from ..sheet import Sheet
 
 LOSS, ERROR = 0, 1
+#: Of the ghost's held-out curve, and of the present one.
+ROLES: tuple[Role, Role] = ("faint", "good")
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,6 @@ def measure_curves(sheet: Sheet, examiner: Examiner, progress: Progress) -> Curv
         table
     )
     measure = LOSS if isinstance(record, Boosting) else ERROR
-    if isinstance(record, Boosting):  # what it minimised, which counts the weights
-        training[LOSS] = record.losses
     unseen, rows = np.zeros_like(training), 0
     method, exams = examiner.exams(part_of(progress, 0.1, 1))
     for exam in exams:
@@ -138,12 +139,21 @@ def error_chart(
     ]
     if ghost is not None:
         rounds = max(rounds, ghost.training.shape[1] - 1)
-    best = Points(curves.best, own[curves.best], "good", "ring")
+    rings = [
+        Points(c.best, c.unseen[c.measure, c.best], role, "ring")
+        for c, role in zip((ghost, curves), ROLES, strict=True)
+        if c
+    ]
     caption = Swatch("good", "ring"), f"best: round\u00a0{curves.best:,}"
-    return rounds_chart(caption, curves.name, series, rounds, at, best, command=command)
+    return rounds_chart(caption, curves.name, series, rounds, at, *rings, command=command)
 
 
 def _ghost_series(ghost: Curves | None) -> Iterator[Series]:
     if ghost is not None:
         yield Series((), ghost.training[ghost.measure], "faint", dashed=True, width=0.7)
-        yield Series(f"before: {ghost.settings}", ghost.unseen[ghost.measure], "faint", width=1.3)
+        yield Series(
+            f"before: {ghost.settings}, best {ghost.best:,}",
+            ghost.unseen[ghost.measure],
+            "faint",
+            width=1.3,
+        )

@@ -76,7 +76,16 @@ def start(scene: Scene[Boosting]) -> Iterator[Block]:
             if few
             else number(record.start[0] * sheet.weights.sum())
         )
-        yield Formula(("start", "=", Fraction(("sum of ", scene.target), "number of rows")))
+        yield Formula(
+            (
+                "start",
+                "=",
+                Fraction(
+                    ("sum of " + "weight × " * sheet.weighted, sheet.target_name),
+                    "sum of the weights" if sheet.weighted else "number of rows",
+                ),
+            )
+        )
         yield Formula(("start", relation(top), Fraction(top, everyone), *equals(blank)))
     else:
 
@@ -85,7 +94,7 @@ def start(scene: Scene[Boosting]) -> Iterator[Block]:
             return sheet.link(number(weight), sheet.is_class(k), lambda: sheet.y == k)
 
         own = own_class(scene)
-        name = sheet.klass(own)
+        name, of = sheet.klass(own), "weight of " if sheet.weighted else "rows of "
         yield Text(
             say(
                 "{}It works on a **score**, which can be any number, and turns that into a "
@@ -99,7 +108,7 @@ def start(scene: Scene[Boosting]) -> Iterator[Block]:
             yield Text(
                 say("The score is the **log-odds** of {}: above 0 it is the likelier class.", name)
             )
-            odds = Fraction(("rows of ", name), ("rows of ", sheet.klass(other)))
+            odds = Fraction((of, name), (of, sheet.klass(other)))
             yield Formula(
                 (
                     "start",
@@ -118,7 +127,7 @@ def start(scene: Scene[Boosting]) -> Iterator[Block]:
                     "start",
                     "=",
                     "ln",
-                    Fraction(("rows of ", name), "all the rows"),
+                    Fraction((of, name), of * sheet.weighted + "all the rows"),
                     "=",
                     "ln",
                     Fraction(count(own), everyone),
@@ -185,7 +194,7 @@ def so_far(scene: Scene[Boosting], k: int) -> Iterator[Block]:
         yield Formula(Spoiler((blank.key,), (("P(", scene.sheet.klass(own), ")"), *equals(chance))))
     yield Text(
         say(
-            "A clue's **importance** is its share of all that the trees' questions have taken off "
+            "A clue's **importance** is its share of all that the trees' tests have taken off "
             "the squared residuals."
         )
     )

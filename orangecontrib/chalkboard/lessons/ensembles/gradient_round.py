@@ -131,11 +131,11 @@ class Round:
                     scene.followed_note,
                 )
             )
-            yield Formula(("residual", "=", scene.target, "−", "prediction"))
+            yield Formula(("residual", "=", scene.sheet.target_name, "−", "prediction"))
             header = (
                 "Row",
                 self.sheet.feature(scene.across),
-                scene.target,
+                scene.sheet.target_name,
                 "Prediction",
                 "Residual",
             )
@@ -241,9 +241,7 @@ class Round:
                 "Dividing by p × (1 − p) turns a change of probability into a change of score."
             )
         if len(self.leaves) == 1:
-            yield Text(
-                "No question would improve on a single leaf, so this tree asks none.", "note"
-            )
+            yield Text("No test would improve on a single leaf, so this tree makes none.", "note")
 
         def label(leaf: int) -> LeafLabel:
             value = self.leaf_value(leaf)
@@ -252,7 +250,7 @@ class Round:
                 spoils=(value.key,) * (leaf in shown),
             )
 
-        yield tree_chart(self.sheet, self.tree, path, label, f"Tree {self.k:,}")
+        yield tree_chart(self.sheet, self.tree, path, label, f"Tree {self.k:,}", numbered=True)
         if len(self.leaves) <= 4 and not classes and set(self.tree.feature) <= {-1, scene.across}:
             yield self.residual_chart(with_tree=True)
 

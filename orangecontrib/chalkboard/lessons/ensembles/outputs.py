@@ -1,13 +1,10 @@
 """An ensemble's intermediate numbers, in full, as Orange tables and trees."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from Orange.data import (
     ContinuousVariable,
-    DiscreteVariable,
     Domain,
     StringVariable,
     Table,
@@ -17,7 +14,7 @@ from Orange.data.util import get_unique_names
 from Orange.tree import MappedDiscreteNode, Node, NumericNode, TreeModel
 
 from ...methods.adaboost import AdaBoost
-from ...methods.arrays import Floats, Ints, dense, finite, sum_by
+from ...methods.arrays import Floats, Ints, finite, sum_by
 from ...methods.bagging import Bagging, resample
 from ...methods.boosting import Boosting
 from ...methods.ensemble import Ensemble
@@ -25,26 +22,22 @@ from ...methods.trees import NO, YES, Trees, as_columns
 from ...working.inline import plain
 from ...working.numbers import number
 from ..errors import unseen_name
-from ..sheet import Sheet
+from ..sheet import Sheet, same_rows
 from .curves import ERROR, LOSS, Curves
 
 
 def prediction_domain(record: Ensemble, sheet: Sheet) -> Domain:
     """The table's columns, and the round's figures as metas."""
-    source = sheet.table.domain
     classes = [sheet.target.values[k] for k in sheet.classes]
     names = ["Prediction", *(f"P({name})" for name in classes)]
-    if isinstance(record, Boosting) and classes:
-        names += [f"Residual ({name})" for name in classes[len(classes) == 2 :]]
+    if isinstance(record, Boosting):
+        of = [f" ({name})" for name in classes[len(classes) == 2 :]] or [""]
+        names += [f"{what}{which}" for what in ("Previous residual", "Residual") for which in of]
     elif not classes:
         names.append("Residual")
     if isinstance(record, AdaBoost | Bagging):
         names.append("Weight" if isinstance(record, AdaBoost) else "Times drawn")
-    first, *rest = (get_unique_names(source, name) for name in names)
-    label = DiscreteVariable(first, sheet.target.values) if classes else ContinuousVariable(first)
-    return Domain(
-        source.attributes, source.class_vars, (*source.metas, label, *map(ContinuousVariable, rest))
-    )
+    return sheet.domain_with(names, classes_first=bool(classes))
 
 
 def prediction_table(record: Ensemble, sheet: Sheet, k: int, domain: Domain) -> Table:
@@ -54,7 +47,12 @@ def prediction_table(record: Ensemble, sheet: Sheet, k: int, domain: Domain) -> 
     y = np.searchsorted(record.classes, sheet.y[used]) if sheet.classes else sheet.y[used]
     own: list[Floats] = []
     if isinstance(record, Boosting):
-        own += list(record.residuals(scores[:, used], y.astype(float)))
+        before = record.at_round(k - 1).all_scores(sheet.table.X) if k else scores * np.nan
+        own += [
+            row
+            for part in (before, scores)
+            for row in record.residuals(part[:, used], y.astype(float))
+        ]
     elif not sheet.classes:
         own.append(y - estimates[0, used])
     if isinstance(record, AdaBoost):
@@ -68,23 +66,7 @@ def prediction_table(record: Ensemble, sheet: Sheet, k: int, domain: Domain) -> 
     extra = np.full((len(own), len(sheet)), np.nan)
     extra[:, used] = own
     labels = [record.classes[record.labels(estimates)]] if sheet.classes else []
-    source = sheet.table
-    metas = np.hstack([_dense_metas(source), np.vstack([*labels, estimates, extra]).T])
-    table = _like(source, domain, source.Y, metas)
-    table.name = f"Round {k}"
-    return table
-
-
-def _dense_metas(table: Table) -> NDArray[Any]:
-    return table.metas if isinstance(table.metas, np.ndarray) else dense(table.metas)
-
-
-def _like(source: Table, domain: Domain, y: Floats, metas: NDArray[Any]) -> Table:
-    """The same rows. Orange would write NaN over infinities in the array that it is given."""
-    x = finite(source.X) if isinstance(source.X, np.ndarray) else source.X.copy()
-    return Table.from_numpy(
-        domain, x, finite(dense(y)), metas, source.W, source.attributes, source.ids
-    )
+    return sheet.table_with(domain, [*labels, *estimates, *extra], f"Round {k}")
 
 
 def loss_table(record: Ensemble, curves: Curves) -> Table:
@@ -145,7 +127,7 @@ def tree_model(record: Ensemble, sheet: Sheet, k: int, output: int) -> TreeModel
             record.at_round(k - 1).all_scores(data.X), labels.astype(float) if sheet.classes else y
         )[output]
         target = ContinuousVariable(get_unique_names(data.domain, "Residual"))
-    data = _like(data, Domain(data.domain.attributes, target, data.domain.metas), y, data.metas)
+    data = same_rows(data, Domain(data.domain.attributes, target, data.domain.metas), y, data.metas)
 
     def value(rows: Ints) -> Floats:
         if target.is_discrete:

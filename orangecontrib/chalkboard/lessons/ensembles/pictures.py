@@ -46,7 +46,10 @@ def fit(scene: Scene, k: int, spoils: tuple[str, ...] = ()) -> Chart:
         field = Field(
             cut.across.edges, cut.up.edges, (estimates[0] - y.min()) / span, "accent", spoils=spoils
         )
-        key = Swatch("accent", "bar"), say("stronger: higher {}\u2003big: far off", scene.target)
+        key = (
+            Swatch("accent", "bar"),
+            say("stronger: higher {}\u2003big: far off", scene.sheet.target_name),
+        )
         points = plane.points(
             sizes_for(np.abs(y - guesses), span / 8).clip(min=0.6), all_spoil=spoils
         )
@@ -108,7 +111,7 @@ def course(scene: Scene, k: int, spoils: tuple[str, ...], draggable: bool = True
             marks.append(Line([0, record.rounds], [truth, truth], "ink", dashed=True, width=0.7))
             key = Swatch("ink", "dash"), say("its true value, {}", about(number(truth)))
         reach = np.append(estimates, [truth, *scene.estimate(record.rounds)])
-        y_axis = Axis(scene.target, *padded(np.nanmin(reach), np.nanmax(reach), 0.25))
+        y_axis = Axis(scene.sheet.target_name, *padded(np.nanmin(reach), np.nanmax(reach), 0.25))
     if draggable:
         marks.insert(0, Cursor(k, f"round {k:,}", "round"))
     return Chart(

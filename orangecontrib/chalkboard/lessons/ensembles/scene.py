@@ -10,12 +10,13 @@ from Orange.data import Variable
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.ensemble import Ensemble
 from ...methods.slices import NO_RULING, Ruling, Slice, rule
+from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
 from ...working.chart import Axis
-from ...working.inline import Inline, Link, Name
+from ...working.inline import Inline, Link
 from ..base import View
 from ..plane import Plane
-from ..sheet import SHORT, Sheet
+from ..sheet import Sheet
 from .curves import Curves
 
 Record = TypeVar("Record", bound=Ensemble, covariant=True)
@@ -23,7 +24,7 @@ Record = TypeVar("Record", bound=Ensemble, covariant=True)
 #: The scores of the drawn rows are kept this many times between the first round and the last.
 CHECKPOINTS = 40
 #: The table that follows the rows has all of them up to the first number, and else the second.
-MOST_FOLLOWED, FOLLOWED = 10, 6
+MOST_FOLLOWED, FOLLOWED = 14, 6
 MOST_CELLS = 400_000
 
 
@@ -40,7 +41,7 @@ class RoundsView(View):
 class Sample:
     """The drawn rows' scores at any round, without keeping them for every round."""
 
-    def __init__(self, record: Ensemble, sheet: Sheet) -> None:
+    def __init__(self, record: Ensemble, sheet: Sheet, progress: Progress) -> None:
         self.record, self.rows = record, sheet.sample
         self.columns, self.w = as_columns(sheet.sample_x), sheet.weights[sheet.sample]
         y = sheet.y[sheet.sample]
@@ -51,6 +52,7 @@ class Sample:
         self._every = record.rounds // CHECKPOINTS + 1
         self._kept = [record.starting_scores(len(y))]
         for done in range(0, record.rounds - self._every + 1, self._every):
+            progress(0)
             self._kept.append(
                 record.advance(self._kept[-1], self.columns, done, done + self._every)
             )
@@ -85,10 +87,6 @@ class Scene(Generic[Record]):
     @property
     def classes(self) -> list[int]:
         return self.sheet.classes
-
-    @property
-    def target(self) -> Name:
-        return Name(self.sheet.target.name, SHORT)
 
     @property
     def last(self) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from ...methods.trees import NO, YES, Trees
 from ...working.chart import Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import Inline, Role, Swatch, plain
-from ...working.numbers import counted, number
+from ...working.numbers import number
 from ..sheet import Sheet, value_of
 
 MOST_LEVELS = 3
@@ -61,6 +61,7 @@ def tree_chart(
     path: list[int],
     leaf_label: Callable[[int], LeafLabel],
     caption: Inline,
+    numbered: bool = False,
 ) -> Chart:
     """Deeper levels are folded into a count of their leaves. `path` is the question's."""
     nodes = in_order(tree, MOST_LEVELS)
@@ -69,10 +70,11 @@ def tree_chart(
     indent = 0.135 if deepest > 2 else 0.19
     twigs: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
     marks: list[Mark] = []
+    passed = 0  # leaves
     for node, level in nodes:
         x, y = level * indent, line[node]
         if tree.feature[node] < 0:
-            label = leaf_label(node)
+            label, passed = leaf_label(node), passed + 1
             if isinstance(label.role, int):
                 marks.append(Points(x + 0.02, y, label.role, spoils=label.spoils))
             marks.append(
@@ -85,15 +87,13 @@ def tree_chart(
                 )
             )
         elif level == MOST_LEVELS:
-            marks.append(
-                Label(
-                    x,
-                    y,
-                    f"… {counted(_leaves_under(tree, node), 'leaf', 'leaves')}",
-                    (0, 0.5),
-                    "muted",
-                )
+            first, passed = passed + 1, passed + _leaves_under(tree, node)
+            text = (
+                f"leaves {first:,} to {passed:,}"
+                if numbered
+                else f"… {passed - first + 1:,} leaves"
             )
+            marks.append(Label(x, y, text, (0, 0.5), "muted"))
         else:
             text = f"{plain(question_at(sheet, tree, node))}?"
             marks.append(

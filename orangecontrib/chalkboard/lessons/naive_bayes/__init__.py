@@ -5,7 +5,7 @@ from functools import partial
 
 from ...learners.naive_bayes import NaiveBayesModel
 from ...learners.stock_bayes import StockBayes, fit_stock_bayes
-from ...methods.arrays import Progress, part_of
+from ...methods.threads import Progress, part_of
 from ...working.inline import Swatch
 from ...working.steps import Block, Page, Working
 from ..base import Lesson, View

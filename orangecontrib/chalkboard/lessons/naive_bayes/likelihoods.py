@@ -226,7 +226,8 @@ def _normalise(case: Case) -> Iterator[Block]:
     yield Text(
         say(
             "The scores are not yet probabilities: they do not add up to 1. Divide each by their "
-            "sum, the **evidence**, to get the **posterior**. This is Bayes' theorem."
+            "sum, the **evidence**, to get the **posterior**. This is Bayes' theorem. X stands for "
+            "all the question's clues."
         )
     )
     yield Formula(

@@ -1,0 +1,55 @@
+"""A margin's intermediate numbers, in full, as Orange tables."""
+
+from dataclasses import replace
+
+import numpy as np
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+
+from ...methods.arrays import finite
+from ...methods.margins.machine import Machine, Street
+from ..sheet import Sheet
+
+COEFFICIENTS = Domain(
+    [ContinuousVariable("Coefficient"), ContinuousVariable("In the table's units")],
+    None,
+    [StringVariable(name) for name in ("Term", "Class at −1", "Class at +1")],
+)
+
+
+def decision_domain(sheet: Sheet) -> Domain:
+    return sheet.domain_with(["f(x)", "α", "Slack"])
+
+
+def decision_table(machine: Machine, street: Street, sheet: Sheet, domain: Domain) -> Table:
+    """For the pair on show. Rows that it did not learn from have f, but no α or slack."""
+    f = replace(machine, streets=(street,)).decisions(sheet.table.X)[:, 0]
+    learnt = (sheet.weights > 0) & (np.isin(sheet.y, street.pair) if sheet.classes else True)
+    alphas, slacks = np.tile(np.where(learnt, 0.0, np.nan), (2, 1))
+    alphas[street.rows], slacks[street.rows] = np.abs(street.coefficients), street.slacks
+    return sheet.table_with(domain, [f, alphas, slacks], "Decision values")
+
+
+def coefficient_table(machine: Machine, sheet: Sheet) -> Table:
+    """For every pair: w and b, also in the original units; or each ±α and b."""
+    encoding, numbers, names = machine.encoding, [], []
+    columns = [
+        f"{var.name} = {var.values[value]}" if value >= 0 and var.values else var.name
+        for j, value in zip(encoding.feature, encoding.category, strict=True)
+        for var in [sheet.features[j]]
+    ]
+    for street in machine.streets:
+        if street.w is not None:
+            terms, own, plain = columns, street.w, np.append(*machine.in_own_units(street))
+        else:
+            terms, own = [f"row {row + 1}" for row in street.rows], street.coefficients
+            plain = np.full(len(own) + 1, np.nan)
+        numbers.append(np.column_stack([np.append(own, street.b), plain]))
+        pair = [sheet.target.values[k] for k in street.pair] if sheet.classes else ["", ""]
+        names += [(term, *pair) for term in (*terms, "b")]
+    table = Table.from_numpy(
+        COEFFICIENTS,
+        finite(np.vstack([np.empty((0, 2)), *numbers])),
+        metas=np.array(names, dtype=object).reshape(-1, 3),
+    )
+    table.name = "Coefficients"
+    return table

@@ -1,0 +1,407 @@
+"""From the table to the widest street: the scaling, the student's own line, and the optimum."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...methods.arrays import Bools, Floats
+from ...methods.coding import MOST_CATEGORIES
+from ...methods.margins.solvers import MOST_ROWS_FOR_EXACT_LINE
+from ...working.chart import Axis, Chart, Handle, Line, Mark, Points
+from ...working.inline import (
+    Blank,
+    Command,
+    Fraction,
+    Inline,
+    Link,
+    Number,
+    Role,
+    Swatch,
+    joined,
+    listed,
+    say,
+    sup,
+)
+from ...working.numbers import about, bracketed, counted, equals, number, relation
+from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
+from ..plane import marker_size
+from .boards import Columns
+from .scene import Scene
+
+MOST_COLUMNS = 6
+
+
+def solved(value: float, size: float = 1) -> Number:
+    """A solver's number. One within its tolerance of a round number is that number."""
+    tidy = round(float(value), 3)
+    near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10) and (
+        tidy or abs(value) < 1e-7 * size
+    )
+    return number(tidy) if near else number(float(value), rounded=True)
+
+
+def strongest(weights: Floats, most: int = MOST_COLUMNS) -> tuple[list[int], list[int]]:
+    """The places of the largest few, in their own order, and of the rest."""
+    ranked = np.argsort(-np.abs(weights), kind="stable").tolist()
+    kept = len(ranked) if len(ranked) <= most else most - 1
+    return sorted(ranked[:kept]), ranked[kept:]
+
+
+def scaling(scene: Scene) -> Iterator[Block]:
+    sheet, encoding, drawn = scene.sheet, scene.machine.encoding, scene.drawn
+    numeric = np.flatnonzero(encoding.category < 0)
+    used = np.unique(encoding.feature)
+    yield Text("This method measures distances, so it must see every row as a point.")
+    if len(used) < len(sheet.features):
+        yield Text(say("It is trained on {} alone.", sheet.feature_list(used)), "note")
+    if len(numeric) and encoding.standardised:
+        yield Text(
+            say(
+                "A clue in thousands would drown one in tenths. So each number is "
+                "**standardised**: counted in standard deviations from its mean."
+            )
+        )
+        c = int(numeric[0])
+        x = number(encoding.filled(drawn.x[:1])[0, c], scale=encoding.width[c])
+        mean, sd, z = (
+            number(encoding.centre[c], scale=encoding.width[c]),
+            number(encoding.width[c]),
+            number(drawn.z[0, c]),
+        )
+        blank = Blank(
+            "z", say("z for {} in row {}", scene.name(c), f"{drawn.rows[0] + 1:,}"), z.value, z
+        )
+        worked = Fraction((x, " − ", bracketed(mean)), sd)
+        yield Formula(
+            (
+                "z",
+                "=",
+                Fraction("x − mean", "standard deviation"),
+                AND_ALSO,
+                f"row {drawn.rows[0] + 1:,}:\u2002",
+                worked,
+                *equals(blank, worked),
+            )
+        )
+        rows: list[tuple[Inline, ...]] = [
+            (
+                scene.name(c),
+                about(number(encoding.centre[c], scale=encoding.width[c])),
+                about(number(encoding.scale.spread[c] * encoding.scale.unit[c])),
+            )
+            for c in numeric[: MOST_COLUMNS - 1]
+        ]
+        if not sheet.classes:
+            rows.append(
+                (
+                    sheet.target_name,
+                    about(number(scene.machine.target_centre)),
+                    about(number(scene.machine.target_width)),
+                )
+            )
+        if len(numeric) >= MOST_COLUMNS:
+            rows.append((f"{len(numeric) - MOST_COLUMNS + 1:,} more", "…", "…"))
+        yield Grid(("Column", "Mean", "Standard deviation"), tuple(rows))
+        yield Text(
+            "This standard deviation divides by n. A column that never varies becomes all 0.",
+            "hint",
+        )
+    elif len(numeric):
+        yield Text(
+            "The numbers are used as they are, so a clue with larger numbers counts for more. Tick "
+            "Standardise to put them on one scale."
+        )
+    if len(categories := np.flatnonzero(encoding.category >= 0)):
+        examples = listed((("“", scene.name(c), "”") for c in categories[:2]), last=" and ")
+        many = any(len(getattr(sheet.features[j], "values", ())) > MOST_CATEGORIES for j in used)
+        yield Text(
+            say(
+                "Categories become columns of 0 for no and 1 for yes, such as {}.{}",
+                examples,
+                f" Only the {MOST_CATEGORIES} commonest values of a clue get one." * many,
+            )
+        )
+    if sheet.has_unknown[used].any() or np.isnan(scene.view.question.values[used]).any():
+        yield Text("An unknown value is replaced by its column's mean.")
+    if scene.columns > 2:
+        yield Text(f"So each row is a point in {scene.columns:,} dimensions.")
+    yield _as_the_model_sees(scene)
+
+
+def _as_the_model_sees(scene: Scene) -> Chart:
+    board, drawn = scene.two_columns, scene.drawn
+    flat, scaled = board.flat(drawn.z), scene.machine.encoding.scaled
+    axes = [
+        Axis("", board.low[side], board.high[side], ())
+        if c is None
+        else Axis(("z of " * bool(scaled[c]), scene.name(c)), board.low[side], board.high[side])
+        for side, c in enumerate(board.columns)
+    ]
+    groups: list[tuple[Role, Bools]] = (
+        [(k, drawn.y == k) for k in scene.street.pair]
+        if scene.sheet.classes
+        else [("muted", np.ones(len(flat), dtype=bool))]
+    )
+    marks = (
+        Points(flat[of, 0], flat[of, 1], role, size=marker_size(len(flat)), rows=drawn.rows[of])
+        for role, of in groups
+    )
+    return Chart("The rows as the model sees them", axes[0], axes[1], tuple(marks), square=True)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The student's line, in the coordinates in which distances are measured."""
+
+    ends: Floats
+    normal: Floats
+    distances: Floats  # positive on a row's own side
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Attempt":
+        board = scene.two_columns
+        ends = board.low + np.array(scene.view.line) * (board.high - board.low)
+        along = ends[1] - ends[0]
+        normal = (
+            np.array([-along[1], along[0]]) / np.hypot(*along)
+            if along.any()
+            else np.array([0.0, 1.0])
+        )
+        distances = scene.drawn.goals * ((board.flat(scene.drawn.z) - ends[0]) @ normal)
+        side = 1 if np.count_nonzero(distances > 0) >= np.count_nonzero(distances < 0) else -1
+        return cls(ends, side * normal, side * distances)
+
+    @property
+    def wrong(self) -> Bools:
+        return self.distances <= 0
+
+    @property
+    def width(self) -> float:
+        """0 unless it separates the classes."""
+        return max(2 * float(self.distances.min()), 0)
+
+    def line(self, board: Columns, offset: float = 0) -> tuple[Floats, Floats]:
+        along = np.array([self.normal[1], -self.normal[0]]) * 2 * (board.high - board.low)[0]
+        return board.from_flat(self.ends[0] + offset * self.normal + np.array([-along, along]))
+
+
+def own_line(scene: Scene) -> Iterator[Block]:
+    attempt, board, drawn = Attempt.of(scene), scene.two_columns, scene.drawn
+    yield Text(
+        say(
+            "Many lines may separate {} from {}. Think of a line as the middle of a street, as "
+            "wide as it can be without touching a point. That width is its **margin**.",
+            *map(scene.sheet.klass, scene.street.pair),
+        )
+    )
+    yield Text("Drag the two handles in the picture. How wide a street can you find?", "hint")
+    yield Formula(("width", "=", "2", "×", "distance to the nearest point"))
+    marks: list[Mark] = [Line(*attempt.line(board), "accent", width=1.2), *scene.points(board)]
+    if attempt.wrong.any():
+        wrong = scene.rows_link(drawn.rows[attempt.wrong], "on the wrong side of your line")
+        yield Text(
+            say(
+                "Points on the wrong side of this line: {}. It has no margin until there are none.",
+                wrong,
+            ),
+            "warning",
+        )
+        marks.append(scene.circled(board, attempt.wrong, "cross"))
+    else:
+        nearest = attempt.distances == attempt.distances.min()
+        distance = scene.sheet.link(
+            number(attempt.width / 2),
+            "nearest to your line",
+            lambda: np.isin(np.arange(len(scene.sheet)), drawn.rows[nearest]),
+        )
+        yield Formula(
+            ("width", relation(distance), "2", "×", distance, *equals(number(attempt.width)))
+        )
+        edges = [
+            Line(*attempt.line(board, side * attempt.width / 2), "accent", True, 0.7)
+            for side in (-1, 1)
+        ]
+        marks = [*edges, *marks, scene.circled(board, nearest)]
+    if scene.view.best:
+        yield Text(say("Your best so far: {}.", about(number(scene.view.best))), "result")
+    yield Text("A wide street leaves the most room for new points that differ a little from these.")
+    if scene.symbol == "z":
+        yield Text(
+            "Distances are in standard deviations. The axes keep the table's own units.", "note"
+        )
+    if scene.columns > 2:
+        yield Text(
+            f"Your line uses the two columns drawn. The model may use all {scene.columns:,}.",
+            "note",
+        )
+    handles = (
+        Handle(x, y, "line", i)
+        for i, (x, y) in enumerate(zip(*board.from_flat(attempt.ends), strict=True))
+    )
+    yield scene.chart(board, (Swatch("accent", "line"), "your line"), *marks, *handles)
+
+
+def line_terms(
+    scene: Scene, weights: Floats, b: Inline, name: Callable[[int], Inline]
+) -> tuple[Inline, ...]:
+    """“0.4 × A + 0.8 × B + (−2.2)”, with the weaker terms left as dots."""
+    shown, rest = strongest(scene.street.w if scene.street.w is not None else weights, 4)
+    size = float(np.abs(weights).max())
+    terms: list[Inline] = [
+        (bracketed(solved(weights[c], size)), "\u202f×\u202f", name(c)) for c in shown
+    ]
+    return joined("+", [*terms, *[f"{len(rest):,} more terms"] * bool(rest), bracketed(b)])
+
+
+def line_formulas(scene: Scene) -> Iterator[Block]:
+    """f with its numbers in, and again in the table's own units."""
+    street, machine, encoding = scene.street, scene.machine, scene.machine.encoding
+    assert street.w is not None
+    terms = line_terms(
+        scene,
+        street.w,
+        solved(street.b),
+        lambda c: ("z(", scene.name(c), ")") if encoding.scaled[c] else scene.name(c),
+    )
+    yield Formula(("f", relation(terms), *terms))
+    if encoding.standardised and (encoding.scaled.any() or not scene.sheet.classes):
+        weights, offset = machine.in_own_units(street)
+        terms = line_terms(scene, weights, solved(offset), scene.name)
+        yield Text("In the table's own units:")
+        yield Formula(
+            ("f" if scene.sheet.classes else scene.sheet.target_name, relation(terms), *terms)
+        )
+
+
+def approximation(scene: Scene) -> Iterator[Block]:
+    if scene.street.approximate:
+        yield Text(
+            f"Past {MOST_ROWS_FOR_EXACT_LINE:,} rows a quicker solver is used, for a closely "
+            "related problem: it squares the slacks, and counts b as one of the weights. Its line "
+            "is near the widest, not exactly it.",
+            "warning",
+        )
+
+
+def widest(scene: Scene) -> Iterator[Block]:
+    street, sheet, x = scene.street, scene.sheet, scene.symbol
+    low, high = map(sheet.klass, street.pair)
+    yield Text(
+        say(
+            "A **support vector machine** finds the widest street. Its score f is 0 along the "
+            "middle, +1 on the edge for {} and −1 on the edge for {}.",
+            high,
+            low,
+        )
+    )
+    yield from approximation(scene)
+    if not street.norm:
+        yield Text(
+            "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
+            "there is no street. Try a larger C, or another kernel.",
+            "warning",
+        )
+        yield scene.picture()
+        return
+    norm, width = solved(street.norm), solved(street.width)
+    norm_blank, width_blank = (
+        Blank("norm", "The length ‖w‖", norm.value, norm),
+        Blank("width", "The width", width.value, width),
+    )
+    if street.w is not None:
+        yield Formula(("f", "=", f"w · {x}", "+", "b"))
+        yield from line_formulas(scene)
+        shown, rest = strongest(street.w, 3)
+        squares = joined(
+            " + ",
+            [
+                *((bracketed(solved(street.w[c], street.norm)), sup("2")) for c in shown),
+                *[(solved(float(street.w[rest] @ street.w[rest])), f" for the other {len(rest):,}")]
+                * bool(rest),
+            ],
+        )
+        yield Formula(
+            ("‖w‖", relation(squares), ("√(", squares, ")"), *equals(norm_blank, squares))
+        )
+    else:
+        yield Text(
+            "With this kernel the street is straight in a space of more dimensions, and its width "
+            "is measured there. The steps on kernels say how."
+        )
+        yield Formula(("‖w‖", *equals(norm)))
+    shown_norm = norm_blank if scene.linear else norm
+    yield Formula(
+        (
+            "width",
+            "=",
+            Fraction("2", "‖w‖"),
+            relation(norm),
+            Fraction("2", shown_norm),
+            *equals(width_blank, norm),
+        )
+    )
+    marks: list[Mark] = []
+    if scene.view.best and scene.linear:
+        yield Text(say("Your best was {}.", about(number(scene.view.best))), "result")
+        if scene.columns <= 2:
+            marks.append(Line(*Attempt.of(scene).line(scene.two_columns), "accent", width=0.7))
+    if street.slacks.any():
+        button = (
+            Link("Make it strict: C = 1000", Command("C", 1000.0), button=True)
+            if scene.machine.c < 1000
+            else ()
+        )
+        yield Text(
+            say(
+                "To be this wide, the street lets in {}. The step on the soft margin says why. {}",
+                counted(int(np.count_nonzero(street.slacks)), "point"),
+                button,
+            ),
+            "note",
+        )
+    if scene.board.x_axis.column and scene.board.y_axis.column:
+        yield Text("Drag a point, and the street follows.", "hint")
+    yield scene.picture(
+        (Swatch("ink", "line"), "the widest\u2003", Swatch("accent", "line"), "your line")
+        if marks
+        else (),
+        *marks,
+    )
+
+
+def tube(scene: Scene) -> Iterator[Block]:
+    machine = scene.machine
+    yield Text(
+        say(
+            "For a number, the street becomes a **tube** around the prediction f. A miss smaller "
+            "than ε costs nothing, and the flattest tube that holds the rows is best."
+        )
+    )
+    yield from approximation(scene)
+    epsilon, half = (
+        number(machine.epsilon or 0),
+        number((machine.epsilon or 0) * machine.target_width),
+    )
+    blank = Blank("half", say("ε in the units of {}", scene.sheet.target_name), half.value, half)
+    if machine.encoding.standardised:
+        sd = number(machine.target_width)
+        yield Formula(
+            (
+                "ε",
+                "=",
+                epsilon,
+                " standard deviations",
+                relation(sd),
+                epsilon,
+                "×",
+                sd,
+                *equals(blank),
+            )
+        )
+    else:
+        yield Formula(("ε", "=", epsilon))
+    if scene.linear:
+        yield Formula(("f", "=", f"w · {scene.symbol}", "+", "b"))
+        yield from line_formulas(scene)
+    yield scene.picture()

@@ -1,0 +1,265 @@
+"""Margin Viewer."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from AnyQt.QtCore import QVariantAnimation
+from AnyQt.QtWidgets import QFormLayout, QWidget
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Output
+from orangewidget.utils.signals import LazyValue
+
+from ..learners.margins import MAX_DEGREE, MarginLearner
+from ..lessons.base import Lesson
+from ..lessons.margins import MarginLesson, outputs
+from ..lessons.margins.answer import KERNEL_NAMES
+from ..lessons.margins.scene import FIRST_LINE, MarginView, OwnLine
+from ..lessons.margins.street import Attempt
+from ..views.controls import Choice, NumberField, PowerSlider, check_box, show_rows
+from ..working.inline import Command, Name
+from .base import OWLesson
+
+MS_TO_LIFT = 4500
+
+
+class OWMargin(OWLesson):
+    name = "Margin Viewer"
+    description = "A support vector machine, with its street, its support vectors and its kernel."
+    icon = "icons/Margin.svg"
+    priority = 70
+    keywords = "margin viewer, chalkboard, svm, support vector machine, kernel, regression"
+
+    lesson_type = MarginLesson
+    lesson: MarginLesson | None
+
+    class Outputs(OWLesson.Outputs):
+        support_vectors = Output("Support Vectors", Table, explicit=True)
+        decisions = Output("Decision Values", Table, explicit=True)
+        coefficients = Output("Coefficients", Table, explicit=True)
+        edited_data = Output("Edited Data", Table, explicit=True)
+
+    kernel: str = Setting("linear", schema_only=True)
+    c: float = Setting(1.0, schema_only=True)
+    #: None leaves γ to the learner.
+    gamma: float | None = Setting(None, schema_only=True)
+    degree: int = Setting(2, schema_only=True)
+    epsilon: float = Setting(0.1, schema_only=True)
+    scale: bool = Setting(True, schema_only=True)
+    two_shown: bool = Setting(False, schema_only=True)
+    pair: tuple[int, int] | None = Setting(None, schema_only=True)
+    only_support: bool = Setting(False, schema_only=True)
+    line: OwnLine = Setting(FIRST_LINE, schema_only=True)
+    show_rows: bool = Setting(False, schema_only=True)
+
+    def __init__(self) -> None:
+        self.best, self.lift, self.turn = 0.0, MarginView.lift, MarginView.turn
+        #: What `best` was measured on.
+        self._contest: object = None
+        super().__init__()
+        self.animation = QVariantAnimation(
+            self, startValue=0.0, endValue=MarginView.lift, duration=MS_TO_LIFT
+        )
+        self.animation.valueChanged.connect(self._show_lift)
+        self.panel.stepper.moved.connect(self._stepped)
+
+    def add_controls(self) -> None:
+        self.form = QFormLayout(verticalSpacing=3)
+        gui.widgetBox(self.controlArea, "Method", orientation=self.form)
+        self.kernel_choice = Choice(
+            "Kernel", lambda i: self.setter("kernel")(list(KERNEL_NAMES)[i])
+        )
+        self.c_slider = PowerSlider("C, the price of slack", -3, 6, self.c, self.setter("c"))
+        self.gamma_slider = PowerSlider(
+            "γ, how narrow the kernel is", -3, 3, self.gamma, self.setter("gamma"), automatic=True
+        )
+        self.degree_field = NumberField(
+            "Degree", 1, MAX_DEGREE, 1, 0, self.degree, self.setter("degree")
+        )
+        self.epsilon_field = NumberField(
+            "ε, half the tube's width", 0, 1e9, 0.1, 4, self.epsilon, self.setter("epsilon")
+        )
+        self.scale_box = check_box(
+            "Standardise", "Standardise the numbers", self.setter("scale"), self.scale
+        )
+        self.features_choice = Choice("Features to train on", lambda i: self._train_on_two(bool(i)))
+        self.features_choice.offer(["all features", "the two shown"], int(self.two_shown))
+        self.pair_choices = [
+            Choice(f"Class at {side}", lambda _: self._choose_pair()) for side in ("−1", "+1")
+        ]
+        controls = {
+            "Kernel": self.kernel_choice,
+            "C": self.c_slider,
+            "γ": self.gamma_slider,
+            "Degree": self.degree_field,
+            "ε": self.epsilon_field,
+            "Train on": self.features_choice,
+            "Show": self.pair_choices[0],
+            "against": self.pair_choices[1],
+        }
+        for title, control in controls.items():
+            self.form.addRow(title, control)
+        self.form.addRow(self.scale_box)
+
+    def _show_controls(self) -> None:
+        sheet = self.lesson and self.lesson.sheet
+        classes = sheet.classes if sheet else []
+        numeric = self.data is not None and self.data.domain.has_continuous_class
+        wanted: dict[QWidget, bool] = {
+            self.gamma_slider: self.kernel != "linear",
+            self.degree_field: self.kernel == "poly",
+            self.epsilon_field: numeric,
+        }
+        show_rows(self.form, wanted | dict.fromkeys(self.pair_choices, len(classes) > 2))
+        self.kernel_choice.offer(list(KERNEL_NAMES.values()), list(KERNEL_NAMES).index(self.kernel))
+        if self.lesson and self.lesson.street and classes:
+            names = [Name(self.lesson.sheet.target.values[k]).shown for k in classes]
+            for choice, k in zip(self.pair_choices, self.lesson.street.pair, strict=True):
+                choice.offer(names, classes.index(k))
+
+    def _choose_pair(self) -> None:
+        if self.lesson and len(classes := self.lesson.sheet.classes) > 2:
+            first, second = (choice.currentIndex() for choice in self.pair_choices)
+            second = (second + 1) % len(classes) if second == first else second
+            self.command(Command("pair", tuple(sorted((classes[first], classes[second])))))
+
+    def _train_on_two(self, on: bool) -> None:
+        if self.lesson is not None:
+            self.picture_box.pin()
+        self.setter("two_shown")(on)
+
+    def _shown_features(self) -> list[str] | None:
+        """Those named in the Picture box or, where the table lacks them, its first."""
+        if not self.two_shown:
+            return None
+        box, lesson = self.picture_box, self.lesson
+        wanted = [name for name in (box.across, box.up) if name]
+        if lesson is None and (self.data is None or self.preprocessor is not None):
+            return wanted or None
+        table: Table = lesson.sheet.table if lesson else self.data
+        domain = table.domain
+        names = [var.name for var in domain.attributes]
+        kept = list(dict.fromkeys(name for name in wanted if name in names))
+        alone = kept and domain.class_var is not None and box.up == domain.class_var.name
+        return kept if alone else list(dict.fromkeys([*kept, *names]))[:2]
+
+    def make_learner(self) -> MarginLearner:
+        self._show_controls()
+        return MarginLearner(
+            self.kernel,
+            self.c,
+            self.gamma or "scale",
+            self.degree,
+            scale=self.scale,
+            epsilon=self.epsilon,
+            features=self._shown_features(),
+            preprocessors=self.preprocessor,
+        )
+
+    def lesson_maker(self) -> Callable[..., Lesson]:
+        return partial(MarginLesson, pair=self.pair, only_support=self.only_support)
+
+    def refit(self) -> None:
+        if self.learner.features != self.make_learner().features:  # other columns are on show
+            self.renew_learner()
+        super().refit()
+
+    def forget_table(self) -> None:
+        super().forget_table()
+        self.line = FIRST_LINE
+
+    def view(self, lesson: Lesson) -> MarginView:
+        view = MarginView(
+            **vars(super().view(lesson)), line=self.line, lift=self.lift, turn=self.turn
+        )
+        scene = self.lesson and self.lesson.scene(view)
+        if scene and scene.sheet.classes:
+            contest = scene.two_columns.flat(scene.drawn.z).tobytes(), scene.drawn.goals.tobytes()
+            self.best = max(self.best * (contest == self._contest), Attempt.of(scene).width)
+            self._contest = contest
+        return replace(view, best=self.best)
+
+    def command(self, command: Command) -> None:
+        name, value = command.name, command.value
+        if name == "line":
+            which, *place = value
+            self.line = (tuple(place), self.line[1]) if which == 0 else (self.line[0], tuple(place))
+            self.rebuild(same_answers=True)
+        elif name == "turn":
+            self.animation.stop()
+            self.turn = (
+                self.turn[0] + 4 * value[0],
+                min(max(self.turn[1] - 2 * value[1], 0), math.pi / 2),
+            )
+            self._show_lift(MarginView.lift)
+        elif name == "lift":
+            self.animation.stop()
+            self.animation.start()
+        elif name == "kernel":
+            self.setter("kernel")(value)
+        elif name == "C":
+            self.c_slider.set_value(value)
+        elif name in ("pair", "only support"):
+            setattr(self, name.replace(" ", "_"), value)
+            self.refit()
+        else:
+            super().command(command)
+            if name in ("across", "up") and self.two_shown:
+                self.refit()
+
+    def _stepped(self) -> None:
+        self.animation.stop()
+        if self.panel.step.key == "lift" and self.isVisible():
+            self.animation.start()
+            self._show_lift(0.0)
+        elif self.lift != MarginView.lift:
+            self._show_lift(MarginView.lift)
+
+    def _show_lift(self, lift: float) -> None:
+        self.lift = lift
+        self.rebuild(same_answers=True)
+
+    def send_tables(self) -> None:
+        self._show_controls()
+        vectors = decisions = coefficients = data = None
+        if (lesson := self.lesson) is not None:
+            model, sheet, data = lesson.model, lesson.sheet, lesson.model.original_data
+            coefficients = LazyValue[Table](
+                partial(outputs.coefficient_table, model.record, sheet), domain=outputs.COEFFICIENTS
+            )
+            if len(model.support):
+                vectors = LazyValue[Table](
+                    lambda: model.original_data[model.support],
+                    length=len(model.support),
+                    domain=data.domain,
+                )
+            if lesson.street is not None:
+                domain = outputs.decision_domain(sheet)
+                decisions = LazyValue[Table](
+                    partial(outputs.decision_table, model.record, lesson.street, sheet, domain),
+                    length=len(sheet),
+                    domain=domain,
+                )
+        self.Outputs.support_vectors.send(vectors)
+        self.Outputs.decisions.send(decisions)
+        self.Outputs.coefficients.send(coefficients)
+        self.Outputs.edited_data.send(data)
+
+    def report_settings(self) -> list[tuple[str, str]]:
+        return [
+            (
+                "Kernel",
+                KERNEL_NAMES[self.kernel] + f", degree {self.degree}" * (self.kernel == "poly"),
+            ),
+            ("C", f"{self.c:g}"),
+            ("γ", "" if self.kernel == "linear" else f"{self.gamma or 'automatic'}"),
+            ("Standardised", "yes" if self.scale else "no"),
+            ("Trained on", ", ".join(self.learner.features or ["all features"])),
+        ]
+
+    def onDeleteWidget(self) -> None:
+        self.animation.stop()
+        super().onDeleteWidget()

@@ -1,0 +1,82 @@
+"""What the margin lesson says."""
+
+import numpy as np
+import pytest
+from Orange.data import Table
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.base import Question, View
+from orangecontrib.chalkboard.lessons.margins import MarginLesson
+from orangecontrib.chalkboard.lessons.margins.lift import lift_for
+from orangecontrib.chalkboard.working.blanks import hide
+from orangecontrib.chalkboard.working.chart import Line
+from tests.reading import answers, step_named, text_of
+from tests.tables import from_rows, published
+
+
+def explain(data, query=None, **settings):
+    return cb.explain(cb.MarginLearner(**settings)(data), data, query)
+
+
+def read(explanation, key):
+    return text_of(step_named(explanation, key))
+
+
+def test_the_published_line_as_a_pencil_finds_it():
+    working = explain(published("svm_iir_15_1")[1], {"x1": 3, "x2": 2}, C=1e6, scale=False)
+    assert "f = 0.4 × x1 + 0.8 × x2 + (−2.2)" in read(working, "widest")
+    assert "x1 | 0.4 | 3 | 1.2\nx2 | 0.8 | 2 | 1.6\nb | | | −2.2\nf | | | 0.6" in read(
+        working, "new point"
+    )
+    found = answers(working)
+    assert (found["width"], found["distance"], found["objective"]) == pytest.approx(
+        (5**0.5, 0.6 / 0.8**0.5, 0.4)
+    )
+    assert "2.236" not in text_of(hide(step_named(working, "widest")))
+
+
+def test_standardising_is_a_step_and_the_line_comes_back_in_the_tables_units():
+    working = explain(published("svm_iir_15_1")[1], C=1e6)
+    assert "x1 | ≈ 1.6667 | ≈ 0.4714" in read(working, "scaling")
+    assert "In the table's own units:" in read(working, "widest")
+    machine = cb.MarginLearner(C=1e6)(published("svm_iir_15_1")[1]).record
+    w, b = machine.in_own_units(machine.streets[0])
+    assert np.array([[2, 0], [2, 3]]) @ w + b == pytest.approx([-1, 1])
+
+
+def test_where_b_is_a_range_the_earlier_one_is_kept_and_it_is_said():
+    data = from_rows("xy", [[-0.2, "a"], [0.2, "b"], [-3, "a"], [9, "b"]])
+    lesson = MarginLesson(cb.MarginLearner(scale=False)(data), data, only_support=True)
+    working = lesson.working(View(Question.from_row(data, 0)))
+    text = text_of(working.step(working.index("support")))
+    assert "nothing has moved" in text
+    assert "any b from −0.92 to 0.92 is equally good. We keep the earlier b, −0.36" in text
+
+
+def test_each_slack_is_drawn_at_right_angles_and_to_scale():
+    data = cb.load_dataset("noisy")
+    model = cb.MarginLearner()(data)
+    chart = step_named(cb.explain(model, data), "soft").blocks[-1]
+    slacks = next(mark for mark in chart.marks if isinstance(mark, Line) and mark.role == "bad")
+    ends = np.column_stack([slacks.x, slacks.y]).reshape(-1, 3, 2) / model.record.encoding.width
+    street = model.record.streets[0]
+    lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T)
+    np.testing.assert_allclose(lengths * street.norm, street.slacks[street.slacks > 0], atol=1e-9)
+    np.testing.assert_allclose(np.abs((ends[:, 1] - ends[:, 0]) @ street.w), lengths * street.norm)
+
+
+def test_the_cut_falls_back_as_a_circle_between_the_rings():
+    rings = cb.load_dataset("rings")
+    lift = lift_for(rings.X, 2 * rings.Y - 1)
+    centre, radius = lift.circle
+    assert lift.own
+    np.testing.assert_array_equal(np.hypot(*(lift.points - centre).T) > radius, lift.sides > 0)
+    assert "constructed" in read(explain(cb.load_dataset("patients")), "lift")
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("scale", [True, False])
+def test_a_numbers_working_ends_at_the_prediction(kernel, scale):
+    data = Table("housing")[::4]
+    model = cb.MarginLearner(kernel, scale=scale)(data)
+    assert answers(cb.explain(model, data, data[7]))["decision"] == pytest.approx(model(data[7]))
