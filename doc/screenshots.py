@@ -19,6 +19,11 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         {"step_key": "products", "question": {"values": GOLF_DAY}},
     ),
     "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
+    "margin": (
+        "owmargin.OWMargin",
+        "patients",
+        {"step_key": "support", "c": 1000.0, "scale": False},
+    ),
 }
 
 

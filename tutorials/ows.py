@@ -10,10 +10,6 @@ from dataclasses import dataclass, field
 from pprint import pformat
 from xml.etree import ElementTree
 
-from orangewidget.utils.filedialogs import RecentPath
-
-from orangecontrib.chalkboard.datasets import PREFIX
-
 
 @dataclass(frozen=True)
 class Node:
@@ -49,11 +45,6 @@ class Tutorial:
     def nodes(self) -> list[Node]:
         ends = (node for link in self.links for node in (link.source, link.sink))
         return list({node.title: node for node in ends}.values())
-
-
-def file_node(title: str, dataset: str, position: tuple[int, int]) -> Node:
-    settings = {"recent_paths": [RecentPath("", PREFIX, f"{dataset}.tab")], "source": 0}
-    return Node(title, "Orange.widgets.data.owfile.OWFile", position, settings)
 
 
 def to_xml(tutorial: Tutorial) -> str:

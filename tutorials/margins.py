@@ -1,0 +1,84 @@
+"""The tutorials on support vector machines."""
+
+from .nodes import (
+    CONFUSION_MATRIX,
+    data_table,
+    file_node,
+    margin,
+    test_and_score,
+)
+from .ows import Link, Node, Tutorial
+
+
+def patients() -> Tutorial:
+    data = file_node("Patients (constructed)", "patients", (80, 270))
+    ours = margin(
+        (270, 270),
+        c=1000.0,
+        scale=False,
+        step_key="own line",
+        question={"values": {"Test A": 7.0, "Test B": 4.0}},
+    )
+    return Tutorial(
+        "410-patients",
+        "Chalkboard: The widest street",
+        "Many lines part the healthy from the ill. Find the one with the widest margin, and the "
+        "three patients who hold it in place.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(ours, "support_vectors", data_table("Support vectors", (450, 270)), "data"),
+        ],
+        do="Double-click **Margin Viewer**, and drag your own line to make its street as wide as "
+        "you can. Then step on, remove the other patients, and drag a few.",
+        look_for="The widest street has w = (0.5, 0.5), b = −5 and width 2.828. Three patients "
+        "hold it, and it stays when the other thirteen go.",
+        question="Which patients can you move without moving the street, and how far?",
+    )
+
+
+def rings() -> Tutorial:
+    data = file_node("Rings (constructed)", "rings", (80, 315))
+    ours, scores = margin((270, 225), step_key="widest"), test_and_score((460, 315))
+    return Tutorial(
+        "420-rings",
+        "Chalkboard: The kernel trick",
+        "One class surrounds the other, so no line can part them. Lift the points into a third "
+        "dimension, where a flat plane can.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(data, "data", scores, "train_data"),
+            Link(ours, "learner", scores, "learner"),
+        ],
+        do="Double-click **Margin Viewer**, where a straight street fails. Step on to the kernel "
+        "trick, and drag its picture round. In the next step, try the other kernels.",
+        look_for="The plane's cut falls back as a circle. In **Test and Score**, accuracy goes "
+        "from 0.6 with the linear kernel to 1 with either of the others.",
+        question="With the RBF kernel, slide γ far to the right. What happens to the street, and "
+        "to the accuracy?",
+    )
+
+
+def breast_cancer() -> Tutorial:
+    data = file_node("Breast cancer", "breast-cancer", (55, 315))
+    ours, scores = margin((190, 225)), test_and_score((325, 315))
+    matrix = Node("Confusion Matrix", CONFUSION_MATRIX, (460, 315))
+    return Tutorial(
+        "430-breast-cancer",
+        "Chalkboard: Malignant or benign?",
+        "A support vector machine on 30 measurements of 569 tumours, from the Wisconsin Diagnostic "
+        "Breast Cancer data of Wolberg, Street and Mangasarian (CC BY 4.0).",
+        [
+            Link(data, "data", ours, "data"),
+            Link(data, "data", scores, "train_data"),
+            Link(ours, "learner", scores, "learner"),
+            Link(scores, "evaluations_results", matrix, "evaluation_results"),
+        ],
+        do="Step through **Margin Viewer**, which shows the street in 30 dimensions end on. Then "
+        "open **Test and Score** and **Confusion Matrix**.",
+        look_for="Only 40 of the 569 tumours are support vectors, and about 97% of unseen tumours "
+        "are classed rightly. Train on the two shown, and see how much is lost.",
+        question="Which is the worse mistake here, and how many of those does the model make?",
+    )
+
+
+TUTORIALS = [patients(), rings(), breast_cancer()]

@@ -1,0 +1,65 @@
+"""The widgets that tutorials are made of."""
+
+import struct
+
+from orangewidget.utils.filedialogs import RecentPath
+
+from orangecontrib.chalkboard.datasets import PREFIX
+
+from .ows import Node
+
+OURS = "orangecontrib.chalkboard.widgets"
+CONFUSION_MATRIX = "Orange.widgets.evaluate.owconfusionmatrix.OWConfusionMatrix"
+
+
+def file_node(title: str, dataset: str, position: tuple[int, int]) -> Node:
+    settings = {"recent_paths": [RecentPath("", PREFIX, f"{dataset}.tab")], "source": 0}
+    return Node(title, "Orange.widgets.data.owfile.OWFile", position, settings)
+
+
+def window(x: int, y: int, width: int, height: int) -> bytes:
+    """A window's place, in version 1.0 of the format of QWidget.saveGeometry."""
+    corners = x, y, x + width - 1, y + height - 1
+    return struct.pack(">IHH8iiBB", 0x1D9D0CB, 1, 0, *corners, *corners, 0, 0, 0)
+
+
+def test_and_score(position: tuple[int, int]) -> Node:
+    """With five-fold cross-validation, whose folds our widgets use too."""
+    settings: dict[str, object] = {
+        "resampling": 0,
+        "n_folds": 2,
+        "cv_stratified": True,
+        "__version__": 4,
+        "savedWidgetGeometry": window(60, 40, 900, 660),
+    }
+    return Node(
+        "Test and Score",
+        "Orange.widgets.evaluate.owtestandscore.OWTestAndScore",
+        position,
+        settings,
+    )
+
+
+def data_table(title: str, position: tuple[int, int]) -> Node:
+    return Node(title, "Orange.widgets.data.owtable.OWTable", position)
+
+
+def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings: object) -> Node:
+    settings = {
+        "__version__": 1,
+        "alpha": 0.0,
+        "numeric": "gaussian",
+        "question": {"values": query},
+        **settings,
+    }
+    return Node("Step-by-step Naïve Bayes", f"{OURS}.ownaivebayes.OWNaiveBayes", position, settings)
+
+
+def margin(position: tuple[int, int], **settings: object) -> Node:
+    return Node(
+        "Margin Viewer", f"{OURS}.owmargin.OWMargin", position, {"__version__": 1, **settings}
+    )
+
+
+def boosting(title: str, position: tuple[int, int], **settings: object) -> Node:
+    return Node(title, f"{OURS}.owboosting.OWBoosting", position, {"__version__": 1, **settings})
