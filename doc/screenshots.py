@@ -18,6 +18,12 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         "golf",
         {"step_key": "products", "question": {"values": GOLF_DAY}},
     ),
+    "threshold": (
+        "owthreshold.OWThreshold",
+        "fish",
+        {"step_key": "try", "feature": "length", "tried": 5.0},
+    ),
+    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step_key": "dial", "level": 10}),
     "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
     "margin": (
         "owmargin.OWMargin",

@@ -13,4 +13,6 @@ CLASSIFIERS = {
     "margin": cb.MarginLearner,
     "margin, rbf": lambda **more: cb.MarginLearner("rbf", **more),
     "margin, poly": lambda **more: cb.MarginLearner("poly", **more),
+    "threshold": cb.ThresholdLearner,
+    "line": cb.LineLearner,
 }

@@ -125,6 +125,24 @@ def accuracy(flow):
     return np.mean(results.predicted[0] == results.actual)
 
 
+def test_the_fish_story_has_all_six_figures():
+    with run_workflow(workflows()["fish"]) as flow:
+        widget = flow.widget("Fish Threshold Search")
+        assert "17/50 = 0.34" in read(widget, "try")
+        assert "The best threshold is 9." in read(widget, "search")
+        assert "10/50 = 0.2" in read(widget, "search")
+        widget.command(Command("feature", "lightness"))
+        flow.settle()
+        assert "The best threshold is 3.5." in read(widget, "search")
+        assert "4/50 = 0.08" in read(widget, "search")
+        assert "2/50 = 0.04" in read(widget, "line")
+    with run_workflow(workflows()["overfitting"]) as flow:
+        widget = flow.widget("Overfitting Explorer")
+        widget.slider.setValue(widget.slider.maximum())
+        assert "training rows = 0/50" in read(widget, "dial")
+        assert "new rows = 25/100" in read(widget, "dial")
+
+
 def test_the_margin_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["patients"]) as flow:
         text = read(flow.widget("Margin Viewer"), "widest")

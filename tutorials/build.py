@@ -1,9 +1,9 @@
 """Writes the tutorials: python -m orangecontrib.chalkboard.tutorials.build"""
 
-from . import FOLDER, bayes, ensembles, margins
+from . import FOLDER, bayes, ensembles, fish, margins
 from .ows import to_xml
 
-TUTORIALS = [*bayes.TUTORIALS, *margins.TUTORIALS, *ensembles.TUTORIALS]
+TUTORIALS = [*bayes.TUTORIALS, *fish.TUTORIALS, *margins.TUTORIALS, *ensembles.TUTORIALS]
 
 if __name__ == "__main__":
     for tutorial in TUTORIALS:

@@ -63,3 +63,13 @@ def margin(position: tuple[int, int], **settings: object) -> Node:
 
 def boosting(title: str, position: tuple[int, int], **settings: object) -> Node:
     return Node(title, f"{OURS}.owboosting.OWBoosting", position, {"__version__": 1, **settings})
+
+
+def threshold(position: tuple[int, int], **settings: object) -> Node:
+    kind = f"{OURS}.owthreshold.OWThreshold"
+    return Node("Fish Threshold Search", kind, position, {"__version__": 1, **settings})
+
+
+def overfitting(position: tuple[int, int], **settings: object) -> Node:
+    kind = f"{OURS}.owoverfitting.OWOverfitting"
+    return Node("Overfitting Explorer", kind, position, {"__version__": 1, **settings})

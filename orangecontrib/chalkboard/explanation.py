@@ -12,10 +12,12 @@ from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
 from .learners.margins import MarginModel
 from .learners.naive_bayes import NaiveBayesModel
+from .learners.thresholds import BranchModel
 from .lessons.base import Lesson, Question, View
 from .lessons.ensembles import EnsembleLesson
 from .lessons.margins import MarginLesson
 from .lessons.naive_bayes import NaiveBayesLesson
+from .lessons.thresholds import ThresholdLesson
 from .methods.arrays import row_of
 from .methods.threads import no_progress
 from .render import document
@@ -27,6 +29,7 @@ _LESSONS: dict[type, type[Lesson]] = {
     NaiveBayesModel: NaiveBayesLesson,
     EnsembleModel: EnsembleLesson,
     MarginModel: MarginLesson,
+    BranchModel: ThresholdLesson,
 }
 
 

@@ -4,7 +4,7 @@ import importlib
 import sys
 import warnings
 
-NAMES = ["naive_bayes", "ensembles", "margins"]
+NAMES = ["naive_bayes", "ensembles", "margins", "thresholds"]
 
 warnings.simplefilter("ignore")  # from Orange's own learners
 for name in sys.argv[1:] or NAMES:

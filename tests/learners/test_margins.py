@@ -263,3 +263,10 @@ def test_limits_and_bad_settings_are_named():
     ):
         with pytest.raises(Refusal, match=next(iter(settings))):
             cb.MarginLearner(**settings)(cb.load_dataset("golf"))
+
+
+def test_a_point_on_the_line_is_a_tie_and_not_the_solvers_noise():
+    model = cb.MarginLearner(C=1000, scale=False)(cb.load_dataset("patients"))
+    on_the_line = np.array([[5.0, 5.0], [7.0, 3.0], [1.0, 9.0]])
+    assert not model.record.decisions(on_the_line).any()
+    assert len(set(model(on_the_line))) == 1

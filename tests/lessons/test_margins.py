@@ -80,3 +80,11 @@ def test_a_numbers_working_ends_at_the_prediction(kernel, scale):
     data = Table("housing")[::4]
     model = cb.MarginLearner(kernel, scale=scale)(data)
     assert answers(cb.explain(model, data, data[7]))["decision"] == pytest.approx(model(data[7]))
+
+
+def test_small_strengths_are_not_shown_as_zero():
+    x = np.array([[20000, 1], [30000, 2], [60000, 2], [90000, 1]], dtype=float)
+    found = answers(explain(Table.from_numpy(None, x, np.array([0, 0, 1, 1])), scale=False))
+    assert (found["balance"], found["objective"]) == pytest.approx(
+        [2 / 30000**2] * 2, rel=1e-4, abs=0
+    )

@@ -1,5 +1,6 @@
 """The promises that every widget keeps, as tests that each widget's test case inherits."""
 
+import copy
 import os
 import pickle
 import tempfile
@@ -284,7 +285,10 @@ class Promises:
         self.assertFalse(self.panel.picture.charts[0].editable)
         self.assertEqual(len(self.output("learner").preprocessors), 1)
         model = pickle.loads(pickle.dumps(self.output("model")))
-        self.assertGreater(np.mean(model(Table("iris")) == Table("iris").Y), 0.9)
+        normalised = Normalize()(Table("iris"))
+        plain = copy.copy(self.output("learner"))
+        plain.preprocessors = ()
+        np.testing.assert_array_equal(model(Table("iris")), plain(normalised)(normalised))
         with (
             mock.patch.object(Normalize, "__call__", side_effect=IndexError("axis 1")),
             self.assertLogs(level="ERROR"),

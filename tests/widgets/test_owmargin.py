@@ -114,8 +114,8 @@ class TestMargin(promises.Promises, driver.Driver):
         self.open()
         self.widget.animation.setDuration(150)
         self.go("lift")
-        self.assertLess(self.widget.lift, 1)
-        self.process_events(lambda: self.widget.lift == 3)
+        self.assertLess(self.widget.animation.at, 1)
+        self.process_events(lambda: self.widget.animation.at == 3)
         self.assertIn("These are your rows", self.text())
         before, centre = self.marks(Points)[0].x, self.spot(0, 0)
         self.drag(centre, centre + QPoint(60, 20))
@@ -203,3 +203,28 @@ class TestMargin(promises.Promises, driver.Driver):
         self.feed(random_table(0, 10_001, (), 2, 2))
         self.go("widest")
         self.assertIn("Past 10,000 rows", self.text())
+
+    def test_the_pair_stays_in_the_order_chosen(self):
+        self.feed(Table("iris"))
+        self.choose(self.widget.pair_choices[0], "Iris-virginica")
+        self.assertEqual(
+            [choice.currentText() for choice in self.widget.pair_choices],
+            ["Iris-virginica", "Iris-versicolor"],
+        )
+
+    def test_automatic_gamma_slides_on_from_the_value_in_use(self):
+        self.widget.command(Command("kernel", "rbf"))
+        self.feed(cb.load_dataset("rings"))
+        slider = self.widget.gamma_slider.slider
+        slider.setValue(slider.value() + 1)
+        self.settle()
+        self.assertEqual(self.widget.gamma, 0.7)
+
+    def test_another_table_has_all_its_rows_and_no_best_line(self):
+        self.patients("widest")
+        self.assertNotIn("Your best", self.text())
+        self.widget.command(Command("only support", True))
+        self.settle()
+        self.feed(Table("iris"))
+        self.go("support")
+        self.assertIn("Remove the others", self.text())

@@ -8,7 +8,7 @@ from random import Random
 
 from sklearn.datasets import load_breast_cancer
 
-from . import FOLDER
+from . import FOLDER, fish
 
 NUMERIC = "continuous"
 
@@ -149,6 +149,10 @@ def breast_cancer() -> str:
     return tab(columns, ([*values, name] for values, name in rows))
 
 
+def fish_table(rows: Iterable[Sequence[object]]) -> str:
+    return tab({"length": NUMERIC, "lightness": NUMERIC, "species": "salmon sea\\ bass"}, rows)
+
+
 def attrition(path: str) -> str:
     """From modeldata's table, saved as CSV. Its row names go, and its target comes last."""
     with open(path, encoding="utf-8", newline="") as file:
@@ -171,6 +175,8 @@ TABLES = {
     "patients": patients,
     "rings": rings,
     "breast-cancer": breast_cancer,
+    "fish": lambda: fish_table(fish.school()),
+    "fish-new": lambda: fish_table(fish.new_school()),
 }
 
 if __name__ == "__main__":

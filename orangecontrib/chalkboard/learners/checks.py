@@ -79,8 +79,8 @@ def row_weights(data: Table) -> Floats:
 
 def check_number(name: str, value: object, low: float, high: float = math.inf) -> None:
     if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
-        span = f"from {low:g} to {high:g}" if high < math.inf else f"of {low:g} or more"
-        raise Refusal(f"{name} must be a number {span}, not {value!r}.")
+        span = f" from {low:g} to {high:g}" if high < math.inf else f" of {low:g} or more"
+        raise Refusal(f"{name} must be a number{span * (low > -math.inf)}, not {value!r}.")
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:
@@ -104,3 +104,13 @@ def check_target_size(data: Table, weights: Floats) -> None:
             f"The values of “{data.domain.class_var.name}” are too large to square. "
             "Divide them down with the Formula widget."
         )
+
+
+def feature_indices(domain: Domain, names: Collection[str] | None) -> list[int]:
+    """The places of the named features, in the table's order; by default, of all."""
+    index = {var.name: j for j, var in enumerate(domain.attributes)}
+    if absent := [name for name in names or () if name not in index]:
+        raise Refusal(
+            f"This table has no feature “{absent[0]}” to train on. Choose one that it has."
+        )
+    return sorted({index[name] for name in names or index})

@@ -52,10 +52,10 @@ class Examiner:
         test = self.test_table()
         if test is not None and np.isfinite(targets(test)).any():
             return Method("test", seen=_rows_in_common(self.data, self.test_data)), iter(
-                [Exam(self.model, _labelled(test))]
+                [Exam(self.model, labelled(test))]
             )
-        data = _labelled(self.data)
-        folds = _folds(data)
+        data = labelled(self.data)
+        folds = folds_of(data)
         if len(data) > MOST_ROWS_FOR_ALL_FOLDS:
             return Method("held out"), self._fit_folds(data, folds[:1], progress)
         return Method("folds", len(folds)), self._fit_folds(data, folds, progress)
@@ -69,7 +69,7 @@ class Examiner:
                 model = self.model.learner(data[train], step)
             except Refusal:  # such as a fold whose rows all have weight 0
                 continue
-            yield Exam(model, _labelled(model.data_to_model_domain(data[test])))
+            yield Exam(model, labelled(model.data_to_model_domain(data[test])))
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,12 @@ def _rows_in_common(data: Table, test_data: Table) -> int:
     return int(np.isin(test_data.ids, data.ids).sum())
 
 
-def _labelled(data: Table) -> Table:
+def labelled(data: Table) -> Table:
     known = np.isfinite(targets(data))
     return data if known.all() else data[known]
 
 
-def _folds(data: Table) -> list[tuple[Ints, Ints]]:
+def folds_of(data: Table) -> list[tuple[Ints, Ints]]:
     """The very folds that Test and Score makes with its default settings."""
     folds = min(FOLDS, len(data))
     if folds < 2:

@@ -20,6 +20,7 @@ from .checks import (
     check_size,
     check_target_size,
     check_whole,
+    feature_indices,
     targets,
 )
 
@@ -103,7 +104,7 @@ class MarginLearner(ChalkboardLearner):
     def train(self, data: Table, weights: Floats, progress: Progress) -> MarginModel:
         kernel, features, sizes = (
             self._kernel(),
-            self._features(data.domain),
+            feature_indices(data.domain, self.features),
             feature_sizes(data.domain),
         )
         check_number("C", self.C, 1e-9, 1e12)
@@ -147,15 +148,6 @@ class MarginLearner(ChalkboardLearner):
             int(self.degree),
             float(self.coef0),
         )
-
-    def _features(self, domain: Domain) -> list[int]:
-        index = {var.name: j for j, var in enumerate(domain.attributes)}
-        if absent := [name for name in self.features or () if name not in index]:
-            raise Refusal(
-                f"This table has no feature “{absent[0]}” to train on. Choose to train on all "
-                "features."
-            )
-        return sorted({index[name] for name in self.features or index})
 
     def _check_table(self, data: Table, weights: Floats, columns: int) -> None:
         sample = "Take fewer rows with Data Sampler"

@@ -16,6 +16,14 @@ from .sheet import Sheet
 #: A categorical feature with more values than this makes a poor axis.
 MOST_VALUES_ON_AN_AXIS = 12
 
+#: Two points of a student's line, as shares of the picture's width and height.
+OwnLine = tuple[tuple[float, float], tuple[float, float]]
+FIRST_LINE: OwnLine = ((0.2, 0.62), (0.8, 0.38))
+
+
+def with_end(line: OwnLine, which: int, across: float, up: float) -> OwnLine:
+    return ((across, up), line[1]) if which == 0 else (line[0], (across, up))
+
 
 @dataclass(frozen=True)
 class Question:

@@ -58,7 +58,7 @@ def data_and_question(
         Grid(("Clue", "Value"), tuple(rows[i : i + length])) for i in range(0, len(rows), length)
     )
     asked = (
-        "**Which value of {} is the most probable?**"
+        "**Which value of {} should we predict?**"
         if sheet.classes
         else "**What value of {} do we expect?**"
     )

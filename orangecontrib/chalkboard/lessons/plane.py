@@ -7,8 +7,10 @@ import numpy as np
 from Orange.data import Variable
 
 from ..methods.arrays import Bools, Floats
+from ..methods.margins.encoding import Encoding
 from ..working.chart import QUERY, Axis, Chart, Cursor, Line, Mark, Points
 from ..working.inline import Inline, Name, Role, Swatch, joined, plain
+from ..working.numbers import percent
 from .sheet import Sheet, value_of
 
 MOST_CLASSES_IN_A_LEGEND = 6
@@ -53,6 +55,29 @@ def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
     low, high = padded(known.min(), known.max()) if len(known) else (0, 1)
     whole = 4 < high - low < 200 and bool((known == np.round(known)).all())
     return numeric_axis(var, low, high, column=column, step=1 if whole else None)
+
+
+def encoded_name(sheet: Sheet, encoding: Encoding, c: int) -> Inline:
+    """“length”, or for a 0/1 column “Outlook is Sunny”."""
+    j, value = encoding.feature[c], encoding.category[c]
+    name, var = sheet.feature(j), sheet.features[j]
+    return (name, " is ", value_of(var, value)) if value >= 0 and var.values else name
+
+
+def column_axis_of(sheet: Sheet, encoding: Encoding, c: int, low: float, high: float) -> Axis:
+    """For one of an encoding's columns, in the table's own units."""
+    low, high = (float(low), float(high)) if low < high else padded(low, high)
+    if encoding.category[c] >= 0:
+        return Axis(encoded_name(sheet, encoding, c), low, high, ((0, "no"), (1, "yes")))
+    var = sheet.features[encoding.feature[c]]
+    return numeric_axis(var, low, high, column=var.name if var.name in sheet.editable else None)
+
+
+def share_axis(title: str, top: float) -> Axis:
+    """From 0% up."""
+    step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5) if top / step < 5)
+    ticks = tuple((share, percent(round(share, 9))) for share in np.arange(0, min(top, 1.01), step))
+    return Axis(title, -0.04 * top, top, ticks)
 
 
 def marker_size(points: int) -> float:

@@ -1,5 +1,6 @@
 """The one question that gets the least weight wrong, found by trying every cut of every column."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,17 @@ class _Batch:
     #: Where each column's codes begin. Its last place is for its unknown values.
     starts: Ints
     places: Ints
+
+
+def weight_right(on_one_side: Iterable[Floats], totals: Floats) -> Floats:
+    """What each cut gets right if both its sides take their heaviest class.
+
+    `on_one_side` gives, a class at a time, its weight on the first side of every cut.
+    """
+    first = second = np.zeros(())
+    for side, total in zip(on_one_side, totals, strict=True):
+        first, second = np.maximum(first, side), np.maximum(second, total - side)
+    return first + second
 
 
 class StumpSearch:
@@ -45,7 +57,7 @@ class StumpSearch:
         stump, most = replace(leaf_only(totals.sum()), output=_heaviest(totals[:, None])), -np.inf
         for batch in self.batches:
             yes = self._yes_weights(batch, w)
-            right = yes.max(axis=1) + (totals[:, None] - yes).max(axis=1)
+            right = weight_right(yes.swapaxes(0, 1), totals)
             # Past a column's last code nothing is left to say no, unless its unknown values do.
             column_ends = batch.starts[1:] - 2
             right[:, batch.starts[1:] - 1] = right[1, column_ends] = -np.inf

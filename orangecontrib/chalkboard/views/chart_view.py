@@ -79,10 +79,21 @@ class ChartView(pg.GraphicsView):
         for i, plot in enumerate(self.plots):
             plot.set_visible(i < len(self.charts))
         font, top = sized(self, self.theme.px(LABEL_PX)), 4.0
-        whole = sum(chart.weight for chart in self.charts)
+        rows: list[list[tuple[Plot, Chart]]] = []
         for plot, chart in zip(self.plots, self.charts, strict=False):
-            height = (self.height() - 8) * chart.weight / whole
-            plot.draw(chart, QRectF(4, top, self.width() - 8, height), self.theme, font, self.lit)
+            if not (chart.beside and rows):
+                rows.append([])
+            rows[-1].append((plot, chart))
+        whole = sum(row[0][1].weight for row in rows)
+        for row in rows:
+            width, height = (
+                (self.width() - 8) / len(row),
+                (self.height() - 8) * row[0][1].weight / whole,
+            )
+            for i, (plot, chart) in enumerate(row):
+                plot.draw(
+                    chart, QRectF(4 + i * width, top, width, height), self.theme, font, self.lit
+                )
             top += height
 
     def resizeEvent(self, event: QResizeEvent) -> None:

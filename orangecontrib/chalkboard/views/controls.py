@@ -186,6 +186,11 @@ class PowerSlider(QWidget):
         self._place_slider(value)
         self._changed(value or None)
 
+    def suggest(self, value: float) -> None:
+        """While automatic, the handle stands at the value in use, so that a drag starts there."""
+        if not self.field.value() and not self.slider.isSliderDown():
+            self._place_slider(value)
+
     def _place_slider(self, value: float) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setValue(

@@ -93,7 +93,7 @@ class Panel(QWidget):
         self.side.addWidget(self.picture)
         self.side.addWidget(self.rows)
         self.side.setSizes([4950, 5050])
-        body = QSplitter(Qt.Horizontal, childrenCollapsible=False)
+        self.body = body = QSplitter(Qt.Horizontal, childrenCollapsible=False)
         body.addWidget(words)
         body.addWidget(self.side)
         body.setSizes([5650, 4350])

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QPoint, QSize
+from AnyQt.QtCore import QAbstractAnimation, QPoint, QSize
 from AnyQt.QtGui import QHideEvent, QKeySequence
 from AnyQt.QtWidgets import QSizePolicy
 from Orange.base import Learner, Model
@@ -167,6 +167,19 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def features_off(self) -> list[str]:
         return []
 
+    def feature_names(self) -> list[str]:
+        """Those that a learner can be told to use."""
+        table = self.data if self.lesson is None else self.lesson.sheet.table
+        return [] if table is None else [var.name for var in table.domain.attributes]
+
+    def shown_features(self) -> list[str] | None:
+        """The two under Picture, or else the table's first two; one if the target goes up."""
+        box, names = self.picture_box, self.feature_names()
+        kept = list(dict.fromkeys(name for name in (box.across, box.up) if name in names))
+        target = self.data and self.data.domain.class_var
+        alone = kept and target and box.up == target.name
+        return (kept if alone else list(dict.fromkeys([*kept, *names]))[:2]) or None
+
     # Inputs
 
     @Inputs.data
@@ -228,6 +241,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def refit(self) -> None:
         self.cancel()
         self.clear_messages()
+        if self.make_learner().params != self.learner.params:  # it names this table's columns
+            self.renew_learner()
         if self.data is None:
             self._clear(NO_DATA)
             return
@@ -370,6 +385,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def onDeleteWidget(self) -> None:
         self.panel.stepper.stop()
+        for animation in self.findChildren(QAbstractAnimation):
+            animation.stop()
         self.previewer.shutdown()
         self.shutdown()
         super().onDeleteWidget()

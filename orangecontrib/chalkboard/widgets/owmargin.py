@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from AnyQt.QtCore import QVariantAnimation
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
@@ -14,13 +13,14 @@ from Orange.widgets.widget import Output
 from orangewidget.utils.signals import LazyValue
 
 from ..learners.margins import MAX_DEGREE, MarginLearner
-from ..lessons.base import Lesson
+from ..lessons.base import FIRST_LINE, Lesson, OwnLine, with_end
 from ..lessons.margins import MarginLesson, outputs
 from ..lessons.margins.answer import KERNEL_NAMES
-from ..lessons.margins.scene import FIRST_LINE, MarginView, OwnLine
+from ..lessons.margins.scene import MarginView
 from ..lessons.margins.street import Attempt
 from ..views.controls import Choice, NumberField, PowerSlider, check_box, show_rows
 from ..working.inline import Command, Name
+from .animation import StepAnimation
 from .base import OWLesson
 
 MS_TO_LIFT = 4500
@@ -56,15 +56,11 @@ class OWMargin(OWLesson):
     show_rows: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
-        self.best, self.lift, self.turn = 0.0, MarginView.lift, MarginView.turn
+        self.best, self.turn = 0.0, MarginView.turn
         #: What `best` was measured on.
         self._contest: object = None
         super().__init__()
-        self.animation = QVariantAnimation(
-            self, startValue=0.0, endValue=MarginView.lift, duration=MS_TO_LIFT
-        )
-        self.animation.valueChanged.connect(self._show_lift)
-        self.panel.stepper.moved.connect(self._stepped)
+        self.animation = StepAnimation(self, "lift", MarginView.lift, MS_TO_LIFT)
 
     def add_controls(self) -> None:
         self.form = QFormLayout(verticalSpacing=3)
@@ -88,7 +84,8 @@ class OWMargin(OWLesson):
         self.features_choice = Choice("Features to train on", lambda i: self._train_on_two(bool(i)))
         self.features_choice.offer(["all features", "the two shown"], int(self.two_shown))
         self.pair_choices = [
-            Choice(f"Class at {side}", lambda _: self._choose_pair()) for side in ("−1", "+1")
+            Choice(f"{which} class of the pair", lambda _: self._choose_pair())
+            for which in ("One", "The other")
         ]
         controls = {
             "Kernel": self.kernel_choice,
@@ -117,8 +114,17 @@ class OWMargin(OWLesson):
         self.kernel_choice.offer(list(KERNEL_NAMES.values()), list(KERNEL_NAMES).index(self.kernel))
         if self.lesson and self.lesson.street and classes:
             names = [Name(self.lesson.sheet.target.values[k]).shown for k in classes]
-            for choice, k in zip(self.pair_choices, self.lesson.street.pair, strict=True):
-                choice.offer(names, classes.index(k))
+            low, high = map(classes.index, self.lesson.street.pair)
+            swapped = (
+                self.pair_choices[0].currentIndex() == high
+                or self.pair_choices[1].currentIndex() == low
+            )
+            for choice, i in zip(
+                self.pair_choices, (high, low) if swapped else (low, high), strict=True
+            ):
+                choice.offer(names, i)
+        if self.lesson:
+            self.gamma_slider.suggest(self.lesson.model.record.kernel.gamma)
 
     def _choose_pair(self) -> None:
         if self.lesson and len(classes := self.lesson.sheet.classes) > 2:
@@ -131,21 +137,6 @@ class OWMargin(OWLesson):
             self.picture_box.pin()
         self.setter("two_shown")(on)
 
-    def _shown_features(self) -> list[str] | None:
-        """Those named in the Picture box or, where the table lacks them, its first."""
-        if not self.two_shown:
-            return None
-        box, lesson = self.picture_box, self.lesson
-        wanted = [name for name in (box.across, box.up) if name]
-        if lesson is None and (self.data is None or self.preprocessor is not None):
-            return wanted or None
-        table: Table = lesson.sheet.table if lesson else self.data
-        domain = table.domain
-        names = [var.name for var in domain.attributes]
-        kept = list(dict.fromkeys(name for name in wanted if name in names))
-        alone = kept and domain.class_var is not None and box.up == domain.class_var.name
-        return kept if alone else list(dict.fromkeys([*kept, *names]))[:2]
-
     def make_learner(self) -> MarginLearner:
         self._show_controls()
         return MarginLearner(
@@ -155,28 +146,25 @@ class OWMargin(OWLesson):
             self.degree,
             scale=self.scale,
             epsilon=self.epsilon,
-            features=self._shown_features(),
+            features=self.shown_features() if self.two_shown else None,
             preprocessors=self.preprocessor,
         )
 
     def lesson_maker(self) -> Callable[..., Lesson]:
         return partial(MarginLesson, pair=self.pair, only_support=self.only_support)
 
-    def refit(self) -> None:
-        if self.learner.features != self.make_learner().features:  # other columns are on show
-            self.renew_learner()
-        super().refit()
-
     def forget_table(self) -> None:
         super().forget_table()
-        self.line = FIRST_LINE
+        self.line, self.best = FIRST_LINE, 0.0
+        if self.only_support:
+            self.command(Command("only support", False))
 
     def view(self, lesson: Lesson) -> MarginView:
         view = MarginView(
-            **vars(super().view(lesson)), line=self.line, lift=self.lift, turn=self.turn
+            **vars(super().view(lesson)), line=self.line, lift=self.animation.at, turn=self.turn
         )
         scene = self.lesson and self.lesson.scene(view)
-        if scene and scene.sheet.classes:
+        if scene and scene.sheet.classes and self.line != FIRST_LINE:
             contest = scene.two_columns.flat(scene.drawn.z).tobytes(), scene.drawn.goals.tobytes()
             self.best = max(self.best * (contest == self._contest), Attempt.of(scene).width)
             self._contest = contest
@@ -185,19 +173,17 @@ class OWMargin(OWLesson):
     def command(self, command: Command) -> None:
         name, value = command.name, command.value
         if name == "line":
-            which, *place = value
-            self.line = (tuple(place), self.line[1]) if which == 0 else (self.line[0], tuple(place))
+            self.line = with_end(self.line, *value)
             self.rebuild(same_answers=True)
         elif name == "turn":
-            self.animation.stop()
+            self.animation.finish()
             self.turn = (
                 self.turn[0] + 4 * value[0],
                 min(max(self.turn[1] - 2 * value[1], 0), math.pi / 2),
             )
-            self._show_lift(MarginView.lift)
+            self.rebuild(same_answers=True)
         elif name == "lift":
-            self.animation.stop()
-            self.animation.start()
+            self.animation.play()
         elif name == "kernel":
             self.setter("kernel")(value)
         elif name == "C":
@@ -209,18 +195,6 @@ class OWMargin(OWLesson):
             super().command(command)
             if name in ("across", "up") and self.two_shown:
                 self.refit()
-
-    def _stepped(self) -> None:
-        self.animation.stop()
-        if self.panel.step.key == "lift" and self.isVisible():
-            self.animation.start()
-            self._show_lift(0.0)
-        elif self.lift != MarginView.lift:
-            self._show_lift(MarginView.lift)
-
-    def _show_lift(self, lift: float) -> None:
-        self.lift = lift
-        self.rebuild(same_answers=True)
 
     def send_tables(self) -> None:
         self._show_controls()
@@ -259,7 +233,3 @@ class OWMargin(OWLesson):
             ("Standardised", "yes" if self.scale else "no"),
             ("Trained on", ", ".join(self.learner.features or ["all features"])),
         ]
-
-    def onDeleteWidget(self) -> None:
-        self.animation.stop()
-        super().onDeleteWidget()

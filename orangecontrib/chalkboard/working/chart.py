@@ -142,6 +142,8 @@ class Chart:
     weight: float = 1.0
     square: bool = False
     turns: str | None = None
+    #: Whether it stands beside the chart before it, instead of under it.
+    beside: bool = False
 
     @property
     def editable(self) -> bool:

@@ -12,8 +12,8 @@ from ...methods.boosting import Boosting
 from ...methods.threads import Progress, part_of
 from ...working.chart import Axis, Chart, Cursor, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
-from ...working.numbers import percent
 from ..errors import unseen_name
+from ..plane import share_axis
 from ..sheet import Sheet
 
 LOSS, ERROR = 0, 1
@@ -102,13 +102,11 @@ def rounds_chart(
             )
     if at is not None:
         marks = (*marks, Cursor(at, f"{command} {at:,}", command))
-    ticks = None
-    if measure == "Error":
-        step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5) if top / step < 5)
-        ticks = tuple(
-            (share, percent(round(share, 9))) for share in np.arange(0, min(top, 1.01), step)
-        )
-    y_axis = Axis(measure.replace("Mean squared", "Squared"), -0.03 * top, top, ticks)
+    y_axis = (
+        share_axis(measure, top)
+        if measure == "Error"
+        else Axis(measure.replace("Mean squared", "Squared"), -0.03 * top, top)
+    )
     return Chart(
         joined("\u2003", [part for part in (caption, *keys) if part]),
         rounds_axis(rounds),

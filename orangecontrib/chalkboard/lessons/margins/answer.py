@@ -20,7 +20,7 @@ from ...working.inline import (
     strong,
     sup,
 )
-from ...working.numbers import about, equals, number, relation
+from ...working.numbers import about, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..opening import conclusion
@@ -33,33 +33,33 @@ MOST_PAIRS, MOST_CLASSES = 6, 6
 
 def kernels(scene: Scene) -> Iterator[Block]:
     kernel, street, x = scene.machine.kernel, scene.street, scene.symbol
-    gamma = number(kernel.gamma)
+    gamma, likeness = number(kernel.gamma), f"K(s, {x})"
     yield Text(
         say(
-            "A kernel K(a, b) says how alike two points are. The score of a point {} adds up its "
+            "A kernel K says how alike two points are. The score of a point {} adds up its "
             "likeness to each support vector s.",
             x,
         )
     )
-    yield Formula(("f", "=", f"sum of ±α × K(s, {x})", "+", "b"))
+    yield Formula(("f", "=", f"sum of ±α × {likeness}", "+", "b"))
     if kernel.name == "linear":
         yield Text(say("The **linear** kernel lifts nothing, so the street stays straight."))
-        yield Formula(("K(a, b)", "=", "a · b"))
+        yield Formula((likeness, "=", f"s · {x}"))
     elif kernel.name == "poly":
         yield Text(
             say(
-                "The **polynomial** kernel lifts to all products of up to {} clues. A higher "
+                "The **polynomial** kernel lifts to all products of up to {}. A higher "
                 "degree allows more bends.",
-                str(kernel.degree),
+                counted(kernel.degree, "clue"),
             )
         )
         yield Formula(
             (
-                "K(a, b)",
+                likeness,
                 "=",
-                ("(γ a · b + c)", sup("degree")),
+                (f"(γ s · {x} + ", number(kernel.coef0), ")", sup("degree")),
                 relation(gamma),
-                ("(", gamma, " a · b + ", number(kernel.coef0), ")", sup(str(kernel.degree))),
+                ("(", gamma, f" s · {x} + ", number(kernel.coef0), ")", sup(str(kernel.degree))),
             )
         )
     else:
@@ -71,7 +71,7 @@ def kernels(scene: Scene) -> Iterator[Block]:
         )
         yield Formula(
             (
-                "K(a, b)",
+                likeness,
                 "=",
                 ("exp(−γ × distance", sup("2"), ")"),
                 relation(gamma),
@@ -81,6 +81,12 @@ def kernels(scene: Scene) -> Iterator[Block]:
     yield Text(
         say("It has {} support vectors.", scene.rows_link(street.rows, "the support vectors"))
     )
+    if kernel.name == "rbf" and kernel.gamma >= 10 and len(street.rows) > 0.9 * scene.drawn.count:
+        yield Text(
+            "Nearly every row has a hill of its own, perhaps too narrow to see. Between the hills "
+            "f is just b, so the machine only remembers these rows.",
+            "warning",
+        )
     others = (
         Link(f"Try {name if key == 'rbf' else name.lower()}", Command("kernel", key), button=True)
         for key, name in KERNEL_NAMES.items()
@@ -154,7 +160,7 @@ def new_point(scene: Scene) -> Iterator[Block]:
         )
         return
     if street.norm:
-        away, norm = solved(abs(f) / street.norm), solved(street.norm)
+        away, norm = solved(abs(f) / street.norm, street.width), solved(street.norm, street.norm)
         distance = Blank("distance", "The distance from the middle", away.value, away)
         worked_out = Fraction(("|", score, "|"), norm)
         yield Formula(
@@ -204,12 +210,14 @@ def new_point(scene: Scene) -> Iterator[Block]:
             )
         )
         yield Text(
-            "That slope is fitted to how the rows would score had each been left out.", "hint"
+            "The number that multiplies |f| is fitted to how the rows would score had each been "
+            "left out.",
+            "hint",
         )
     start = board.place(scene.query)
     reach = scene.segments(start, board.foot(scene.query, np.zeros(1)), "accent", 1, ("f",))
     yield scene.picture(
-        (Swatch("accent", "star"), "the question"), reach, scene.star(board, ("f",))
+        (Swatch("accent", "star"), "the question"), reach, scene.star(board, ("f",)), spoils=("f",)
     )
 
 

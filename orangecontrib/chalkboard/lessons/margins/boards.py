@@ -12,19 +12,13 @@ from ...methods.arrays import Floats
 from ...methods.margins.machine import Machine, Street
 from ...working.chart import Axis, Field, Line, Mark
 from ...working.inline import Inline, Name
-from ..plane import numeric_axis, padded
-from ..sheet import SHORT, Sheet, value_of
+from ..plane import column_axis_of, numeric_axis, padded
+from ..sheet import Sheet
 
 #: Cells each way in the grid on which a curved street is traced.
 GRID = 220
 #: Seen end on, the picture stops at this f, so that the street stays wide enough to read.
 FARTHEST = 6
-
-
-def column_name(sheet: Sheet, machine: Machine, c: int, longest: int = SHORT) -> Inline:
-    j, value = machine.encoding.feature[c], machine.encoding.category[c]
-    name, var = sheet.feature(j, longest), sheet.features[j]
-    return (name, " is ", value_of(var, value, longest)) if value >= 0 and var.values else name
 
 
 def edge_lines(lines: dict[int, tuple[Floats, Floats]], spoils: tuple[str, ...]) -> Iterator[Mark]:
@@ -85,17 +79,9 @@ class Columns(Board):
         low, high = (
             float(self.centre[side] + self.width[side] * end[side]) for end in (self.low, self.high)
         )
-        low, high = (low, high) if low < high else padded(low, high)
         if (c := self.columns[side]) is None:
             return Axis("", low, high, ticks=())
-        if self.machine.encoding.category[c] >= 0:
-            return Axis(
-                column_name(self.sheet, self.machine, c), low, high, ((0, "no"), (1, "yes"))
-            )
-        var = self.sheet.features[self.machine.encoding.feature[c]]
-        return numeric_axis(
-            var, low, high, column=var.name if var.name in self.sheet.editable else None
-        )
+        return column_axis_of(self.sheet, self.machine.encoding, c, low, high)
 
     def flat(self, z: Floats) -> Floats:
         """The two columns of `z`."""

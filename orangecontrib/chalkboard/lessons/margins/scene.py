@@ -11,14 +11,10 @@ from ...methods.margins.machine import Machine, Street
 from ...working.chart import QUERY, Chart, Line, Mark, Points, Shape
 from ...working.inline import Inline, Link, Role, Select, Swatch, joined
 from ...working.numbers import number
-from ..base import View
-from ..plane import class_legend, marker_size
+from ..base import FIRST_LINE, OwnLine, View
+from ..plane import class_legend, encoded_name, marker_size
 from ..sheet import Sheet
-from .boards import Board, Columns, Profile, Tube, column_name
-
-#: Two points of the student's line, as shares of the picture's width and height.
-OwnLine = tuple[tuple[float, float], tuple[float, float]]
-FIRST_LINE: OwnLine = ((0.2, 0.62), (0.8, 0.38))
+from .boards import Board, Columns, Profile, Tube
 
 
 @dataclass(frozen=True)
@@ -80,7 +76,7 @@ class Scene:
         return "z" if self.machine.encoding.scaled.any() else "x"
 
     def name(self, c: int | np.integer) -> Inline:
-        return column_name(self.sheet, self.machine, int(c))
+        return encoded_name(self.sheet, self.machine.encoding, int(c))
 
     @cached_property
     def query(self) -> Floats:

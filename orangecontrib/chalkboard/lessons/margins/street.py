@@ -202,7 +202,8 @@ def own_line(scene: Scene) -> Iterator[Block]:
         wrong = scene.rows_link(drawn.rows[attempt.wrong], "on the wrong side of your line")
         yield Text(
             say(
-                "Points on the wrong side of this line: {}. It has no margin until there are none.",
+                "Points on the wrong side of this line: {}. It has no margin until there are none, "
+                "and on some tables no line gets there.",
                 wrong,
             ),
             "warning",
@@ -258,20 +259,26 @@ def line_formulas(scene: Scene) -> Iterator[Block]:
     """f with its numbers in, and again in the table's own units."""
     street, machine, encoding = scene.street, scene.machine, scene.machine.encoding
     assert street.w is not None
+
+    def factor(c: int) -> Inline:
+        return scene.name(c) if encoding.category[c] < 0 else ("[", scene.name(c), "]")
+
     terms = line_terms(
         scene,
         street.w,
         solved(street.b),
-        lambda c: ("z(", scene.name(c), ")") if encoding.scaled[c] else scene.name(c),
+        lambda c: ("z(", scene.name(c), ")") if encoding.scaled[c] else factor(c),
     )
     yield Formula(("f", relation(terms), *terms))
     if encoding.standardised and (encoding.scaled.any() or not scene.sheet.classes):
         weights, offset = machine.in_own_units(street)
-        terms = line_terms(scene, weights, solved(offset), scene.name)
+        terms = line_terms(scene, weights, solved(offset), factor)
         yield Text("In the table's own units:")
         yield Formula(
             ("f" if scene.sheet.classes else scene.sheet.target_name, relation(terms), *terms)
         )
+    if len(street.w) > 4:
+        yield Text("The Coefficients output has every term.", "hint")
 
 
 def approximation(scene: Scene) -> Iterator[Block]:
@@ -299,12 +306,13 @@ def widest(scene: Scene) -> Iterator[Block]:
     if not street.norm:
         yield Text(
             "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
-            "there is no street. Try a larger C, or another kernel.",
+            "there is no street. Try another kernel"
+            + (", or tick Standardise." if not scene.machine.encoding.standardised else "."),
             "warning",
         )
         yield scene.picture()
         return
-    norm, width = solved(street.norm), solved(street.width)
+    norm, width = solved(street.norm, street.norm), solved(street.width, street.width)
     norm_blank, width_blank = (
         Blank("norm", "The length ‖w‖", norm.value, norm),
         Blank("width", "The width", width.value, width),
@@ -317,7 +325,12 @@ def widest(scene: Scene) -> Iterator[Block]:
             " + ",
             [
                 *((bracketed(solved(street.w[c], street.norm)), sup("2")) for c in shown),
-                *[(solved(float(street.w[rest] @ street.w[rest])), f" for the other {len(rest):,}")]
+                *[
+                    (
+                        solved(float(street.w[rest] @ street.w[rest]), street.norm**2),
+                        f" for the other {len(rest):,}",
+                    )
+                ]
                 * bool(rest),
             ],
         )

@@ -10,7 +10,7 @@ from ...working.inline import Blank, Command, Inline, Link, Swatch, plain, say, 
 from ...working.numbers import about, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from .scene import Scene
-from .street import solved, strongest
+from .street import approximation, solved, strongest
 
 MOST_ROWS, MOST_LABELS = 7, 8
 
@@ -33,6 +33,8 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         )
     )
     alphas = np.abs(street.coefficients)
+    size = alphas.max(initial=0)
+    yield from approximation(scene)
     shown, rest = strongest(alphas, MOST_ROWS)
 
     def side(i: int) -> Inline:
@@ -45,15 +47,14 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         )
 
     rows = [
-        (sheet.row_link(street.rows[i]), side(i), about(solved(alphas[i], alphas.max())))
-        for i in shown
+        (sheet.row_link(street.rows[i]), side(i), about(solved(alphas[i], size))) for i in shown
     ]
-    others = [(f"{len(rest):,} more", "", ("in all ", about(solved(alphas[rest].sum()))))] * bool(
-        rest
-    )
+    others = [
+        (f"{len(rest):,} more", "", ("in all ", about(solved(alphas[rest].sum(), size))))
+    ] * bool(rest)
     if rows:
         yield Grid(("Row", "Class" if sheet.classes else "Side", "α"), (*rows, *others))
-        balance = solved(alphas[street.coefficients > 0].sum())
+        balance = solved(alphas[street.coefficients > 0].sum(), size)
         if not street.approximate:
             total = Blank("balance", "The sum of α on one side", balance.value, balance)
             yield Text(
@@ -64,7 +65,7 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         x, y = (part[drawn.supports] for part in scene.spots(board))
         own = alphas[np.searchsorted(street.rows, drawn.rows[drawn.supports])]
         marks += [
-            Label(a, b, f"\u2003α {plain(about(number(float(f'{alpha:.3g}'))))}", (0, 0.5))
+            Label(a, b, f"\u2003α {plain(about(solved(alpha, size)))}", (0, 0.5))
             for a, b, alpha in zip(x, y, own, strict=True)
         ]
     caption = Swatch("ink", "ring"), "support vector"
@@ -83,7 +84,7 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
     outcome = (
         "nothing has moved"
         if moved < 1e-5
-        else f"f has moved by at most {moved:.1g}, which is the solver's tolerance"
+        else f"f has moved by at most {moved:.1g}, since the solver stops just short of exact"
     )
     yield Text(
         say(
@@ -151,8 +152,9 @@ def soft_margin(scene: Scene) -> Iterator[Block]:
         for swatch, name, which in places
     )
     yield Grid(("Support vectors", "Rows", heading), rows)
-    norm, slack = solved(street.norm), solved(charged.sum())
-    total = solved(street.norm**2 / 2 + street.penalty)
+    norm, slack = solved(street.norm, street.norm), solved(charged.sum())
+    cost = street.norm**2 / 2 + street.penalty
+    total = solved(cost, cost)
     blank = Blank("objective", "The total cost", total.value, total)
     yield Text("The machine makes this total as small as it can be:")
     worked = ("½ × ", norm, sup("2")), "+", c, "×", slack
@@ -164,13 +166,16 @@ def soft_margin(scene: Scene) -> Iterator[Block]:
             "+",
             "C",
             "×",
-            "sum of the slacks",
+            f"sum of the {'squared ' * street.approximate}slacks",
             relation(worked),
             *worked,
             *equals(blank, worked),
         )
     )
+    yield from approximation(scene)
     yield Text("Move the slider for C on the left.", "hint")
+    if not scene.linear:
+        yield Text("With a kernel, the slacks in the picture are not to scale.", "hint")
     loose = drawn.slacks > 0
     x, y = scene.spots(board)
     levels = drawn.goals if sheet.classes else np.sign(drawn.goals - drawn.f)

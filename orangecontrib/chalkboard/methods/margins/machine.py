@@ -16,6 +16,8 @@ from .kernels import Kernel
 from .solvers import LOOSE, SMALL_ROWS, TIGHT, Problem, Solution, solve
 
 BLOCK_ROWS = 8_192
+#: A score this near 0 is the solver's noise, and the point is on the line.
+ON_THE_LINE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def street_of(
         problem.costs[used],
         solution.b,
         solution.b_range,
-        w,
+        w * 0 if flat and w is not None else w,
         norm,
         slope,
         solution.approximate,
@@ -95,8 +97,12 @@ class Machine:
 
     def f(self, street: Street, z: Floats) -> Floats:
         if street.w is not None:
-            return z @ street.w + street.b
-        return self.kernel.sums(z, self.vectors_of(street), street.coefficients) + street.b
+            return self._settled(z @ street.w + street.b)
+        sums = self.kernel.sums(z, self.vectors_of(street), street.coefficients)
+        return self._settled(sums + street.b)
+
+    def _settled(self, f: Floats) -> Floats:
+        return np.where(np.abs(f) < ON_THE_LINE, 0, f) if self.epsilon is None else f
 
     def decisions(self, x: Matrix) -> Floats:
         """Rows by streets. Kernel values are shared among the streets."""
@@ -115,7 +121,7 @@ class Machine:
             offsets = np.array([street.b for street in self.streets])
 
             def of_block(z: Floats) -> Floats:
-                return self.kernel.sums(z, self.vectors, table) + offsets
+                return self._settled(self.kernel.sums(z, self.vectors, table) + offsets)
         else:
 
             def of_block(z: Floats) -> Floats:

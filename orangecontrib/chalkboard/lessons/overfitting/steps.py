@@ -1,0 +1,398 @@
+"""The steps on overfitting: the dial, the weights, other samples, more data, and the folds."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...learners.complexity import FAMILIES
+from ...learners.margins import MarginModel
+from ...working.chart import Axis, Chart, Line, Mark, Points
+from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Swatch, joined, say
+from ...working.numbers import counted, equals, number, percent
+from ...working.steps import Block, Formula, Grid, Text
+from ..base import View
+from ..plane import class_legend, share_axis
+from ..sheet import Sheet
+from . import pictures
+from .study import SHARES, Fit, Study
+
+WAITING = Text("Fitting more models. This takes a moment…", "note")
+UNFIT = Text("No model could be fitted at this setting. Move the slider.", "warning")
+
+
+@dataclass(frozen=True)
+class DialView(View):
+    #: The place of the slider; by default, that of the model.
+    level: int | None = None
+    #: How many further samples have been asked for, and how many helpings of more data.
+    samples: int = 0
+    helpings: int = 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    sheet: Sheet
+    study: Study
+    view: DialView
+    level: int
+
+    @property
+    def value(self) -> float:
+        return self.study.values[self.level]
+
+    @property
+    def dial(self) -> str:
+        return FAMILIES[self.study.learner.family].dial
+
+    @property
+    def has_dial(self) -> bool:
+        return len(self.study.values) > 1
+
+    @property
+    def fit(self) -> Fit | None:
+        rung = self.study.rungs.get(self.value)
+        return rung.fit if rung else None
+
+    @property
+    def missing(self) -> Text:
+        return UNFIT if self.value in self.study.rungs and self.fit is None else WAITING
+
+    def pair(self, fit: Fit) -> Iterator[Chart]:
+        """The same boundary over the rows that it learnt from, and over new ones."""
+        legend, more = (class_legend(self.sheet, self.sheet.classes[i : i + 2]) for i in (0, 2))
+        yield pictures.boundary(self.sheet, self.study, fit, ("Training rows\n", legend))
+        if len(self.study.new):
+            yield pictures.boundary(
+                self.sheet,
+                self.study,
+                fit,
+                ("New rows\u2003", Swatch("ink", "cross"), "wrong\n", more or "\u00a0"),
+                new=True,
+            )
+
+    def errors_chart(self) -> Iterator[Chart]:
+        if self.has_dial:
+            training, new = self.study.errors()[:2]
+            curves: list[pictures.Curve] = [
+                ("training rows", training, "ink", True),
+                ("new rows", new, "good", False),
+            ]
+            yield pictures.dial_chart(
+                self.study,
+                self.dial,
+                self.level,
+                curves,
+                new if self.study.climbed else new * np.nan,
+            )
+
+
+def _rate(name: str, wrong: Inline, count: int, rows: int, key: str) -> Formula:
+    share = number(count / rows)
+    blank = Blank(
+        key, f"The error on the {name}", share.value, (share, f"\u2002({percent(count / rows)})")
+    )
+    return Formula((name, "=", Fraction(wrong, number(rows)), *equals(blank)))
+
+
+def dial(scene: Scene) -> Iterator[Block]:
+    study, fit = scene.study, scene.fit
+    yield Text(
+        say(
+            "A classifier is for rows that it has not seen. Doing well on those is called "
+            "**generalising**."
+        )
+    )
+    if fit is None:
+        yield scene.missing
+        yield from scene.errors_chart()
+        return
+    if len(study.new):
+        wrong = int(fit.wrong.sum())
+        link = Link(
+            number(wrong), Select("the mistakes in training", lambda: study.rows[fit.wrong])
+        )
+        yield _rate("training rows", link, wrong, len(study.rows), "training")
+        yield _rate(
+            "new rows",
+            number(int(fit.new_wrong.sum())),
+            int(fit.new_wrong.sum()),
+            len(study.new),
+            "new",
+        )
+    else:
+        yield Text("There are too few rows to hold any out. Connect Test Data.", "note")
+    if scene.has_dial and study.climbed and len(study.new):
+        new = study.errors()[1]
+        best = int(np.nanargmin(new))
+        if new[scene.level] <= new[best] + 0.02:
+            yield Text(
+                say("**About right**: no setting does much better on the new rows."), "result"
+            )
+        elif scene.level < best:
+            yield Text(say("**Underfitting**: too simple to follow the pattern."), "warning")
+        else:
+            yield Text(
+                say(
+                    "**Overfitting**: it follows the accidents of these rows, which new rows do "
+                    "not share."
+                ),
+                "warning",
+            )
+        yield Text("Move the slider on the left, or drag the line under the pictures.", "hint")
+    source = (
+        "The new rows are a third of the table, held out."
+        if study.held_out
+        else "The new rows are the Test Data."
+    )
+    own = (
+        ""
+        if study.whole
+        else f" These fits learn from {counted(len(study.rows), 'row')}; the model on the output "
+        "learns from all."
+    )
+    yield Text(source + own, "note")
+    yield from scene.pair(fit)
+    yield from scene.errors_chart()
+
+
+def _weights(scene: Scene, fit: Fit) -> Inline:
+    family, inner, encoding = scene.study.learner.family, fit.model.inner, fit.model.encoding
+    if encoding is None:
+        return "How many weights it has is the connected learner's own affair."
+    if isinstance(inner, MarginModel):
+        streets = inner.record.streets
+        if family == "poly":
+            terms = math.comb(int(scene.value) + len(encoding.feature), len(encoding.feature))
+            each = f", for each of {len(streets)} pairs of classes" * (len(streets) > 1)
+            return say(
+                "This polynomial has **{}**: one for each product of up to {} clues, and a "
+                "constant{}.",
+                counted(terms, "weight"),
+                f"{scene.value:g}",
+                each,
+            )
+        count = sum(len(street.rows) + 1 for street in streets)
+        return say(
+            "This one has **{}**: one for the hill on each support vector, and an offset. Narrow "
+            "hills act on their own, so it is γ that sets how free they are.",
+            counted(count, "weight"),
+        )
+    if family == "tree":
+        leaves = int(inner.skl_model.get_n_leaves())
+        return say(
+            "This tree has **{}**: {} and the classes of {}.",
+            counted(2 * leaves - 1, "weight"),
+            counted(leaves - 1, "threshold"),
+            counted(leaves, "leaf", "leaves"),
+        )
+    n, k = len(fit.rows), min(int(scene.value), len(fit.rows))
+    return say(
+        "This one keeps all {} in place of weights. With k = {} they act like about **{}**: the "
+        "rows divided by k.",
+        counted(n, "row"),
+        str(k),
+        counted(max(round(n / k), 1), "weight"),
+    )
+
+
+def function(scene: Scene) -> Iterator[Block]:
+    yield Text(say("A model is a function of the clues x and of some **weights** w."))
+    yield Formula(("class", "=", "f(x, w)"))
+    yield Text(
+        "Training tunes w. We choose the form of f, and that sets how much the boundary can bend."
+    )
+    yield Text(_weights(scene, scene.fit), "note") if scene.fit else scene.missing
+    yield Text(
+        say("**Occam's razor**: of models that do equally well, take the simplest."), "result"
+    )
+    if scene.fit:
+        yield from scene.pair(scene.fit)
+    yield from scene.errors_chart()
+
+
+def samples(scene: Scene) -> Iterator[Block]:
+    yield Text(
+        "Had we collected other rows, would we get the same boundary? Train on a random half, and "
+        "then on another."
+    )
+    trials = scene.study.trials.get(scene.value)
+    if not (trials and trials.samples):
+        yield UNFIT if trials else WAITING
+        return
+    fits = trials.samples[: scene.view.samples % len(trials.samples) + 1]
+    rows = tuple(
+        (str(i), percent(fit.error), percent(fit.new_error) if len(scene.study.new) else "")
+        for i, fit in enumerate(fits, 1)
+    )
+    yield Grid(("Sample", "Training", "New rows"), rows, (len(fits) - 1,))
+    if len(fits) > 1 and len(scene.study.new):
+        said = np.array([fit.new_said for fit in fits])
+        yield Text(
+            say(
+                "They disagree on **{}** of the new rows. Simple boundaries agree, and complex "
+                "ones "
+                "scatter.",
+                percent(float((said != said[0]).any(axis=0).mean())),
+            )
+        )
+    yield Text(
+        Link(
+            "Another sample" if len(fits) < len(trials.samples) else "Start again",
+            Command("sample"),
+            button=True,
+        ),
+        "hint",
+    )
+    caption = (
+        f"Sample {len(fits)}\u2003",
+        (Swatch("muted", "line"), "earlier boundaries") if len(fits) > 1 else (),
+    )
+    yield pictures.boundary(scene.sheet, scene.study, fits[-1], caption, ghosts=fits[:-1])
+
+
+def more_data(scene: Scene) -> Iterator[Block]:
+    yield Text(
+        say(
+            "A few rows are easy to learn by heart. With more, accidents cancel, and the **gap** "
+            "between the two errors tends to close."
+        )
+    )
+    trials = scene.study.trials.get(scene.value)
+    if not (trials and all(trials.growing) and len(scene.study.new)):
+        yield Text("There are too few rows for this.", "note") if trials else WAITING
+        return
+    stages = trials.growing[: scene.view.helpings % len(SHARES) + 1]
+    sizes = [len(fits[0].rows) for fits in stages]
+    training, new = (
+        np.array([np.mean([of(fit) for fit in fits]) for fits in stages])
+        for of in (lambda f: f.error, lambda f: f.new_error)
+    )
+    yield Grid(
+        ("Rows", "Training", "New rows"),
+        tuple(
+            (f"{n:,}", percent(a), percent(b)) for n, a, b in zip(sizes, training, new, strict=True)
+        ),
+        (len(stages) - 1,),
+    )
+    yield Text("The smaller sizes are averaged over a few random draws.", "hint")
+    yield Text(
+        Link(
+            "More data" if len(stages) < len(SHARES) else "Start again",
+            Command("more"),
+            button=True,
+        ),
+        "hint",
+    )
+    yield from scene.pair(stages[-1][0])
+    marks: list[Mark] = [
+        Line(sizes, training, "ink", True),
+        Points(sizes, training, "ink", size=0.6),
+        Line(sizes, new, "good"),
+        Points(sizes, new, "good", size=0.6),
+    ]
+    highest = np.max([np.mean([fit.new_error for fit in fits]) for fits in trials.growing])
+    top = 1.25 * np.max([0.05, highest, *training])
+    keys = Swatch("ink", "dash"), "training rows\u2003", Swatch("good", "line"), "new rows"
+    yield Chart(
+        keys,
+        Axis("Rows learnt from", 0, 1.05 * len(scene.study.rows), step=1),
+        share_axis("Error", float(top)),
+        tuple(marks),
+    )
+
+
+def fold(scene: Scene, which: int) -> Iterator[Block]:
+    study = scene.study
+    if not which:
+        yield Text(
+            say(
+                "Choosing by the new rows would use them up as a test. **Cross-validation** "
+                "chooses from the training rows alone: deal them into {} folds, and let each in "
+                "turn play the new rows.",
+                str(len(study.folds)),
+            )
+        )
+    else:
+        yield Text(f"Now fold {which + 1} is held out, and a new model learns from the others.")
+    trials = study.trials.get(scene.value)
+    if trials is None or (fit := trials.folds[which]) is None:
+        yield UNFIT if trials else WAITING
+        return
+    rows = []
+    for i, ((_, test), own) in enumerate(zip(study.folds[: which + 1], trials.folds, strict=False)):
+        wrong = test[own.wrong[test]] if own else test[:0]
+        count = Link(
+            number(len(wrong)), Select(f"wrong in fold {i + 1}", partial(study.table_rows, wrong))
+        )
+        blank = Blank(f"fold:{i}", f"The mistakes in fold {i + 1}", number(len(wrong)).value, count)
+        rows.append(
+            (
+                str(i + 1),
+                Link(number(len(test)), Select(f"fold {i + 1}", partial(study.table_rows, test))),
+                blank,
+            )
+        )
+    yield Grid(("Fold", "Rows", "Wrong"), tuple(rows), (which,))
+    caption = (
+        f"Solid: fold {which + 1}, held out. Hollow: learnt from.\u2003",
+        Swatch("ink", "cross"),
+        "wrong",
+    )
+    yield pictures.boundary(
+        scene.sheet, study, fit, caption, tested=study.folds[which][1], spoils=(f"fold:{which}",)
+    )
+
+
+def choice(scene: Scene) -> Iterator[Block]:
+    study = scene.study
+    yield Text(
+        "Add up the folds' mistakes. Do that for every setting, and choose the lowest; among "
+        "equals, the simplest."
+    )
+    if not study.climbed:
+        yield WAITING
+        return
+    training, _, errors = study.errors()
+    if np.isfinite(errors[scene.level]):
+        share = number(errors[scene.level])
+        total = Fraction(
+            joined("+", map(number, study.rungs[scene.value].fold_mistakes)),
+            number(len(study.rows)),
+        )
+        yield Formula(
+            (
+                "error",
+                "=",
+                total,
+                *equals(Blank("folds", "The cross-validation error", share.value, share)),
+            )
+        )
+    if not scene.has_dial or np.isnan(errors).all():
+        if scene.fit:
+            yield from scene.pair(scene.fit)
+        return
+    best = int(np.nanargmin(errors))
+    chosen = study.rungs[study.values[best]].fit
+    verdict = (
+        f" Only now look at the new rows: it errs on {percent(chosen.new_error)} of them."
+        if chosen and len(study.new)
+        else ""
+    )
+    yield Text(
+        f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}", "result"
+    )
+    if best != scene.level:
+        yield Text(
+            Link("Move the slider there", Command("level", (None, best)), button=True), "hint"
+        )
+    chart = pictures.dial_chart(
+        study,
+        scene.dial,
+        scene.level,
+        [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
+        errors,
+    )
+    yield replace(chart, marks=tuple(replace(mark, spoils=("folds",)) for mark in chart.marks))

@@ -1,0 +1,217 @@
+"""The many fits behind the pictures of overfitting. All of this runs in the background."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from Orange.data import ContinuousVariable, Domain, Table
+
+from ...learners.checks import Refusal, targets
+from ...learners.complexity import FAMILIES, ComplexityLearner, ComplexityModel
+from ...learners.evaluation import folds_of, labelled
+from ...methods.arrays import Bools, Floats, Ints
+from ...methods.threads import Progress, patiently
+from ...working.chart import Axis
+from ..sheet import Sheet
+
+MOST_ROWS = 500
+#: A region is found on this many cells each way, and then twice refined along its borders.
+COARSE, REFINEMENTS = 96, 2
+SAMPLES = 6
+SHARES, DRAWS = (0.125, 0.25, 0.5, 1.0), 4
+
+
+def sharp_regions(classify: Callable[[Floats, Floats], Floats], refinements: int) -> Ints:
+    """The class of every cell of the unit square, bottom row first, asking only near borders."""
+    size = COARSE
+    regions, unsure = np.zeros((size, size), dtype=np.int16), np.ones((size, size), dtype=bool)
+    for step in range(refinements + 1):
+        if step:
+            around = np.lib.stride_tricks.sliding_window_view(
+                np.pad(regions, 1, mode="edge"), (3, 3)
+            )
+            unsure = (around != regions[..., None, None]).any(axis=(2, 3))
+            regions, unsure = (
+                part.repeat(2, axis=0).repeat(2, axis=1) for part in (regions, unsure)
+            )
+            size *= 2
+        up, across = np.nonzero(unsure)
+        regions[up, across] = classify((across + 0.5) / size, (up + 0.5) / size)
+    return regions
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A model of some of the training rows. `wrong` covers the others too."""
+
+    rows: Ints
+    model: ComplexityModel
+    wrong: Bools
+    new_said: Floats
+    new_wrong: Bools
+    regions: Ints | None
+
+    @property
+    def error(self) -> float:
+        return float(self.wrong[self.rows].mean())
+
+    @property
+    def new_error(self) -> float:
+        return float(self.new_wrong.mean()) if len(self.new_wrong) else np.nan
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One setting of the dial: its fit, and each fold's mistakes. None where it would not fit."""
+
+    fit: Fit | None
+    fold_mistakes: Floats
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Further fits at one setting of the dial."""
+
+    samples: list[Fit]
+    growing: list[list[Fit]]  # by share of the rows, then by draw
+    folds: list[Fit | None]
+
+
+class Study:
+    """Training rows, new rows, and the plane. It outlives a move of the slider."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        test_table: Table | None,
+        learner: ComplexityLearner,
+        features: list[int],
+    ) -> None:
+        self.learner, self.features = copy.copy(learner), features
+        self.learner.preprocessors = ()  # the sheet has been through them
+        self.learner.features = tuple(sheet.features[j].name for j in features)
+        random, test = np.random.RandomState(0), test_table and labelled(test_table)
+        self.held_out = not test
+        rows = sheet.used
+        if test:
+            new = test[np.sort(random.permutation(len(test))[:MOST_ROWS])]
+        else:  # a third of each class
+            order = random.permutation(rows)
+            order = order[np.argsort(sheet.y[order], kind="stable")]
+            new, rows = (
+                sheet.table[np.sort(random.permutation(order[2::3])[:MOST_ROWS])],
+                np.setdiff1d(rows, order[2::3]),
+            )
+        self.rows: Ints = np.sort(random.permutation(rows)[:MOST_ROWS])
+        self.train, self.new = sheet.table[self.rows], new
+        #: Whether these fits learn from just the rows that the model on the output does.
+        self.whole = len(self.rows) == len(sheet.used)
+        self.folds = folds_of(self.train)
+        self.values = (
+            (learner.value,) if learner.guest is not None else FAMILIES[learner.family].values
+        )
+        self.axes: tuple[Axis, Axis]
+        self.rungs: dict[float, Rung] = {}
+        self.trials: dict[float, Trials] = {}
+
+    def fit(
+        self, value: float, rows: Ints, refinements: int | None, progress: Progress
+    ) -> Fit | None:
+        learner = copy.copy(self.learner)
+        learner.value = value
+        try:
+            model = learner(self.train[rows], lambda _: progress(0))
+            job = partial(self._judged, model, rows, refinements)
+            return job() if learner.guest is None else patiently(job, progress)
+        except Refusal:
+            return None
+
+    def _judged(self, model: ComplexityModel, rows: Ints, refinements: int | None) -> Fit:
+        def classify(*shares: Floats) -> Floats:
+            x = np.full((len(shares[0]), len(self.features)), np.nan)
+            for i, (j, axis, share) in enumerate(
+                zip(self.features, self.axes, shares, strict=False)
+            ):
+                at = axis.low * (1 - share) + axis.high * share
+                x[:, i] = np.round(at) if model.domain.attributes[j].is_discrete else at
+            return model.predict_chosen(x[:, np.argsort(self.features)])[0]
+
+        new_said = model(self.new)
+        return Fit(
+            rows,
+            model,
+            model(self.train) != targets(self.train),
+            new_said,
+            new_said != targets(self.new),
+            None if refinements is None else sharp_regions(classify, refinements),
+        )
+
+    def table_rows(self, places: Ints) -> Ints:
+        return self.rows[places]
+
+    def climb(self, value: float, progress: Progress) -> None:
+        if value not in self.rungs:
+            fit = self.fit(value, np.arange(len(self.rows)), REFINEMENTS, progress)
+            fits = [(self.fit(value, train, None, progress), test) for train, test in self.folds]
+            self.rungs[value] = Rung(
+                fit, np.array([np.nan if f is None else f.wrong[test].sum() for f, test in fits])
+            )
+
+    def climb_all(self, progress: Progress) -> None:
+        for i, value in enumerate(self.values):
+            progress(i / len(self.values))
+            self.climb(value, lambda _: progress(0))
+
+    def run_trials(self, value: float, progress: Progress) -> None:
+        if value in self.trials:
+            return
+        n = len(self.rows)
+
+        def drawn(seed: int, share: float) -> Ints:
+            return np.sort(
+                np.random.RandomState(seed).permutation(n)[: max(round(share * n), min(n, 4))]
+            )
+
+        def fits(share: float, pictures: int, count: int) -> list[Fit]:
+            found = (
+                self.fit(value, drawn(seed, share), 1 if seed < pictures else None, progress)
+                for seed in range(count)
+            )
+            return [fit for fit in found if fit is not None]
+
+        growing = [fits(share, 1, DRAWS if share < 1 else 1) for share in SHARES]
+        self.trials[value] = Trials(
+            fits(0.5, SAMPLES, SAMPLES),
+            growing,
+            [self.fit(value, train, 1, progress) for train, _ in self.folds],
+        )
+
+    @property
+    def climbed(self) -> bool:
+        return len(self.rungs) >= len(self.values)
+
+    def errors(self) -> tuple[Floats, Floats, Floats]:
+        """Along the dial: on the training rows, on the new rows, and by cross-validation."""
+        table = np.full((len(self.values), 3), np.nan)
+        for row, value in zip(table, self.values, strict=True):
+            if (rung := self.rungs.get(value)) and rung.fit:
+                folds = rung.fold_mistakes.sum() / len(self.rows) if self.folds else np.nan
+                row[:] = rung.fit.error, rung.fit.new_error, folds
+        training, new, by_folds = table.T
+        return training, new, by_folds
+
+    def error_table(self) -> Table:
+        own = self.learner.guest is None
+        names = [FAMILIES[self.learner.family].dial] * own + [
+            "Training rows",
+            "New rows",
+            "Cross-validation",
+        ]
+        columns = [np.array(self.values, dtype=float)] * own + list(self.errors())
+        table = Table.from_numpy(
+            Domain([ContinuousVariable(name) for name in names]), np.column_stack(columns)
+        )
+        table.name = "Errors"
+        return table

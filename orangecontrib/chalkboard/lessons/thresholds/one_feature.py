@@ -1,0 +1,399 @@
+"""One feature at a time: a threshold to try, the search, the ranking, and unequal costs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...methods.arrays import Floats, Ints
+from ...methods.counts import histogram_edges
+from ...methods.stumps import TIE
+from ...methods.thresholds import Rule, Sweep, Verdicts, first_best, ranking
+from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points
+from ...working.inline import Command, Inline, Link, Swatch, listed, plain, say
+from ...working.numbers import about, counted, number, percent
+from ...working.steps import Block, Grid, Text
+from ..bars import MOST_LABELS, Bar, bar_chart
+from ..plane import class_legend, numeric_axis, padded, share_axis
+from ..sheet import Sheet, value_of
+from .counting import commonest, error_share, mistakes, thin, unknown_note
+
+BARS, CURVE_POINTS, MOST_VALUES, MOST_FEATURES = 30, 300, 8, 10
+WHAT_IF_COSTS = (1, 2, 4, 10)
+
+
+def threshold_text(sheet: Sheet, j: int, threshold: float) -> Inline:
+    var = sheet.features[j]
+    return (
+        value_of(var, threshold)
+        if var.is_time and np.isfinite(threshold)
+        else number(threshold, digits=6)
+    )
+
+
+class Search:
+    """All that the steps need of one numeric feature, found once, so that dragging is a look-up."""
+
+    def __init__(self, sheet: Sheet, rule: Rule, costly: int) -> None:
+        self.sheet, self.j, self.costs, self.costly = (
+            sheet,
+            rule.feature,
+            rule.verdicts.costs,
+            costly,
+        )
+        used = sheet.used
+        self.sweep = sweep = Sweep.of(
+            sheet.column(self.j)[used],
+            sheet.y[used].astype(np.intp),
+            sheet.weights[used],
+            len(self.costs),
+        )
+        self.totals = sweep.below[:, -1] + sweep.unknown
+        self.thresholds = sweep.thresholds
+        total = float(self.totals @ self.costs)
+        self.losses = sweep.losses(self.costs) / total
+        self.tied = np.flatnonzero(self.losses <= self.losses.min() + TIE)
+        self.best = float(self.thresholds[self.tied[0]])
+        self.drawn = np.union1d(thin(self.losses, CURVE_POINTS), self.tied[:1])
+        self.edges = histogram_edges(sweep.values, BARS)
+        self.axis = numeric_axis(
+            sheet.features[self.j], *padded(self.edges[0], self.edges[-1], 0.01)
+        )
+        #: For each cost of the costly class, its best threshold.
+        self.what_if = {
+            cost: float(
+                self.thresholds[
+                    first_best(
+                        sweep.losses(self.priced(cost)), float(self.totals @ self.priced(cost))
+                    )
+                ]
+            )
+            for cost in sorted({*WHAT_IF_COSTS, float(self.costs[costly])})
+        }
+
+    def priced(self, cost: float) -> Floats:
+        return np.where(np.arange(len(self.costs)) == self.costly, cost, 1.0)
+
+    def rule_at(self, threshold: float, costs: Floats | None = None) -> Rule:
+        return Rule(
+            self.j,
+            threshold,
+            Verdicts(self.sweep.branches(threshold), self.costs if costs is None else costs),
+        )
+
+    def histograms(
+        self, rule: Rule, caption: Inline, spoils: tuple[str, ...] = (), draggable: bool = True
+    ) -> Chart:
+        """A lane for each class. A bar that the threshold cuts is counted in its two parts."""
+        sheet, sweep, threshold = self.sheet, self.sweep, float(rule.threshold or 0)
+        at = min(max(threshold, self.axis.low), self.axis.high)
+        edges = np.union1d(self.edges, [at])
+        counts = np.diff(
+            sweep.below[:, np.append(np.searchsorted(sweep.values, edges[:-1]), len(sweep.values))]
+        )
+        whole = np.diff(sweep.below[:, np.searchsorted(sweep.values, self.edges)])
+        lanes = commonest(sheet, self.totals)
+        tallest = max(whole[lanes].max(), counts[lanes].max()) / 0.66 or 1
+        marks: list[Mark] = []
+        for lane, k in enumerate(lanes):
+            floor = len(lanes) - 1 - lane
+            for side, (x0, x1) in enumerate(((self.axis.low, at), (at, self.axis.high))):
+                if rule.verdicts.labels[side] != k and (wrong := rule.verdicts.weights[k, side]):
+                    marks.append(Bars(x0, x1, floor, floor + 0.92, "bad", faint=True))
+                    marks.append(
+                        Label(
+                            at,
+                            floor + 0.92,
+                            f"✕ {plain(number(wrong))} wrong",
+                            (1 - side, 1),
+                            "bad",
+                            spoils=spoils,
+                        )
+                    )
+            own = np.flatnonzero(counts[k])
+            marks.append(
+                Bars(edges[own], edges[own + 1], floor, floor + counts[k, own] / tallest, k)
+            )
+            marks.append(Line([self.axis.low, self.axis.high], [floor, floor], "muted", width=0.4))
+            if len(own) <= 10:
+                marks += [
+                    Label(
+                        edges[i] / 2 + edges[i + 1] / 2,
+                        floor + counts[k, i] / tallest,
+                        plain(number(counts[k, i])),
+                        (0.5, 0.1),
+                    )
+                    for i in own
+                    if not sheet.weighted
+                ]
+        text = plain(threshold_text(sheet, self.j, threshold))
+        marks.append(
+            Cursor(at, text, "threshold")
+            if draggable
+            else Line([at, at], [0, len(lanes)], "accent")
+        )
+        names = tuple(
+            (len(lanes) - 0.7 - lane, plain(sheet.class_name(k, 12)))
+            for lane, k in enumerate(lanes)
+        )
+        return Chart(
+            (caption, Swatch("bad", "cross"), "shaded: called wrongly"),
+            self.axis,
+            Axis("", 0, len(lanes) * 1.12, names),
+            tuple(marks),
+        )
+
+    def curve(self, upto: float) -> Chart:
+        """The loss at every threshold up to one."""
+        shown = self.drawn[self.thresholds[self.drawn] <= upto]
+        x, y, top = (
+            self.thresholds[shown],
+            self.losses[shown],
+            self.losses[self.drawn].max() * 1.2 or 1,
+        )
+        marks: list[Mark] = [Line(x, y, "ink", width=0.8)]
+        if len(self.drawn) <= 40:
+            marks.append(Points(x, y, "ink", size=0.6))
+        if upto == np.inf:
+            marks.append(Points(self.thresholds[self.tied[:20]], self.losses.min(), "good", "ring"))
+        return Chart(
+            (Swatch("good", "ring"), "the best"),
+            self.axis,
+            share_axis("Error" if self.equal else "Share of the cost", top),
+            tuple(marks),
+            0.8,
+        )
+
+    @property
+    def equal(self) -> bool:
+        return len(set(self.costs[self.sheet.classes])) == 1
+
+
+def rule_words(sheet: Sheet, rule: Rule) -> Inline:
+    low, high = (sheet.klass(k) for k in rule.verdicts.labels[:2])
+    shown = threshold_text(sheet, rule.feature, rule.threshold or 0)
+    if rule.verdicts.labels[0] == rule.verdicts.labels[1]:
+        return say(
+            "Both sides of {} {} have the same majority, so every row is called {}.",
+            sheet.feature(rule.feature),
+            shown,
+            low,
+        )
+    return say(
+        "If {} is below {}, say {}. Otherwise say {}.",
+        sheet.feature(rule.feature),
+        shown,
+        low,
+        high,
+    )
+
+
+def try_threshold(search: Search, threshold: float) -> Iterator[Block]:
+    sheet, rule = search.sheet, search.rule_at(threshold)
+    yield Text(
+        say(
+            "The simplest classifier cuts one clue at a **threshold**, and gives each side its "
+            "majority class. {}",
+            rule_words(sheet, rule),
+        )
+    )
+    yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "tried")
+    yield from unknown_note(sheet, rule.verdicts)
+    yield Text("Drag the line in the picture. Can you make fewer mistakes?", "hint")
+    yield search.histograms(rule, (), ("tried mistakes",))
+
+
+def play_search(search: Search, progress: float) -> Iterator[Block]:
+    """`progress` runs from 0 to 1, where the search has settled."""
+    sheet, count, done = search.sheet, len(search.thresholds), progress >= 1
+    at = (
+        search.best
+        if done
+        else float(search.thresholds[search.drawn[int(progress * len(search.drawn))]])
+    )
+    rule = search.rule_at(at)
+    yield Text(
+        say(
+            "The mistakes change only when the threshold passes a value. So try each midpoint "
+            "between neighbouring values, {} in all, and keep the best. This search is the "
+            "**training**.",
+            f"{count:,}",
+        )
+    )
+    yield Text(
+        say(
+            "{} {}.",
+            "The best threshold is" if done else "Trying",
+            threshold_text(sheet, search.j, at),
+        ),
+        "result" if done else "note",
+    )
+    yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "best")
+    if done and len(search.tied) > 1:
+        tied = listed(
+            [
+                *(threshold_text(sheet, search.j, t) for t in search.thresholds[search.tied[:4]]),
+                *[f"{len(search.tied) - 4:,} more"] * (len(search.tied) > 4),
+            ]
+        )
+        yield Text(say("**A tie**: {} are equally good. The lowest is kept.", tied), "warning")
+    yield Text(Link("Play the search again", Command("search"), button=True), "hint")
+    yield search.histograms(rule, (), ("best mistakes",), draggable=False)
+    curve = search.curve(np.inf if done else at)
+    yield replace(curve, marks=tuple(replace(mark, spoils=("best error",)) for mark in curve.marks))
+
+
+def one_r(sheet: Sheet, rule: Rule) -> Iterator[Block]:
+    """A categorical feature, or a number with nothing to cut."""
+    j, weights, labels = rule.feature, rule.verdicts.weights, rule.verdicts.labels
+    var, classes = sheet.features[j], commonest(sheet, weights.sum(axis=1))
+    if var.is_discrete:
+        yield Text(
+            say(
+                "{} has categories, so it needs no threshold. Each of its values gets its own "
+                "majority class. This is the **one rule**, or 1R.",
+                sheet.feature(j),
+            )
+        )
+    else:
+        yield Text(
+            say("{} has no two different values, so there is nothing to cut.", sheet.feature(j)),
+            "warning",
+        )
+    taken = np.flatnonzero(weights.any(axis=0))
+    shown = np.sort(taken[np.argsort(-weights[:, taken].sum(axis=0), kind="stable")[:MOST_VALUES]])
+
+    def name(b: int) -> Inline:
+        return (
+            "unknown"
+            if b == weights.shape[1] - 1
+            else value_of(var, b)
+            if var.is_discrete
+            else "known"
+        )
+
+    def cell(b: int, k: int) -> Inline:
+        return sheet.link(
+            about(number(weights[k, b])),
+            (name(b), " and ", sheet.is_class(k)),
+            lambda: (rule.branches(sheet.table.X) == b) & (sheet.y == k),
+        )
+
+    rows: list[tuple[Inline, ...]] = [
+        (name(b), *(cell(b, k) for k in classes), sheet.klass(labels[b])) for b in shown
+    ]
+    if len(taken) > len(shown):
+        rows.append((f"{len(taken) - len(shown):,} more", *["…"] * (len(classes) + 1)))
+    yield Grid((sheet.feature(j), *map(sheet.klass, classes), "Say"), tuple(rows))
+    yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "tried")
+    if len(taken) > max(len(sheet.used) / 2, 5):
+        yield Text(
+            "Nearly every row has its own value, so this rule only remembers the rows. It will be "
+            "useless on new ones.",
+            "warning",
+        )
+    groups = [
+        (plain(name(b)), [Bar(weights[k, b], plain(number(weights[k, b])), k) for k in classes])
+        for b in shown[: max(2, MOST_LABELS // len(classes))]
+    ]
+    yield bar_chart(
+        (say("Rows by {}\u2003", sheet.feature(j)), class_legend(sheet, classes)), groups
+    )
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Each feature's best threshold, and its loss as a share."""
+
+    thresholds: list[float | None]
+    losses: Floats
+
+    @property
+    def order(self) -> Ints:
+        return ranking(self.losses, 1)
+
+
+def other_features(sheet: Sheet, found: Ranking, chosen: int, equal_costs: bool) -> Iterator[Block]:
+    yield Text(
+        "Run the same search on every clue, and rank them. A better clue helps more than any care "
+        "over the threshold of a poor one."
+    )
+    shown = found.order[:MOST_FEATURES].tolist()
+    if chosen not in shown:
+        shown[-1] = chosen
+
+    def pick(j: int) -> Command:
+        return Command("feature", sheet.features[j].name)
+
+    def cut(j: int) -> Inline:
+        threshold = found.thresholds[j]
+        return (
+            "one rule"
+            if threshold is None
+            else "none"
+            if np.isinf(threshold)
+            else threshold_text(sheet, j, threshold)
+        )
+
+    rows = tuple(
+        (Link(sheet.feature(j, 24), pick(j)), cut(j), percent(found.losses[j])) for j in shown
+    )
+    measure = "Error" if equal_costs else "Share of the cost"
+    yield Grid(("Clue", "Best threshold", measure), rows, (shown.index(chosen),))
+    if len(sheet.features) > len(shown):
+        yield Text(f"The Ranking output has all {counted(len(sheet.features), 'clue')}.", "note")
+    yield Text("Click a clue to use it in the other steps.", "hint")
+    groups = [
+        (
+            plain(sheet.feature(j)),
+            [
+                Bar(
+                    found.losses[j],
+                    percent(found.losses[j]),
+                    "accent" if j == chosen else "muted",
+                    action=pick(j),
+                )
+            ],
+        )
+        for j in shown
+    ]
+    yield bar_chart(f"{measure} on the training rows. Shorter is better.", groups)
+
+
+def unequal_costs(search: Search) -> Iterator[Block]:
+    sheet, costly = search.sheet, search.costly
+    yield Text(
+        say(
+            "Some mistakes hurt more than others. Suppose that each {} called something else "
+            "**costs** several times as much as any other mistake. The search then minimises the "
+            "cost, and the threshold moves to protect that class.",
+            sheet.klass(costly),
+        )
+    )
+    rows = []
+    for cost, threshold in search.what_if.items():
+        verdicts = search.rule_at(threshold, search.priced(cost)).verdicts
+        missed = verdicts.missed
+        figures = (
+            about(number(value)) for value in (missed[costly], missed.sum() - missed[costly])
+        )
+        rows.append(
+            (
+                Link(f"×\u202f{cost:g}", Command("cost", cost)),
+                threshold_text(sheet, search.j, threshold),
+                *figures,
+                percent(error_share(verdicts)),
+            )
+        )
+    header = (
+        "Cost",
+        "Threshold",
+        ("Wrong", "\n", sheet.klass(costly)),
+        ("Other", "\n", "mistakes"),
+        "Error",
+    )
+    yield Grid(header, tuple(rows), (list(search.what_if).index(search.costs[costly]),))
+    yield Text("The error may rise while the cost falls.")
+    yield Text("Click a cost to train with it. Choose the costly class on the left.", "hint")
+    yield search.histograms(search.rule_at(search.best), (), draggable=False)
+    yield search.curve(np.inf)

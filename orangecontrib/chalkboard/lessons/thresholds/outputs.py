@@ -1,0 +1,31 @@
+"""The search's intermediate numbers, in full, as Orange tables."""
+
+import numpy as np
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+
+from ...methods.arrays import finite
+from ..sheet import Sheet
+from .one_feature import Ranking, Search
+
+ERRORS = Domain([ContinuousVariable(name) for name in ("Threshold", "Error", "Share of the cost")])
+RANKING = Domain(
+    [ContinuousVariable("Error"), ContinuousVariable("Threshold")],
+    None,
+    [StringVariable("Feature")],
+)
+
+
+def error_table(search: Search) -> Table:
+    """At every midpoint. Error gives each side its plain majority, whatever the costs."""
+    errors = search.sweep.losses(np.ones(len(search.costs))) / search.totals.sum()
+    table = Table.from_numpy(ERRORS, np.column_stack([search.thresholds, errors, search.losses]))
+    table.name = "Errors"
+    return table
+
+
+def ranking_table(sheet: Sheet, found: Ranking) -> Table:
+    numbers = np.array([(found.losses[j], found.thresholds[j]) for j in found.order], dtype=float)
+    names = np.array([[sheet.features[j].name] for j in found.order], dtype=object)
+    table = Table.from_numpy(RANKING, finite(numbers), metas=names)
+    table.name = "Ranking"
+    return table

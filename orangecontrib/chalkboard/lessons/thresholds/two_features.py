@@ -1,0 +1,175 @@
+"""Two features together: a line to try, and the line with the fewest mistakes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from ...methods.arrays import Floats
+from ...methods.lines import MOST_EXACT_POINTS, Divide, side_of
+from ...methods.thresholds import Verdicts, tally
+from ...working.chart import QUERY, Axis, Chart, Field, Handle, Line, Mark, Points
+from ...working.inline import Command, Inline, Link, Swatch, say
+from ...working.numbers import bracketed, number
+from ...working.steps import Block, Formula, Text
+from ..base import OwnLine
+from ..plane import class_legend, column_axis_of, encoded_name, marker_size, padded
+from ..sheet import Sheet
+from .counting import mistakes
+
+#: Cells each way in the tint under a line, which the line itself covers the edge of.
+TINT = 200
+
+
+class Board:
+    """The plane of a line's two columns, with every row's place in it."""
+
+    def __init__(self, sheet: Sheet, best: Divide) -> None:
+        self.sheet, self.best = sheet, best
+        self.points = best.points(sheet.table.X)
+        self.drawn, self.labels = self.points[sheet.sample], sheet.y[sheet.sample]
+        self.low, self.high = np.array(
+            [padded(column.min(), column.max(), 0.08) for column in self.drawn.T]
+        ).T
+        self.centre, self.width = (
+            part[list(best.columns)] for part in (best.encoding.centre, best.encoding.width)
+        )
+        self._counted = (
+            self.points[sheet.used],
+            sheet.y[sheet.used].astype(np.intp),
+            sheet.weights[sheet.used],
+        )
+
+    def shown(self, points: Floats) -> tuple[Floats, Floats]:
+        x, y = (self.centre + self.width * points).T
+        return x, y
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        spans = self.shown(np.array([self.low, self.high]))
+        return [
+            column_axis_of(self.sheet, self.best.encoding, c, *span)
+            for c, span in zip(self.best.columns, spans, strict=True)
+        ]
+
+    def through(self, line: OwnLine) -> tuple[Floats, float, Floats]:
+        """The normal, offset and two ends of a line given in shares of the picture."""
+        ends = self.low + np.array(line) * (self.high - self.low)
+        dx, dy = ends[1] - ends[0]
+        normal = np.array([-dy, dx]) / np.hypot(dx, dy) if dx or dy else np.array([0.0, 1.0])
+        return normal, float(normal @ ends[0]), ends
+
+    def verdicts(self, normal: Floats, offset: float) -> Verdicts:
+        points, y, w = self._counted
+        costs = self.best.verdicts.costs
+        return Verdicts(tally(side_of(points, normal, offset), y, w, len(costs), 2), costs)
+
+    def chart(
+        self,
+        normal: Floats,
+        offset: float,
+        verdicts: Verdicts,
+        spoils: tuple[str, ...],
+        *over: Mark,
+    ) -> Chart:
+        edges = np.linspace(self.low, self.high, TINT + 1)
+        middles = edges[:-1] / 2 + edges[1:] / 2
+        sides = (normal[0] * middles[:, 0] + normal[1] * middles[:, 1, None] >= offset).astype(int)
+        marks: list[Mark] = [Field(*self.shown(edges), verdicts.labels[sides], bordered=False)]
+        if np.isfinite(offset):
+            reach = np.array([normal[1], -normal[0]]) * 2 * np.abs([self.low, self.high]).max()
+            marks.append(
+                Line(*self.shown(normal * offset + np.array([-reach, reach])), "ink", width=1.2)
+            )
+        (x, y), size = self.shown(self.drawn), marker_size(len(self.drawn))
+        for k in self.sheet.classes:
+            of = self.labels == k
+            marks.append(Points(x[of], y[of], k, size=size, rows=self.sheet.sample[of]))
+        wrong = verdicts.labels[side_of(self.drawn, normal, offset)] != self.labels
+        marks.append(Points(x[wrong], y[wrong], "ink", "cross", size, spoils=spoils))
+        some = f"\u2003{len(x):,}\u00a0of\u00a0{len(self.sheet.used):,}\u00a0rows" * (
+            len(x) < len(self.sheet.used)
+        )
+        caption = (
+            Swatch("ink", "cross"),
+            "wrong\u2003",
+            class_legend(self.sheet, self.sheet.classes),
+            some,
+        )
+        return Chart(caption, self.axes[0], self.axes[1], (*marks, *over))
+
+    def name(self, side: int) -> Inline:
+        return encoded_name(self.sheet, self.best.encoding, self.best.columns[side])
+
+    def star(self, values: Floats) -> Points:
+        x, y = self.shown(self.best.points(values[None]).clip(self.low, self.high))
+        return Points(x, y, "accent", "star", rows=[QUERY])
+
+    def in_own_units(self) -> tuple[Floats, float]:
+        """w and t, such that the second side is where w · x ≥ t."""
+        varies = self.best.encoding.scale.spread[list(self.best.columns)] > 0
+        w = self.best.normal / self.width * varies
+        size = np.abs(w).max() or 1
+        return w / size, float((self.best.offset + w @ self.centre) / size)
+
+
+def try_line(board: Board, line: OwnLine) -> Iterator[Block]:
+    normal, offset, ends = board.through(line)
+    verdicts = board.verdicts(normal, offset)
+    yield Text(
+        say(
+            "Two clues can do better than either alone. Draw the rows by {} and {}, and part them "
+            "with a straight line: a **decision boundary**.",
+            board.name(0),
+            board.name(1),
+        )
+    )
+    yield from mistakes(
+        board.sheet, verdicts, lambda: side_of(board.points, normal, offset), "own line"
+    )
+    yield Text("Drag the two handles in the picture. Choose other clues under Picture.", "hint")
+    handles = (
+        Handle(x, y, "line", i) for i, (x, y) in enumerate(zip(*board.shown(ends), strict=True))
+    )
+    yield board.chart(normal, offset, verdicts, (), *handles)
+
+
+def best_line(board: Board, in_use: bool) -> Iterator[Block]:
+    best, sheet = board.best, board.sheet
+    if best.exact:
+        yield Text(
+            "Turn a line once round each point, and every way to part the rows comes up. So no "
+            "line makes fewer mistakes than this one."
+        )
+    else:
+        yield Text(
+            f"With more than {MOST_EXACT_POINTS:,} different points, lines are turned round a "
+            "sample of them. This line is good, but a better one may exist.",
+            "warning",
+        )
+    if np.isfinite(best.offset):
+        w, t = board.in_own_units()
+        flip = bool(w[np.abs(w).argmax()] < 0)  # so that the larger weight reads as +1
+        w, t = (-w, -t) if flip else (w, t)
+        terms = [(bracketed(number(w[side])), "\u202f×\u202f", board.name(side)) for side in (0, 1)]
+        yield Formula(
+            (
+                terms[0],
+                "+",
+                terms[1],
+                " > " if flip else " ≥ ",
+                number(t),
+                " means ",
+                sheet.klass(best.verdicts.labels[int(not flip)]),
+            )
+        )
+    yield from mistakes(
+        sheet, best.verdicts, lambda: side_of(board.points, best.normal, best.offset), "line"
+    )
+    if sheet.has_unknown[best.encoding.feature].any():
+        yield Text("An unknown value stands at its column's mean.", "note")
+    if not in_use:
+        yield Text(
+            Link("Put this line on the output", Command("rule", "line"), button=True), "hint"
+        )
+    yield board.chart(best.normal, best.offset, best.verdicts, ("line mistakes",))

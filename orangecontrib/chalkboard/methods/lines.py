@@ -1,0 +1,170 @@
+"""The straight line with the fewest mistakes in a plane.
+
+Any line can be nudged and slid until it passes through just one point, without another changing
+sides. So turning a line once round each point, which may itself go to either side, meets every way
+in which a line can part the points. That takes n² log n steps.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints, Matrix, map_blocks
+from .margins.encoding import Encoding
+from .margins.kernels import Kernel
+from .margins.solvers import Problem, Unsettled, solve
+from .stumps import TIE, weight_right
+from .threads import Progress
+from .thresholds import Verdicts, best_threshold, tally
+
+#: With more distinct points than this, the search turns round a sample of them.
+MOST_EXACT_POINTS = 1_000
+#: Directions closer than this, in radians, are the same: the points are in a row.
+SAME_DIRECTION = 1e-9
+
+
+@dataclass(frozen=True)
+class Divide:
+    """The side of a point is 1 where z · normal ≥ offset. z are two of the encoding's columns."""
+
+    encoding: Encoding
+    columns: tuple[int, ...]
+    normal: Floats
+    offset: float
+    exact: bool
+    verdicts: Verdicts
+
+    def points(self, x: Matrix) -> Floats:
+        return plane_points(self.encoding, self.columns, x)
+
+    def branches(self, x: Matrix) -> Ints:
+        return side_of(self.points(x), self.normal, self.offset)
+
+
+def _encoded(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
+    parts = map_blocks(lambda _, block: encoding(block)[:, columns], x)
+    return np.vstack([np.empty((0, len(columns))), *parts])
+
+
+def plane_points(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
+    """With one column, the second coordinate is 0."""
+    return np.pad(_encoded(encoding, columns, x), ((0, 0), (0, 2 - len(columns))))
+
+
+def along(points: Floats, normal: Floats) -> Floats:
+    """Written out, so that equal points get equal sums wherever they stand in the table."""
+    return points[:, 0] * normal[0] + points[:, 1] * normal[1]
+
+
+def side_of(points: Floats, normal: Floats, offset: float) -> Ints:
+    return (along(points, normal) >= offset).astype(np.intp)
+
+
+def _best_direction(points: Floats, weights: Floats, progress: Progress) -> float:
+    """The angle of a best line. `points` are distinct, and `weights` is classes by points."""
+    n, totals = len(points), weights.sum(axis=1)
+    best, step = (-np.inf, 0.0, 0.0), max(1, 60_000 // n)
+    for first in range(0, n, step):
+        progress(first / n)
+        pivots = np.arange(first, min(first + step, n))
+        dx, dy = (points[None, :, i] - points[pivots, i, None] for i in (0, 1))
+        # Left of a level line through the pivot. In half a turn, each point crosses once.
+        left = (dy > 0) | ((dy == 0) & (dx > 0))
+        angles = np.where(left, np.arctan2(dy, dx), np.arctan2(-dy, -dx)) % np.pi
+        crossing = np.where(left, -1.0, 1.0)
+        crossing[np.arange(len(pivots)), pivots] = 0
+        order = np.argsort(angles, axis=1)
+        angles = np.take_along_axis(angles, order, axis=1)
+        gaps = np.diff(angles, axis=1, append=np.pi)
+        crossing = np.take_along_axis(crossing, order, axis=1)
+        on_left = [(left @ w)[:, None] + np.cumsum(crossing * w[order], axis=1) for w in weights]
+        with_pivot = (side + w[pivots, None] for side, w in zip(on_left, weights, strict=True))
+        right = np.maximum(weight_right(on_left, totals), weight_right(with_pivot, totals))
+        right[gaps <= SAME_DIRECTION] = -np.inf
+        tolerance = TIE * totals.sum()
+        # Of equally good lines, the one with the most room to turn.
+        at = np.unravel_index(
+            np.where(right >= right.max() - tolerance, gaps, -1).argmax(), gaps.shape
+        )
+        if right[at] > best[0] + tolerance or (
+            right[at] >= best[0] - tolerance and gaps[at] > best[1]
+        ):
+            best = right[at], gaps[at], angles[at] + gaps[at] / 2
+    return best[2]
+
+
+def best_line(
+    points: Floats, y: Ints, w: Floats, classes: int, progress: Progress
+) -> tuple[Floats, float, bool]:
+    """(normal, offset, whether it is certainly the best). It does not depend on the rows' order."""
+    both, which = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
+    distinct, exact = np.column_stack([both.real, both.imag]), len(both) <= MOST_EXACT_POINTS
+    weights = tally(which, y, w, classes, len(both))
+    some = (
+        slice(None)
+        if exact
+        else np.random.RandomState(0).permutation(len(both))[:MOST_EXACT_POINTS]
+    )
+    angle = _best_direction(distinct[some], weights[:, some], progress)
+    # Past that size, the sample's angle and its neighbours are tried on every row, as are the axes.
+    angles = [angle] if exact else [*(angle + np.linspace(-0.12, 0.12, 9)), 0, np.pi / 2]
+    tried = []
+    for turned in angles:
+        progress(1)
+        normal = np.array([-np.sin(turned), np.cos(turned)])
+        tried.append((*best_threshold(along(points, normal), y, w, classes), normal))
+    offset, _, normal = min(tried, key=lambda attempt: attempt[1])
+    if exact:
+        normal, offset = _widest(distinct, normal, offset, progress)
+    return normal, offset, exact
+
+
+def _widest(
+    points: Floats, normal: Floats, offset: float, progress: Progress
+) -> tuple[Floats, float]:
+    """Of the lines that part the points in the same way, the one farthest from them."""
+    sides = side_of(points, normal, offset)
+    if sides.all() or not sides.any():
+        return normal, offset
+    near = np.concatenate(
+        [
+            own[np.argsort(np.abs(along(points[own], normal) - offset))[:100]]
+            for own in map(np.flatnonzero, (sides, 1 - sides))
+        ]
+    )
+    try:
+        found = solve(
+            Problem(points[near], 2.0 * sides[near] - 1, np.full(len(near), 1e7), Kernel()),
+            progress,
+        )
+    except Unsettled:
+        return normal, offset
+    assert found.w is not None
+    length = np.hypot(*found.w) or 1
+    wider = found.w / length, -found.b / length
+    return wider if (side_of(points, *wider) == sides).all() else (normal, offset)
+
+
+def fit_divide(
+    x: Matrix, y: Ints, w: Floats, costs: Floats, encoding: Encoding, progress: Progress
+) -> Divide:
+    """Over the encoding's features. A categorical one is reduced to its most telling value."""
+    used, classes = w > 0, len(costs)
+    x, y, w = x[used], y[used], w[used]
+    costed, columns = w * costs[y], []
+    for feature in dict.fromkeys(encoding.feature.tolist()):
+        own = np.flatnonzero(encoding.feature == feature).tolist()
+        if len(own) > 1:
+            z = _encoded(encoding, tuple(own), x)
+            own = [
+                own[
+                    int(
+                        np.argmin([best_threshold(values, y, costed, classes)[1] for values in z.T])
+                    )
+                ]
+            ]
+        columns += own
+    points = plane_points(encoding, tuple(columns), x)
+    normal, offset, exact = best_line(points, y, costed, classes, progress)
+    weights = tally(side_of(points, normal, offset), y, w, classes, 2)
+    return Divide(encoding, tuple(columns), normal, float(offset), exact, Verdicts(weights, costs))

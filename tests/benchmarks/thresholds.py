@@ -1,0 +1,52 @@
+"""The threshold search beside a scikit-learn stump, and the two widgets' drags."""
+
+import numpy as np
+from Orange.data import DiscreteVariable, Domain, Table
+from sklearn.datasets import make_classification
+from sklearn.tree import DecisionTreeClassifier
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
+from orangecontrib.chalkboard.widgets.owthreshold import OWThreshold
+from orangecontrib.chalkboard.working.inline import Command
+from tests.benchmarks.ensembles import table
+from tests.benchmarks.timing import APP, opened, race, seconds, time_widget
+
+
+def time_moves(title, widget, move, places):
+    times = [seconds(lambda at=at: (move(at), APP.processEvents()), 1) for at in places]
+    print(f"{title}: {1000 * np.median(times):.0f} ms a move, at worst {1000 * max(times):.0f} ms")
+    widget.onDeleteWidget()
+    widget.close()
+
+
+def run():
+    fish = cb.load_dataset("fish")
+    long = table(*make_classification(200_000, 20, n_informative=10, random_state=0))
+    x, y = make_classification(50_000, 20, n_informative=10, n_classes=8, random_state=1)
+    classes = Table.from_numpy(
+        Domain(long.domain.attributes, DiscreteVariable("Class", tuple("ABCDEFGH"))), x, y
+    )
+    for name, data in (("200,000 × 20", long), ("50,000 × 20, 8 classes", classes), ("fish", fish)):
+        race(
+            f"Search, {name}",
+            lambda d=data: cb.ThresholdLearner()(d),
+            {
+                "scikit-learn's stump": lambda d=data: DecisionTreeClassifier(max_depth=1).fit(
+                    d.X, d.Y
+                )
+            },
+        )
+    for data in (fish, long[:2_000], long):
+        widget, _, _ = opened(OWThreshold, data, step_key="try")
+        values = data.X[:, widget.lesson.rule.feature]
+        time_moves(
+            f"Dragging the threshold, {len(data):,} rows",
+            widget,
+            lambda at, w=widget: w.command(Command("threshold", (0, at))),
+            np.linspace(values.min(), values.max(), 30),
+        )
+    widget, _, _ = opened(OWOverfitting, fish, step_key="dial")
+    time_moves("The complexity slider, fish", widget, widget.slider.setValue, [*range(11)] * 2)
+    time_widget("Fish Threshold Search, 200,000 × 20", OWThreshold, long)
+    time_widget("Overfitting Explorer, fish", OWOverfitting, fish)

@@ -1,0 +1,51 @@
+"""The tutorials on sorting fish."""
+
+from .nodes import data_table, file_node, overfitting, test_and_score, threshold
+from .ows import Link, Tutorial
+
+
+def sorting() -> Tutorial:
+    data = file_node("Fish (constructed)", "fish", (80, 315))
+    ours = threshold((270, 225), feature="length", tried=5.0, step_key="try")
+    scores = test_and_score((460, 335))
+    return Tutorial(
+        "210-fish",
+        "Chalkboard: Sorting fish",
+        "Tell salmon from sea bass: by a guessed threshold, the best one, a better clue, and then "
+        "a line on both clues.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(data, "data", scores, "train_data"),
+            Link(ours, "learner", scores, "learner"),
+            Link(ours, "misclassified", data_table("Wrong fish", (460, 225)), "data"),
+        ],
+        do="Double-click **Fish Threshold Search**, and drag the threshold. Then step on: watch "
+        "the search, try lightness, and try a line.",
+        look_for="The error falls from 34% at length 5 to 20% at length 9, to 8% at lightness "
+        "3.5, and to 4% with the best line.",
+        question="If a sea bass in a salmon tin costs four times as much as the reverse, which "
+        "way does the threshold move, and why?",
+    )
+
+
+def too_complex() -> Tutorial:
+    data = file_node("Fish (constructed)", "fish", (80, 225))
+    new = file_node("New fish (constructed)", "fish-new", (80, 335))
+    ours = overfitting((270, 280), level=0, step_key="dial")
+    return Tutorial(
+        "220-overfitting",
+        "Chalkboard: Overfitting",
+        "A boundary that bends enough gets every fish right. Then new fish arrive.",
+        [
+            Link(data, "data", ours, "data"),
+            Link(new, "data", ours, "test_data"),
+            Link(ours, "errors", data_table("Errors", (460, 280)), "data"),
+        ],
+        do="Double-click **Overfitting Explorer**, and move the slider all the way to the right. "
+        "Then step on, ask for other samples, and follow the folds.",
+        look_for="At γ = 100 the error is 0% on the training fish, and 25% on the new ones.",
+        question="Which setting would you ship, if you were not allowed to look at the new fish?",
+    )
+
+
+TUTORIALS = [sorting(), too_complex()]
