@@ -64,6 +64,17 @@ def encoded_name(sheet: Sheet, encoding: Encoding, c: int) -> Inline:
     return (name, " is ", value_of(var, value)) if value >= 0 and var.values else name
 
 
+def encoded_factor(sheet: Sheet, encoding: Encoding, c: int) -> Inline:
+    """The column's name as it can stand in a product."""
+    name = encoded_name(sheet, encoding, c)
+    return name if encoding.category[c] < 0 else ("[", name, "]")
+
+
+def scatter_within(count: int) -> Floats:
+    """Even offsets within ±½ on two axes, to spread rows that share a category."""
+    return np.arange(count)[:, None] * np.array([0.618034, 0.754878]) % 1 - 0.5
+
+
 def column_axis_of(sheet: Sheet, encoding: Encoding, c: int, low: float, high: float) -> Axis:
     """For one of an encoding's columns, in the table's own units."""
     low, high = (float(low), float(high)) if low < high else padded(low, high)

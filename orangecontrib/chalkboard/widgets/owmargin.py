@@ -16,8 +16,8 @@ from ..learners.margins import MAX_DEGREE, MarginLearner
 from ..lessons.base import FIRST_LINE, Lesson, OwnLine, with_end
 from ..lessons.margins import MarginLesson, outputs
 from ..lessons.margins.answer import KERNEL_NAMES
+from ..lessons.margins.own_line import Attempt
 from ..lessons.margins.scene import MarginView
-from ..lessons.margins.street import Attempt
 from ..views.controls import Choice, NumberField, PowerSlider, check_box, show_rows
 from ..working.inline import Command, Name
 from .animation import StepAnimation

@@ -15,7 +15,7 @@ from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import data_and_question
 from ..plane import Plane
 from ..sheet import Sheet
-from . import answer, street, supports
+from . import answer, own_line, street, supports
 from .lift import Lift, kernel_trick, lift_for
 from .scene import Drawn, MarginView, Scene
 
@@ -94,7 +94,7 @@ class MarginLesson(Lesson):
         if scene is not None:
             pages.append(Page("scaling", "Rows as points", partial(street.scaling, scene)))
             if sheet.classes:
-                pages.append(Page("own line", "Your own line", partial(street.own_line, scene)))
+                pages.append(Page("own line", "Your own line", partial(own_line.own_line, scene)))
                 pages.append(Page("widest", "The widest street", partial(street.widest, scene)))
             else:
                 pages.append(Page("widest", "The tube", partial(street.tube, scene)))

@@ -64,10 +64,11 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
     if len(street.rows) <= MOST_LABELS:
         x, y = (part[drawn.supports] for part in scene.spots(board))
         own = alphas[np.searchsorted(street.rows, drawn.rows[drawn.supports])]
-        marks += [
-            Label(a, b, f"\u2003α {plain(about(solved(alpha, size)))}", (0, 0.5))
-            for a, b, alpha in zip(x, y, own, strict=True)
-        ]
+        across = scene.spots(board)[0]
+        for a, b, alpha, goal in zip(x, y, own, drawn.goals[drawn.supports], strict=True):
+            left = across[drawn.goals == goal].mean() < across.mean()  # clear of the street
+            text = f"\u2003α {plain(about(solved(alpha, size)))}\u2003"
+            marks.append(Label(a, b, text, (float(left), 0.5)))
     caption = Swatch("ink", "ring"), "support vector"
     if refit is None:
         if 0 < len(street.rows) < drawn.count and not street.approximate:

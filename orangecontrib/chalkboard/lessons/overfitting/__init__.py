@@ -13,7 +13,7 @@ from ..base import Lesson, View
 from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import conclusion, data_and_question
 from ..plane import Plane
-from . import pictures, steps
+from . import folds, pictures, steps
 from .steps import DialView, Scene
 from .study import Study
 
@@ -81,11 +81,11 @@ class OverfittingLesson(Lesson):
                 Page(
                     f"fold {i + 1}",
                     f"Cross-validation, fold {i + 1}",
-                    partial(steps.fold, scene, i),
+                    partial(folds.fold, scene, i),
                 )
                 for i in range(len(study.folds))
             ),
-            *[Page("choice", "Choosing the complexity", partial(steps.choice, scene))]
+            *[Page("choice", "Choosing the complexity", partial(folds.choice, scene))]
             * bool(study.folds),
             Page("errors", "How good is it?", partial(self._ending, scene)),
         ]

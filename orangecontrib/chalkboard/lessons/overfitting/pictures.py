@@ -10,7 +10,7 @@ from ...learners.checks import targets
 from ...methods.arrays import Bools, Floats, Ints, dense, finite
 from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
-from ..plane import column_axis, marker_size, share_axis
+from ..plane import column_axis, marker_size, scatter_within, share_axis
 from ..sheet import Sheet
 from .study import Fit, Study
 
@@ -33,8 +33,7 @@ def _places(sheet: Sheet, study: Study, new: bool) -> tuple[Floats, Floats, Floa
     table = study.new if new else study.train
     columns, labels = [*finite(dense(table.X[:, study.features])).T], targets(table)
     variables = [*(sheet.features[j] for j in study.features), sheet.target]
-    # Rows that share a category are spread within it.
-    spread = (np.arange(len(labels))[:, None] * np.array([0.618034, 0.754878]) % 1 - 0.5) * 0.7
+    spread = scatter_within(len(labels)) * 0.7
     x, y = (
         values + spread[:, i] * var.is_discrete
         for i, (values, var) in enumerate(zip([*columns, labels][:2], variables, strict=False))
@@ -121,9 +120,9 @@ def dial_chart(
             Label(best, judge[best] + top * 0.04, "best", (0.5, 0), "good"),
         ]
         if judge[0] > judge[best]:
-            marks.append(Label(0.15, top * 0.74, "← underfitting", (0, 0.5), "bad"))
+            marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
         if judge[-1] > judge[best]:
-            marks.append(Label(places[-1] - 0.15, top * 0.74, "overfitting →", (1, 0.5), "bad"))
+            marks.append(Label(places[-1] - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
     marks.append(Cursor(level, f"{dial} = {study.values[level]:g}", "level"))
     ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))
     keys = joined(

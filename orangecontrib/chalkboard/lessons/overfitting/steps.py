@@ -1,16 +1,15 @@
-"""The steps on overfitting: the dial, the weights, other samples, more data, and the folds."""
+"""The steps on overfitting: the dial, the weights, other samples and more data."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...learners.complexity import FAMILIES
 from ...learners.margins import MarginModel
 from ...working.chart import Axis, Chart, Line, Mark, Points
-from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Swatch, joined, say
+from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Swatch, say
 from ...working.numbers import counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..base import View
@@ -302,97 +301,3 @@ def more_data(scene: Scene) -> Iterator[Block]:
         share_axis("Error", float(top)),
         tuple(marks),
     )
-
-
-def fold(scene: Scene, which: int) -> Iterator[Block]:
-    study = scene.study
-    if not which:
-        yield Text(
-            say(
-                "Choosing by the new rows would use them up as a test. **Cross-validation** "
-                "chooses from the training rows alone: deal them into {} folds, and let each in "
-                "turn play the new rows.",
-                str(len(study.folds)),
-            )
-        )
-    else:
-        yield Text(f"Now fold {which + 1} is held out, and a new model learns from the others.")
-    trials = study.trials.get(scene.value)
-    if trials is None or (fit := trials.folds[which]) is None:
-        yield UNFIT if trials else WAITING
-        return
-    rows = []
-    for i, ((_, test), own) in enumerate(zip(study.folds[: which + 1], trials.folds, strict=False)):
-        wrong = test[own.wrong[test]] if own else test[:0]
-        count = Link(
-            number(len(wrong)), Select(f"wrong in fold {i + 1}", partial(study.table_rows, wrong))
-        )
-        blank = Blank(f"fold:{i}", f"The mistakes in fold {i + 1}", number(len(wrong)).value, count)
-        rows.append(
-            (
-                str(i + 1),
-                Link(number(len(test)), Select(f"fold {i + 1}", partial(study.table_rows, test))),
-                blank,
-            )
-        )
-    yield Grid(("Fold", "Rows", "Wrong"), tuple(rows), (which,))
-    caption = (
-        f"Solid: fold {which + 1}, held out. Hollow: learnt from.\u2003",
-        Swatch("ink", "cross"),
-        "wrong",
-    )
-    yield pictures.boundary(
-        scene.sheet, study, fit, caption, tested=study.folds[which][1], spoils=(f"fold:{which}",)
-    )
-
-
-def choice(scene: Scene) -> Iterator[Block]:
-    study = scene.study
-    yield Text(
-        "Add up the folds' mistakes. Do that for every setting, and choose the lowest; among "
-        "equals, the simplest."
-    )
-    if not study.climbed:
-        yield WAITING
-        return
-    training, _, errors = study.errors()
-    if np.isfinite(errors[scene.level]):
-        share = number(errors[scene.level])
-        total = Fraction(
-            joined("+", map(number, study.rungs[scene.value].fold_mistakes)),
-            number(len(study.rows)),
-        )
-        yield Formula(
-            (
-                "error",
-                "=",
-                total,
-                *equals(Blank("folds", "The cross-validation error", share.value, share)),
-            )
-        )
-    if not scene.has_dial or np.isnan(errors).all():
-        if scene.fit:
-            yield from scene.pair(scene.fit)
-        return
-    best = int(np.nanargmin(errors))
-    chosen = study.rungs[study.values[best]].fit
-    verdict = (
-        f" Only now look at the new rows: it errs on {percent(chosen.new_error)} of them."
-        if chosen and len(study.new)
-        else ""
-    )
-    yield Text(
-        f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}", "result"
-    )
-    if best != scene.level:
-        yield Text(
-            Link("Move the slider there", Command("level", (None, best)), button=True), "hint"
-        )
-    chart = pictures.dial_chart(
-        study,
-        scene.dial,
-        scene.level,
-        [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
-        errors,
-    )
-    yield replace(chart, marks=tuple(replace(mark, spoils=("folds",)) for mark in chart.marks))

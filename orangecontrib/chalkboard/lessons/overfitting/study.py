@@ -23,11 +23,11 @@ SAMPLES = 6
 SHARES, DRAWS = (0.125, 0.25, 0.5, 1.0), 4
 
 
-def sharp_regions(classify: Callable[[Floats, Floats], Floats], refinements: int) -> Ints:
+def sharp_regions(classify: Callable[[Floats, Floats], Floats]) -> Ints:
     """The class of every cell of the unit square, bottom row first, asking only near borders."""
     size = COARSE
     regions, unsure = np.zeros((size, size), dtype=np.int16), np.ones((size, size), dtype=bool)
-    for step in range(refinements + 1):
+    for step in range(REFINEMENTS + 1):
         if step:
             around = np.lib.stride_tricks.sliding_window_view(
                 np.pad(regions, 1, mode="edge"), (3, 3)
@@ -116,19 +116,17 @@ class Study:
         self.rungs: dict[float, Rung] = {}
         self.trials: dict[float, Trials] = {}
 
-    def fit(
-        self, value: float, rows: Ints, refinements: int | None, progress: Progress
-    ) -> Fit | None:
+    def fit(self, value: float, rows: Ints, drawn: bool, progress: Progress) -> Fit | None:
         learner = copy.copy(self.learner)
         learner.value = value
         try:
             model = learner(self.train[rows], lambda _: progress(0))
-            job = partial(self._judged, model, rows, refinements)
+            job = partial(self._judged, model, rows, drawn)
             return job() if learner.guest is None else patiently(job, progress)
         except Refusal:
             return None
 
-    def _judged(self, model: ComplexityModel, rows: Ints, refinements: int | None) -> Fit:
+    def _judged(self, model: ComplexityModel, rows: Ints, drawn: bool) -> Fit:
         def classify(*shares: Floats) -> Floats:
             x = np.full((len(shares[0]), len(self.features)), np.nan)
             for i, (j, axis, share) in enumerate(
@@ -145,7 +143,7 @@ class Study:
             model(self.train) != targets(self.train),
             new_said,
             new_said != targets(self.new),
-            None if refinements is None else sharp_regions(classify, refinements),
+            sharp_regions(classify) if drawn else None,
         )
 
     def table_rows(self, places: Ints) -> Ints:
@@ -153,8 +151,8 @@ class Study:
 
     def climb(self, value: float, progress: Progress) -> None:
         if value not in self.rungs:
-            fit = self.fit(value, np.arange(len(self.rows)), REFINEMENTS, progress)
-            fits = [(self.fit(value, train, None, progress), test) for train, test in self.folds]
+            fit = self.fit(value, np.arange(len(self.rows)), True, progress)
+            fits = [(self.fit(value, train, False, progress), test) for train, test in self.folds]
             self.rungs[value] = Rung(
                 fit, np.array([np.nan if f is None else f.wrong[test].sum() for f, test in fits])
             )
@@ -176,7 +174,7 @@ class Study:
 
         def fits(share: float, pictures: int, count: int) -> list[Fit]:
             found = (
-                self.fit(value, drawn(seed, share), 1 if seed < pictures else None, progress)
+                self.fit(value, drawn(seed, share), seed < pictures, progress)
                 for seed in range(count)
             )
             return [fit for fit in found if fit is not None]
@@ -185,7 +183,7 @@ class Study:
         self.trials[value] = Trials(
             fits(0.5, SAMPLES, SAMPLES),
             growing,
-            [self.fit(value, train, 1, progress) for train, _ in self.folds],
+            [self.fit(value, train, True, progress) for train, _ in self.folds],
         )
 
     @property

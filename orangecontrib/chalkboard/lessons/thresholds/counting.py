@@ -39,11 +39,11 @@ def mistakes(
         return sheet.link(about(number(value)), (sheet.class_name(true), " ", called), test)
 
     terms: list[Inline] = [
-        (cell(k, None, missed[k]), "\u00a0", sheet.class_name(k))
+        (cell(k, None, missed[k]), "\u00a0(", sheet.class_name(k), ")")
         for k in sorted(shown, key=lambda k: missed[k])
     ]
     if len(shown) < len(sheet.classes):
-        terms.append((number(missed.sum() - missed[shown].sum()), "\u00a0others"))
+        terms.append((number(missed.sum() - missed[shown].sum()), "\u00a0(others)"))
     wrong, share = number(missed.sum()), number(error_share(verdicts))
     count = Blank(
         f"{key} mistakes",

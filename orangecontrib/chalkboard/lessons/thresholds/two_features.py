@@ -13,7 +13,15 @@ from ...working.inline import Command, Inline, Link, Swatch, say
 from ...working.numbers import bracketed, number
 from ...working.steps import Block, Formula, Text
 from ..base import OwnLine
-from ..plane import class_legend, column_axis_of, encoded_name, marker_size, padded
+from ..plane import (
+    class_legend,
+    column_axis_of,
+    encoded_factor,
+    encoded_name,
+    marker_size,
+    padded,
+    scatter_within,
+)
 from ..sheet import Sheet
 from .counting import mistakes
 
@@ -81,7 +89,9 @@ class Board:
             marks.append(
                 Line(*self.shown(normal * offset + np.array([-reach, reach])), "ink", width=1.2)
             )
-        (x, y), size = self.shown(self.drawn), marker_size(len(self.drawn))
+        shared = self.best.encoding.category[list(self.best.columns)] >= 0
+        x, y = self.shown(self.drawn + scatter_within(len(self.drawn)) * 0.13 * shared)
+        size = marker_size(len(x))
         for k in self.sheet.classes:
             of = self.labels == k
             marks.append(Points(x[of], y[of], k, size=size, rows=self.sheet.sample[of]))
@@ -151,7 +161,10 @@ def best_line(board: Board, in_use: bool) -> Iterator[Block]:
         w, t = board.in_own_units()
         flip = bool(w[np.abs(w).argmax()] < 0)  # so that the larger weight reads as +1
         w, t = (-w, -t) if flip else (w, t)
-        terms = [(bracketed(number(w[side])), "\u202f×\u202f", board.name(side)) for side in (0, 1)]
+        terms = [
+            (bracketed(number(weight)), "\u202f×\u202f", encoded_factor(sheet, best.encoding, c))
+            for weight, c in zip(w, best.columns, strict=True)
+        ]
         yield Formula(
             (
                 terms[0],
