@@ -107,3 +107,14 @@ class TestOverfitting(promises.Promises, driver.Driver):
         self.assertTrue(started.wait(30))
         self.feed(None, "learner")
         self.assertIsNone(self.output("model").learner.guest)
+
+    def test_the_verdicts_run_in_order_along_the_slider(self):
+        order = ["Underfitting", "About right", "Overfitting"]
+        for family in ("Nearest neighbours", "RBF kernel"):
+            self.fish("dial", family)
+            found = []
+            for level in range(self.widget.slider.maximum() + 1):
+                self.widget.slider.setValue(level)
+                found += [i for i, word in enumerate(order) if f"{word}:" in self.text()]
+            self.assertEqual(found, sorted(found))
+        self.assertEqual(set(found), {0, 1, 2})

@@ -28,15 +28,16 @@ class TestThreshold(promises.Promises, driver.Driver):
     def test_the_count_and_the_matrix_follow_the_drag_and_the_model_does_not(self):
         self.fish("try")
         model = self.output("model")
-        self.drag_threshold(9, 5)
+        self.drag_threshold(6, 5)
         self.assertIn("17/50 = 0.34", self.text())
+        self.assertAlmostEqual(self.widget.tried, 5, delta=0.2)
         self.assertIn("salmon | 7 | 16", self.text())
         self.assertIs(self.output("model"), model)
 
     def test_a_fixed_threshold_goes_to_the_learner_and_comes_back(self):
         self.fish("try")
         self.assertIsNone(self.output("learner").threshold)
-        self.drag_threshold(9, 5)
+        self.drag_threshold(6, 5)
         self.click(self.widget.fixed_box)
         self.settle()
         self.reopen()
@@ -86,3 +87,21 @@ class TestThreshold(promises.Promises, driver.Driver):
         np.testing.assert_allclose(errors.get_column("Error"), [0.42, 0.34, 0.2, 0.26, 0.44])
         self.assertEqual(list(self.output("ranking").metas[:, 0]), ["lightness", "length"])
         self.assertEqual(len(self.output("misclassified")), 10)
+
+    def test_a_cost_for_another_table_is_neither_shown_nor_used(self):
+        self.fish("line")
+        self.widget.command(Command("cost", 10))
+        self.settle()
+        self.assertIn("no line costs less", self.text())
+        self.feed(Table("iris"))
+        self.assertEqual(self.widget.cost_field.value(), 1)
+        self.assertFalse(self.output("learner").costs)
+
+    def test_a_dragged_threshold_stays_with_its_feature(self):
+        self.feed(cb.load_dataset("breast-cancer"))
+        self.go("try")
+        self.widget.command(Command("threshold", (0, 17.0)))
+        self.assertIn("worst radius is below 17,", self.text())
+        self.widget.cost_field.setValue(10)
+        self.settle()
+        self.assertIn("worst perimeter 83.375", self.text())

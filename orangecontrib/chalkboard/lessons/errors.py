@@ -82,7 +82,12 @@ def error_blocks(sheet: Sheet, errors: Errors | None, model: Model) -> Iterator[
 
     wrong = None
     if sheet.classes:
-        yield Text(say("The **error** is the share of rows that the model gets wrong."))
+        yield Text(
+            say(
+                "The **error** is the share of rows that the model gets wrong."
+                + " Here each row counts once, whatever its weight." * sheet.weighted
+            )
+        )
         wrong = Select("the mistakes", lambda: np.flatnonzero(mistakes(model, sheet)))
     else:
         yield Text(

@@ -173,10 +173,12 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         return [] if table is None else [var.name for var in table.domain.attributes]
 
     def shown_features(self) -> list[str] | None:
-        """The two under Picture, or else the table's first two; one if the target goes up."""
+        """The two under Picture, or else two numbers if it has them; one if the target goes up."""
         box, names = self.picture_box, self.feature_names()
         kept = list(dict.fromkeys(name for name in (box.across, box.up) if name in names))
         target = self.data and self.data.domain.class_var
+        if (table := self.data if self.lesson is None else self.lesson.sheet.table) is not None:
+            names.sort(key=lambda name: table.domain[name].is_discrete)
         alone = kept and target and box.up == target.name
         return (kept if alone else list(dict.fromkeys([*kept, *names]))[:2]) or None
 

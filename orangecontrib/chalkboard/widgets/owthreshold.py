@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from AnyQt.QtCore import QSignalBlocker
 from AnyQt.QtWidgets import QFormLayout
 from Orange.data import Table
 from Orange.widgets import gui
@@ -45,6 +46,8 @@ class OWThreshold(OWLesson):
     #: None searches for the best.
     feature: str | None = Setting(None, schema_only=True)
     tried: float | None = Setting(None, schema_only=True)
+    #: The feature that `tried` was dragged along.
+    tried_on: str | None = Setting(None, schema_only=True)
     fixed: bool = Setting(False, schema_only=True)
     costly: str | None = Setting(None, schema_only=True)
     cost: float = Setting(1.0, schema_only=True)
@@ -66,7 +69,10 @@ class OWThreshold(OWLesson):
             "Fix my threshold", "Keep the threshold instead of searching", self._fix, self.fixed
         )
         self.promise = label(wrap=True)
-        self.costly_choice = Choice("The class that is costly to get wrong", self._choose_costly)
+        self.costly_choice = Choice(
+            "The class that is costly to get wrong",
+            lambda _: self._set_cost(self.cost_field.value()),
+        )
         self.cost_field = NumberField("Its cost", 0.01, 1000, 1, 2, self.cost, self._set_cost)
         self.cost_field.setPrefix("× ")
         form.addRow("Output", self.rule_choice)
@@ -85,6 +91,21 @@ class OWThreshold(OWLesson):
             and self.feature is not None
         )
 
+    def _clue(self) -> str | None:
+        """The feature that the lesson cuts."""
+        return self.lesson.sheet.features[self.lesson.rule.feature].name if self.lesson else None
+
+    def _tried_here(self) -> float | None:
+        return self.tried if self.tried_on in (None, self._clue()) else None
+
+    def _tried_text(self) -> str:
+        var = (
+            self.data.domain[self.feature]
+            if self.data and self.feature in self.data.domain
+            else None
+        )
+        return var.str_val(self.tried) if var and var.is_time else f"{self.tried:.12g}"
+
     def _show_controls(self) -> None:
         sheet, search = self.lesson and self.lesson.sheet, self.lesson and self.lesson.search
         names = [var.name for var in sheet.features] if sheet else []
@@ -95,7 +116,7 @@ class OWThreshold(OWLesson):
         )
         self.fixed_box.setEnabled(self.fixed or (bool(search) and self.rule == "threshold"))
         self.promise.setText(
-            f"Test and Score keeps {self.tried:g}."
+            f"Test and Score keeps {self._tried_text()}."
             if self._is_fixed
             else "Test and Score searches afresh."
         )
@@ -108,6 +129,8 @@ class OWThreshold(OWLesson):
             else -1
         )
         self.costly_choice.offer([Name(name).shown for name in classes], shown)
+        with QSignalBlocker(self.cost_field):
+            self.cost_field.setValue(self.cost if self.costly in classes or not sheet else 1)
 
     def _choose_feature(self, index: int) -> None:
         if self.lesson is not None:
@@ -115,19 +138,17 @@ class OWThreshold(OWLesson):
                 Command("feature", self.lesson.sheet.features[index - 1].name if index else None)
             )
 
-    def _choose_costly(self, index: int) -> None:
-        if self.lesson is not None:
-            self.setter("costly")(self.lesson.sheet.target.values[index])
-
     def _set_cost(self, cost: float) -> None:
         if self.lesson is not None:
             self.costly = self.lesson.sheet.target.values[self.costly_choice.currentIndex()]
-        self.setter("cost")(cost)
+        self.cost = cost
+        self.settings_changed()
 
     def _fix(self, on: bool) -> None:
         if on and self.lesson is not None:
-            self.feature = self.lesson.sheet.features[self.lesson.rule.feature].name
-            self.tried = self.lesson.rule.threshold if self.tried is None else self.tried
+            tried = self._tried_here()
+            self.tried = self.lesson.first_try if tried is None else tried
+            self.feature = self.tried_on = self._clue()
         self.setter("fixed")(on)
 
     def _pair(self) -> list[str] | None:
@@ -157,7 +178,7 @@ class OWThreshold(OWLesson):
         return (
             "Best line"
             if self.rule == "line"
-            else f"Threshold fixed at {self.tried:g}"
+            else f"Threshold fixed at {self._tried_text()}"
             if self._is_fixed
             else "Best threshold"
         )
@@ -173,7 +194,7 @@ class OWThreshold(OWLesson):
     def view(self, lesson: Lesson) -> ThresholdView:
         return ThresholdView(
             **vars(super().view(lesson)),
-            tried=self.tried,
+            tried=self._tried_here(),
             line=self.line,
             searched=self.animation.at,
         )
@@ -181,7 +202,7 @@ class OWThreshold(OWLesson):
     def command(self, command: Command) -> None:
         name, value = command.name, command.value
         if name == "threshold":
-            self.tried = value[1]
+            self.tried, self.tried_on = value[1], self._clue()
             self.rebuild()
             if self._is_fixed:
                 self.settings_changed()
@@ -195,6 +216,7 @@ class OWThreshold(OWLesson):
         elif name == "search":
             self.animation.play()
         elif name == "cost":
+            self.feature = self._clue()  # the table of costs was for this one
             self.cost_field.setValue(value)
         elif name == "rule":
             self.setter("rule")(value)
@@ -231,7 +253,7 @@ class OWThreshold(OWLesson):
         cost = f"{self.cost:g} for {self.costly}" if self.learner.costs else ""
         return [
             ("Output", RULES[self.rule]),
-            ("Clue", self.feature or "the best"),
+            ("Clue", getattr(self.learner, "feature", None) or "the best"),
             ("Cost", cost),
             ("Testing", self.promise.text()),
         ]

@@ -68,7 +68,7 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         for a, b, alpha, goal in zip(x, y, own, drawn.goals[drawn.supports], strict=True):
             left = across[drawn.goals == goal].mean() < across.mean()  # clear of the street
             text = f"\u2003α {plain(about(solved(alpha, size)))}\u2003"
-            marks.append(Label(a, b, text, (float(left), 0.5)))
+            marks.append(Label(a, b, text, (1, 1.2) if left else (0, 0.5)))
     caption = Swatch("ink", "ring"), "support vector"
     if refit is None:
         if 0 < len(street.rows) < drawn.count and not street.approximate:

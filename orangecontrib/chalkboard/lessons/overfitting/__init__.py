@@ -7,10 +7,10 @@ from Orange.data import Table
 
 from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, no_progress, part_of
-from ...working.inline import Blank, strong
-from ...working.steps import Block, Page, Working
+from ...working.inline import Blank, say, strong
+from ...working.steps import Block, Page, Text, Working
 from ..base import Lesson, View
-from ..errors import Errors, advice, count_errors, error_blocks
+from ..errors import Errors, count_errors, error_blocks
 from ..opening import conclusion, data_and_question
 from ..plane import Plane
 from . import folds, pictures, steps
@@ -102,9 +102,13 @@ class OverfittingLesson(Lesson):
         )
         yield conclusion(sheet, question, (" = ", decision))
         yield from error_blocks(sheet, self.errors, self.model)
-        yield from advice(
-            "(a more complex model) when the training error is high, and there are many rows.",
-            "when the training error is far below the other. Simplify, or get more rows.",
+        yield Text(
+            say("**Add complexity** when the training error is high, and there are many rows."),
+            "result",
+        )
+        yield Text(
+            say("**Simplify**, or get more rows, when the training error is far below the other."),
+            "warning",
         )
         if scene.fit:
             yield from scene.pair(scene.fit)

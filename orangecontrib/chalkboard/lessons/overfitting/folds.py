@@ -58,8 +58,9 @@ def fold(scene: Scene, which: int) -> Iterator[Block]:
 def choice(scene: Scene) -> Iterator[Block]:
     study = scene.study
     yield Text(
-        "Add up the folds' mistakes. Do that for every setting, and choose the lowest; among "
-        "equals, the simplest."
+        f"Add up the folds' mistakes on these {len(study.rows):,} rows."
+        + " Do that for every setting, and choose the lowest; among equals, the simplest."
+        * scene.has_dial
     )
     if not study.climbed:
         yield WAITING
@@ -103,5 +104,6 @@ def choice(scene: Scene) -> Iterator[Block]:
         scene.level,
         [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
         errors,
+        len(study.rows),
     )
     yield replace(chart, marks=tuple(replace(mark, spoils=("folds",)) for mark in chart.marks))

@@ -12,7 +12,7 @@ from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Poin
 from ...working.inline import Inline, Role, Swatch, joined
 from ..plane import column_axis, marker_size, scatter_within, share_axis
 from ..sheet import Sheet
-from .study import Fit, Study
+from .study import Fit, Study, about_right
 
 Curve = tuple[str, Floats, Role, bool]
 
@@ -101,9 +101,9 @@ def boundary(
 
 
 def dial_chart(
-    study: Study, dial: str, level: int, curves: Sequence[Curve], judge: Floats
+    study: Study, dial: str, level: int, curves: Sequence[Curve], judge: Floats, rows: int
 ) -> Chart:
-    """Errors from the simplest setting to the most complex, with the best by `judge` marked."""
+    """Errors from the simplest setting to the most complex, judged on `rows` rows."""
     places = np.arange(len(study.values))
     top = np.nanmax([0.05, *(value for _, values, _, _ in curves for value in values)]) * 1.45
     marks: list[Mark] = []
@@ -119,9 +119,10 @@ def dial_chart(
             Points(best, judge[best], "good", "ring"),
             Label(best, judge[best] + top * 0.04, "best", (0.5, 0), "good"),
         ]
-        if judge[0] > judge[best]:
+        band = about_right(judge, rows)
+        if 0 not in band:
             marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
-        if judge[-1] > judge[best]:
+        if len(places) - 1 not in band:
             marks.append(Label(places[-1] - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
     marks.append(Cursor(level, f"{dial} = {study.values[level]:g}", "level"))
     ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))

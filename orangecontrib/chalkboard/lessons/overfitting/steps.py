@@ -16,7 +16,7 @@ from ..base import View
 from ..plane import class_legend, share_axis
 from ..sheet import Sheet
 from . import pictures
-from .study import SHARES, Fit, Study
+from .study import SHARES, Fit, Study, about_right
 
 WAITING = Text("Fitting more models. This takes a moment…", "note")
 UNFIT = Text("No model could be fitted at this setting. Move the slider.", "warning")
@@ -59,16 +59,16 @@ class Scene:
     def missing(self) -> Text:
         return UNFIT if self.value in self.study.rungs and self.fit is None else WAITING
 
-    def pair(self, fit: Fit) -> Iterator[Chart]:
+    def pair(self, fit: Fit) -> Iterator[Block]:
         """The same boundary over the rows that it learnt from, and over new ones."""
-        legend, more = (class_legend(self.sheet, self.sheet.classes[i : i + 2]) for i in (0, 2))
-        yield pictures.boundary(self.sheet, self.study, fit, ("Training rows\n", legend))
+        yield Text(class_legend(self.sheet, self.sheet.classes))
+        yield pictures.boundary(self.sheet, self.study, fit, "Training rows")
         if len(self.study.new):
             yield pictures.boundary(
                 self.sheet,
                 self.study,
                 fit,
-                ("New rows\u2003", Swatch("ink", "cross"), "wrong\n", more or "\u00a0"),
+                ("New rows\u2003", Swatch("ink", "cross"), "wrong"),
                 new=True,
             )
 
@@ -85,6 +85,7 @@ class Scene:
                 self.level,
                 curves,
                 new if self.study.climbed else new * np.nan,
+                len(self.study.new),
             )
 
 
@@ -101,7 +102,7 @@ def dial(scene: Scene) -> Iterator[Block]:
     yield Text(
         say(
             "A classifier is for rows that it has not seen. Doing well on those is called "
-            "**generalising**."
+            "**generalising**. The error is the share it gets wrong:"
         )
     )
     if fit is None:
@@ -124,13 +125,16 @@ def dial(scene: Scene) -> Iterator[Block]:
     else:
         yield Text("There are too few rows to hold any out. Connect Test Data.", "note")
     if scene.has_dial and study.climbed and len(study.new):
-        new = study.errors()[1]
-        best = int(np.nanargmin(new))
-        if new[scene.level] <= new[best] + 0.02:
+        band = about_right(study.errors()[1], len(study.new))
+        if scene.level in band or (scene.level > band[-1] and fit.new_error <= fit.error):
             yield Text(
-                say("**About right**: no setting does much better on the new rows."), "result"
+                say(
+                    "**About right**: no clear sign of too simple or too complex. Small ups and "
+                    "downs in the curve are luck."
+                ),
+                "result",
             )
-        elif scene.level < best:
+        elif scene.level < band[0]:
             yield Text(say("**Underfitting**: too simple to follow the pattern."), "warning")
         else:
             yield Text(
@@ -141,18 +145,9 @@ def dial(scene: Scene) -> Iterator[Block]:
                 "warning",
             )
         yield Text("Move the slider on the left, or drag the line under the pictures.", "hint")
-    source = (
-        "The new rows are a third of the table, held out."
-        if study.held_out
-        else "The new rows are the Test Data."
-    )
-    own = (
-        ""
-        if study.whole
-        else f" These fits learn from {counted(len(study.rows), 'row')}; the model on the output "
-        "learns from all."
-    )
-    yield Text(source + own, "note")
+    source = "held out of the table" if study.held_out else "from the Test Data"
+    own = f" These fits learn from {counted(len(study.rows), 'row')}; the output, from all."
+    yield Text(f"New rows: {len(study.new):,}, {source}." + own * (not study.whole), "note")
     yield from scene.pair(fit)
     yield from scene.errors_chart()
 
@@ -175,8 +170,8 @@ def _weights(scene: Scene, fit: Fit) -> Inline:
             )
         count = sum(len(street.rows) + 1 for street in streets)
         return say(
-            "This one has **{}**: one for the hill on each support vector, and an offset. Narrow "
-            "hills act on their own, so it is γ that sets how free they are.",
+            "This one has **{}**: one for each row that shapes the boundary, and an offset. The "
+            "larger γ is, the shorter each row's reach, and the more the boundary can bend.",
             counted(count, "weight"),
         )
     if family == "tree":
@@ -189,10 +184,11 @@ def _weights(scene: Scene, fit: Fit) -> Inline:
         )
     n, k = len(fit.rows), min(int(scene.value), len(fit.rows))
     return say(
-        "This one keeps all {} in place of weights. With k = {} they act like about **{}**: the "
+        "This one keeps all {} in place of weights. With {} voting, they act like about **{}**: "
+        "the "
         "rows divided by k.",
         counted(n, "row"),
-        str(k),
+        counted(k, "neighbour"),
         counted(max(round(n / k), 1), "weight"),
     )
 

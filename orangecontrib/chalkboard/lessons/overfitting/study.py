@@ -42,6 +42,16 @@ def sharp_regions(classify: Callable[[Floats, Floats], Floats]) -> Ints:
     return regions
 
 
+def about_right(errors: Floats, rows: int) -> range:
+    """From the simplest to the most complex setting that is within luck of the lowest error.
+
+    Luck is one standard error of that share of `rows` rows, and one row more.
+    """
+    best = np.nanmin(errors)
+    near = np.flatnonzero(errors <= best + np.sqrt(best * (1 - best) / rows) + 1 / rows + 1e-12)
+    return range(near[0], near[-1] + 1)
+
+
 @dataclass(frozen=True)
 class Fit:
     """A model of some of the training rows. `wrong` covers the others too."""

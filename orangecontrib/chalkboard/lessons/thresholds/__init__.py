@@ -22,13 +22,14 @@ from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import conclusion, data_and_question
 from ..plane import Plane
 from . import one_feature, two_features
+from .counting import priced
 from .one_feature import Ranking, Search
 from .two_features import Board
 
 
 @dataclass(frozen=True)
 class ThresholdView(View):
-    #: The threshold being tried; by default the model's.
+    #: The threshold being tried; by default `first_try`.
     tried: float | None = None
     line: OwnLine = FIRST_LINE
     #: How far the search has played, from 0 to 1.
@@ -106,6 +107,15 @@ class ThresholdLesson(Lesson):
             self.board = Board(self.sheet, line.record)
         self.errors = count_errors(self.sheet, self.examiner, part_of(progress, 0.3, 1))
 
+    @property
+    def first_try(self) -> float:
+        """A fixed threshold, or else a poor guess, which leaves the best to be found."""
+        if self.search is None or getattr(self.model.learner, "threshold", None) is not None:
+            return self.rule.threshold or 0
+        options = self.search.thresholds
+        guesses = len(options) // 4, 3 * len(options) // 4
+        return float(options[next((i for i in guesses if i not in self.search.tied), 0)])
+
     def telling_features(self) -> list[int]:
         record = self.model.record
         pair = [self.model.domain.index(name) for name in self.pair]
@@ -132,11 +142,9 @@ class ThresholdLesson(Lesson):
         if search is None:
             pages.append(Page("try", "One rule", partial(one_feature.one_r, sheet, self.rule)))
         else:
-            tried = self.rule.threshold if view.tried is None else view.tried
+            tried = self.first_try if view.tried is None else view.tried
             pages.append(
-                Page(
-                    "try", "Try a threshold", partial(one_feature.try_threshold, search, tried or 0)
-                )
+                Page("try", "Try a threshold", partial(one_feature.try_threshold, search, tried))
             )
             pages.append(
                 Page(
@@ -145,7 +153,7 @@ class ThresholdLesson(Lesson):
                     partial(one_feature.play_search, search, view.searched),
                 )
             )
-        equal = len(set(self.rule.verdicts.costs[sheet.classes])) == 1
+        equal = not priced(sheet, self.rule.verdicts)
         pages.append(
             Page(
                 "features",
@@ -188,7 +196,7 @@ class ThresholdLesson(Lesson):
             )
             yield Text(
                 say(
-                    "The model on the output is one rule. {} The question has {}.",
+                    "The model on the output uses one clue. {} The question has {}.",
                     words,
                     sheet.clue(record.feature, values[record.feature]),
                 )

@@ -18,6 +18,15 @@ def commonest(sheet: Sheet, weights: Floats, most: int = MOST_CLASSES) -> list[i
     return sorted(sorted(sheet.classes, key=lambda k: -weights[k])[:most])
 
 
+def priced(sheet: Sheet, verdicts: Verdicts) -> bool:
+    """Whether some mistakes cost more than others."""
+    return len(set(verdicts.costs[sheet.classes])) > 1
+
+
+def majority(sheet: Sheet, verdicts: Verdicts) -> str:
+    return "cheapest answer, counting the costs" if priced(sheet, verdicts) else "majority class"
+
+
 def error_share(verdicts: Verdicts) -> float:
     return float(verdicts.missed.sum() / verdicts.weights.sum())
 
@@ -39,11 +48,11 @@ def mistakes(
         return sheet.link(about(number(value)), (sheet.class_name(true), " ", called), test)
 
     terms: list[Inline] = [
-        (cell(k, None, missed[k]), "\u00a0(", sheet.class_name(k), ")")
+        (cell(k, None, missed[k]), "\u00a0", sheet.klass(k))
         for k in sorted(shown, key=lambda k: missed[k])
     ]
     if len(shown) < len(sheet.classes):
-        terms.append((number(missed.sum() - missed[shown].sum()), "\u00a0(others)"))
+        terms.append((number(missed.sum() - missed[shown].sum()), "\u00a0others"))
     wrong, share = number(missed.sum()), number(error_share(verdicts))
     count = Blank(
         f"{key} mistakes",
@@ -60,10 +69,12 @@ def mistakes(
     yield Formula(
         ("mistakes", Spoiler((count.key,), (relation(*terms), *joined("+", terms))), *equals(count))
     )
+    if sheet.weighted:
+        yield Text("Each row counts by its weight.", "hint")
     rate = Fraction(count, number(totals.sum()))
     yield Formula(("error", relation(rate), rate, *equals(error)))
-    if len(set(verdicts.costs[sheet.classes])) > 1:
-        priced = joined(
+    if priced(sheet, verdicts):
+        products = joined(
             "+",
             (
                 (number(verdicts.costs[k]), "\u202f×\u202f", number(missed[k]))
@@ -77,7 +88,7 @@ def mistakes(
                 (count.key,),
                 (
                     "cost",
-                    *(("=", *priced) if len(shown) == len(sheet.classes) else ()),
+                    *(("=", *products) if len(shown) == len(sheet.classes) else ()),
                     *equals(total),
                 ),
             )
@@ -91,7 +102,7 @@ def mistakes(
     if len(shown) < len(sheet.classes):
         yield Text(
             say(
-                "The table has the {} commonest classes. A rule with two sides can name only two.",
+                "The table has the {} commonest classes.",
                 str(len(shown)),
             ),
             "note",
@@ -102,7 +113,7 @@ def unknown_note(sheet: Sheet, verdicts: Verdicts) -> Iterator[Block]:
     if (unknown := verdicts.weights[:, -1].sum()) > 0:
         yield Text(
             say(
-                "Rows where it is unknown ({}) go by their own majority, {}.",
+                "Rows where it is unknown ({}) go their own way, and are called {}.",
                 about(number(unknown)),
                 sheet.klass(verdicts.labels[-1]),
             ),

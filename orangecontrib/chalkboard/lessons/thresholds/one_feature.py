@@ -16,10 +16,13 @@ from ...working.steps import Block, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..plane import class_legend, numeric_axis, padded, share_axis
 from ..sheet import Sheet, value_of
-from .counting import commonest, error_share, mistakes, thin, unknown_note
+from .counting import commonest, error_share, majority, mistakes, priced, thin, unknown_note
 
 BARS, CURVE_POINTS, MOST_VALUES, MOST_FEATURES = 30, 300, 8, 10
 WHAT_IF_COSTS = (1, 2, 4, 10)
+
+
+LABELLED_BARS = 24
 
 
 def threshold_text(sheet: Sheet, j: int, threshold: float) -> Inline:
@@ -115,7 +118,7 @@ class Search:
                 Bars(edges[own], edges[own + 1], floor, floor + counts[k, own] / tallest, k)
             )
             marks.append(Line([self.axis.low, self.axis.high], [floor, floor], "muted", width=0.4))
-            if len(own) <= 10:
+            if np.count_nonzero(whole[lanes].sum(axis=0)) <= LABELLED_BARS:
                 marks += [
                     Label(
                         edges[i] / 2 + edges[i + 1] / 2,
@@ -174,7 +177,7 @@ def rule_words(sheet: Sheet, rule: Rule) -> Inline:
     shown = threshold_text(sheet, rule.feature, rule.threshold or 0)
     if rule.verdicts.labels[0] == rule.verdicts.labels[1]:
         return say(
-            "Both sides of {} {} have the same majority, so every row is called {}.",
+            "Both sides of {} {} give the same answer, so every row is called {}.",
             sheet.feature(rule.feature),
             shown,
             low,
@@ -193,13 +196,18 @@ def try_threshold(search: Search, threshold: float) -> Iterator[Block]:
     yield Text(
         say(
             "The simplest classifier cuts one clue at a **threshold**, and gives each side its "
-            "majority class. {}",
+            "{}. {}",
+            majority(sheet, rule.verdicts),
             rule_words(sheet, rule),
         )
     )
     yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "tried")
     yield from unknown_note(sheet, rule.verdicts)
-    yield Text("Drag the line in the picture. Can you make fewer mistakes?", "hint")
+    yield Text(
+        "Drag the line in the picture. How low can you get the "
+        f"{'cost' if priced(sheet, rule.verdicts) else 'error'}?",
+        "hint",
+    )
     yield search.histograms(rule, (), ("tried mistakes",))
 
 
@@ -251,8 +259,9 @@ def one_r(sheet: Sheet, rule: Rule) -> Iterator[Block]:
         yield Text(
             say(
                 "{} has categories, so it needs no threshold. Each of its values gets its own "
-                "majority class. This is the **one rule**, or 1R.",
+                "{}. This is the **one rule**, or 1R.",
                 sheet.feature(j),
+                majority(sheet, rule.verdicts),
             )
         )
     else:
@@ -279,12 +288,22 @@ def one_r(sheet: Sheet, rule: Rule) -> Iterator[Block]:
             lambda: (rule.branches(sheet.table.X) == b) & (sheet.y == k),
         )
 
+    rest = np.setdiff1d(sheet.classes, classes)
+    more = len(rest) > 0
     rows: list[tuple[Inline, ...]] = [
-        (name(b), *(cell(b, k) for k in classes), sheet.klass(labels[b])) for b in shown
+        (
+            name(b),
+            *(cell(b, k) for k in classes),
+            *[about(number(weights[rest, b].sum()))] * more,
+            sheet.klass(labels[b]),
+        )
+        for b in shown
     ]
     if len(taken) > len(shown):
-        rows.append((f"{len(taken) - len(shown):,} more", *["…"] * (len(classes) + 1)))
-    yield Grid((sheet.feature(j), *map(sheet.klass, classes), "Say"), tuple(rows))
+        rows.append((f"{len(taken) - len(shown):,} more", *["…"] * (len(classes) + more + 1)))
+    yield Grid(
+        (sheet.feature(j), *map(sheet.klass, classes), *["others"] * more, "Say"), tuple(rows)
+    )
     yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "tried")
     if len(taken) > max(len(sheet.used) / 2, 5):
         yield Text(
@@ -366,7 +385,8 @@ def unequal_costs(search: Search) -> Iterator[Block]:
         say(
             "Some mistakes hurt more than others. Suppose that each {} called something else "
             "**costs** several times as much as any other mistake. The search then minimises the "
-            "cost, and the threshold moves to protect that class.",
+            "cost, and protects that class: the threshold may move, or a side may change its "
+            "answer.",
             sheet.klass(costly),
         )
     )

@@ -23,7 +23,7 @@ from ..plane import (
     scatter_within,
 )
 from ..sheet import Sheet
-from .counting import mistakes
+from .counting import mistakes, priced
 
 #: Cells each way in the tint under a line, which the line itself covers the edge of.
 TINT = 200
@@ -141,15 +141,16 @@ def try_line(board: Board, line: OwnLine) -> Iterator[Block]:
     handles = (
         Handle(x, y, "line", i) for i, (x, y) in enumerate(zip(*board.shown(ends), strict=True))
     )
-    yield board.chart(normal, offset, verdicts, (), *handles)
+    yield board.chart(normal, offset, verdicts, ("own line mistakes",), *handles)
 
 
 def best_line(board: Board, in_use: bool) -> Iterator[Block]:
     best, sheet = board.best, board.sheet
     if best.exact:
         yield Text(
-            "Turn a line once round each point, and every way to part the rows comes up. So no "
-            "line makes fewer mistakes than this one."
+            "The search tries every way in which a straight line can part the rows. So no line "
+            f"{'costs less' if priced(sheet, best.verdicts) else 'makes fewer mistakes'} than this "
+            "one."
         )
     else:
         yield Text(
@@ -181,6 +182,8 @@ def best_line(board: Board, in_use: bool) -> Iterator[Block]:
     )
     if sheet.has_unknown[best.encoding.feature].any():
         yield Text("An unknown value stands at its column's mean.", "note")
+    if any(sheet.features[j].is_time for j in best.encoding.feature):
+        yield Text("In the formula, a date counts in seconds since the start of 1970.", "note")
     if not in_use:
         yield Text(
             Link("Put this line on the output", Command("rule", "line"), button=True), "hint"
