@@ -22,7 +22,8 @@ BARS, CURVE_POINTS, MOST_VALUES, MOST_FEATURES = 30, 300, 8, 10
 WHAT_IF_COSTS = (1, 2, 4, 10)
 
 
-LABELLED_BARS = 24
+#: Bars carry their counts if this many digits, side by side, are enough for all.
+LABEL_DIGITS = 32
 
 
 def threshold_text(sheet: Sheet, j: int, threshold: float) -> Inline:
@@ -97,6 +98,8 @@ class Search:
         whole = np.diff(sweep.below[:, np.searchsorted(sweep.values, self.edges)])
         lanes = commonest(sheet, self.totals)
         tallest = max(whole[lanes].max(), counts[lanes].max()) / 0.66 or 1
+        digits = len(f"{whole[lanes].max():.0f}")
+        labelled = np.count_nonzero(whole[lanes].sum(axis=0)) * digits <= LABEL_DIGITS
         marks: list[Mark] = []
         for lane, k in enumerate(lanes):
             floor = len(lanes) - 1 - lane
@@ -118,7 +121,7 @@ class Search:
                 Bars(edges[own], edges[own + 1], floor, floor + counts[k, own] / tallest, k)
             )
             marks.append(Line([self.axis.low, self.axis.high], [floor, floor], "muted", width=0.4))
-            if np.count_nonzero(whole[lanes].sum(axis=0)) <= LABELLED_BARS:
+            if labelled:
                 marks += [
                     Label(
                         edges[i] / 2 + edges[i + 1] / 2,
