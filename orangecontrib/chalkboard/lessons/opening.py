@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..working.chart import Mark
-from ..working.inline import Inline, Name, Spoiler, listed, say
+from ..working.inline import Blank, Inline, Name, Spoiler, listed, say, strong
 from ..working.numbers import counted
 from ..working.steps import Block, Grid, Text
 from .base import Question
@@ -76,6 +76,12 @@ def data_and_question(
             "hint",
         )
     yield chart
+
+
+def chosen_class(sheet: Sheet, k: int) -> Blank:
+    return Blank(
+        "decision", "Which class is chosen?", sheet.target.values[k], strong(sheet.klass(k))
+    )
 
 
 def conclusion(sheet: Sheet, question: Question, result: Inline) -> Text:

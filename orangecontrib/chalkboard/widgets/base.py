@@ -223,6 +223,12 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.renew_learner()
         self.refit()
 
+    def train_on_axis(self, command: Command) -> None:
+        """For a learner that follows the picture: change one axis, and keep the other."""
+        self.picture_box.pin()
+        setattr(self.picture_box, command.name, command.value)
+        self.refit()
+
     def _rename(self, name: str) -> None:
         if name != self.learner_name:
             self.learner_name = name

@@ -149,9 +149,7 @@ class OWOverfitting(OWLesson):
             self.helpings += command.name == "more"
             self.rebuild(same_answers=True)
         elif command.name in ("across", "up") and self.lesson is not None:
-            self.picture_box.pin()
-            setattr(self.picture_box, command.name, command.value)
-            self.refit()
+            self.train_on_axis(command)
         else:
             super().command(command)
 

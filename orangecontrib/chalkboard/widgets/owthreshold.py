@@ -221,9 +221,7 @@ class OWThreshold(OWLesson):
         elif name == "rule":
             self.setter("rule")(value)
         elif name in ("across", "up") and self.lesson is not None:
-            self.picture_box.pin()
-            setattr(self.picture_box, name, value)
-            self.refit()
+            self.train_on_axis(command)
         else:
             super().command(command)
 

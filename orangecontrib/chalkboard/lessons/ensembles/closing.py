@@ -12,7 +12,7 @@ from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say
 from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
 from ..errors import PENDING, TOO_FEW, unseen_name, unseen_story
-from ..opening import conclusion
+from ..opening import chosen_class, conclusion
 from . import pictures
 from .curves import ERROR, Curves, Series, error_chart, rounds_chart
 from .scene import Scene
@@ -163,12 +163,7 @@ def answer(scene: Scene) -> Iterator[Block]:
             )
         yield Grid(("Class", "Probability"), tuple(rows))
         keys = (*keys, *(blank.key for blank in chances.values()))
-        result = Blank(
-            "decision",
-            "Which class is chosen?",
-            sheet.target.values[scene.classes[winner]],
-            strong(scene.klass(winner)),
-        )
+        result = chosen_class(sheet, scene.classes[winner])
         if (tied := np.flatnonzero(leaders(estimate[:, None]))).size > 1:
             tie = say(
                 "**A tie** between {}. The commoner class is chosen, and then the one listed "

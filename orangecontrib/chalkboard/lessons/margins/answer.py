@@ -23,7 +23,7 @@ from ...working.inline import (
 from ...working.numbers import about, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
-from ..opening import conclusion
+from ..opening import chosen_class, conclusion
 from .scene import Scene
 from .street import solved, strongest
 
@@ -200,7 +200,7 @@ def new_point(scene: Scene) -> Iterator[Block]:
         chance = number(shares.max(), rounded=bool(f))
         posterior = Blank(f"posterior:{winner}", "Its probability", chance.value, chance)
         slope = number(street.slope, rounded=True)
-        yield _conclusion(scene, (" = ", _decision(scene, winner)))
+        yield _conclusion(scene, (" = ", chosen_class(sheet, winner)))
         yield Formula(
             (
                 "its probability",
@@ -218,15 +218,6 @@ def new_point(scene: Scene) -> Iterator[Block]:
     reach = scene.segments(start, board.foot(scene.query, np.zeros(1)), "accent", 1, ("f",))
     yield scene.picture(
         (Swatch("accent", "star"), "the question"), reach, scene.star(board, ("f",)), spoils=("f",)
-    )
-
-
-def _decision(scene: Scene, winner: int) -> Blank:
-    return Blank(
-        "decision",
-        "Which class is chosen?",
-        scene.sheet.target.values[winner],
-        strong(scene.sheet.klass(winner)),
     )
 
 
@@ -282,7 +273,7 @@ def vote(scene: Scene) -> Iterator[Block]:
             listed(sheet.klass(sheet.classes[k]) for k in tied),
         )
         yield Text(Spoiler(("decision",), tie), "warning")
-    yield _conclusion(scene, (" = ", _decision(scene, winner)))
+    yield _conclusion(scene, (" = ", chosen_class(sheet, winner)))
     yield Text(say("From the pairs' odds together, its probability is {}.", about(posterior)))
     leading = np.sort(np.argsort(-votes, kind="stable")[:MOST_CLASSES])
     groups = [

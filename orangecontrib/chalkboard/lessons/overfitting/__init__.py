@@ -7,11 +7,11 @@ from Orange.data import Table
 
 from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, no_progress, part_of
-from ...working.inline import Blank, say, strong
+from ...working.inline import say
 from ...working.steps import Block, Page, Text, Working
 from ..base import Lesson, View
 from ..errors import Errors, count_errors, error_blocks
-from ..opening import conclusion, data_and_question
+from ..opening import chosen_class, conclusion, data_and_question
 from ..plane import Plane
 from . import folds, pictures, steps
 from .steps import DialView, Scene
@@ -94,12 +94,7 @@ class OverfittingLesson(Lesson):
     def _ending(self, scene: Scene) -> Iterator[Block]:
         sheet, question = self.sheet, scene.view.question
         label = int(self.model(question.values[None])[0])
-        decision = Blank(
-            "decision",
-            "Which class is chosen?",
-            sheet.target.values[label],
-            strong(sheet.klass(label)),
-        )
+        decision = chosen_class(sheet, label)
         yield conclusion(sheet, question, (" = ", decision))
         yield from error_blocks(sheet, self.errors, self.model)
         yield Text(

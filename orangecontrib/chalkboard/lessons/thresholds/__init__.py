@@ -14,16 +14,17 @@ from ...methods.lines import Divide
 from ...methods.threads import Progress, no_progress, part_of
 from ...methods.thresholds import Rule, rule_for
 from ...working.chart import Chart, Line
-from ...working.inline import Blank, Fraction, Spoiler, Swatch, say, strong
+from ...working.inline import Blank, Fraction, Spoiler, Swatch, say
 from ...working.numbers import equals, number, relation
 from ...working.steps import Block, Formula, Page, Text, Working
 from ..base import FIRST_LINE, Lesson, OwnLine, View
 from ..errors import Errors, advice, count_errors, error_blocks
-from ..opening import conclusion, data_and_question
+from ..opening import chosen_class, conclusion, data_and_question
 from ..plane import Plane
 from . import one_feature, two_features
 from .counting import priced
-from .one_feature import Ranking, Search
+from .one_feature import Ranking
+from .search import Search
 from .two_features import Board
 
 
@@ -206,12 +207,7 @@ class ThresholdLesson(Lesson):
                 "The model on the output is the best line. The question takes the class of the "
                 "side that it is on."
             )
-        decision = Blank(
-            "decision",
-            "Which class is chosen?",
-            sheet.target.values[label],
-            strong(sheet.klass(label)),
-        )
+        decision = chosen_class(sheet, label)
         yield conclusion(sheet, view.question, (" = ", decision))
         costed = verdicts.weights * verdicts.costs[:, None]
         own = costed[:, branch] if costed[:, branch].any() else costed.sum(axis=1)

@@ -5,7 +5,8 @@ from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from ...methods.arrays import finite
 from ..sheet import Sheet
-from .one_feature import Ranking, Search
+from .one_feature import Ranking
+from .search import Search
 
 ERRORS = Domain([ContinuousVariable(name) for name in ("Threshold", "Error", "Share of the cost")])
 RANKING = Domain(
