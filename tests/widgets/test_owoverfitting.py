@@ -118,3 +118,13 @@ class TestOverfitting(promises.Promises, driver.Driver):
                 found += [i for i, word in enumerate(order) if f"{word}:" in self.text()]
             self.assertEqual(found, sorted(found))
         self.assertEqual(set(found), {0, 1, 2})
+
+    def test_try_first_hides_the_curves_and_the_conclusions(self):
+        for key, conclusion in (("dial", "About right"), ("choice", "chooses γ")):
+            self.panel.try_first.setChecked(False)
+            self.fish(key)
+            self.widget.slider.setValue(4)
+            self.assertIn(conclusion, self.text())
+            self.panel.try_first.setChecked(True)
+            self.assertNotIn(conclusion, self.text())
+            self.assertFalse(any(isinstance(m, Line) for m in self.panel.picture.charts[-1].marks))

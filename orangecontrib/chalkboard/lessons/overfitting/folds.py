@@ -1,12 +1,11 @@
 """Cross-validation: each fold, and the setting that they choose."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ...working.inline import Blank, Command, Fraction, Link, Select, Swatch, joined, say
+from ...working.inline import Blank, Command, Fraction, Link, Select, Spoiler, Swatch, joined, say
 from ...working.numbers import equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from . import pictures
@@ -92,18 +91,25 @@ def choice(scene: Scene) -> Iterator[Block]:
         else ""
     )
     yield Text(
-        f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}", "result"
+        Spoiler(
+            ("folds",), f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}"
+        ),
+        "result",
     )
     if best != scene.level:
         yield Text(
-            Link("Move the slider there", Command("level", (None, best)), button=True), "hint"
+            Spoiler(
+                ("folds",),
+                Link("Move the slider there", Command("level", (None, best)), button=True),
+            ),
+            "hint",
         )
-    chart = pictures.dial_chart(
+    yield pictures.dial_chart(
         study,
         scene.dial,
         scene.level,
         [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
         errors,
         len(study.rows),
+        ("folds",),
     )
-    yield replace(chart, marks=tuple(replace(mark, spoils=("folds",)) for mark in chart.marks))

@@ -101,7 +101,13 @@ def boundary(
 
 
 def dial_chart(
-    study: Study, dial: str, level: int, curves: Sequence[Curve], judge: Floats, rows: int
+    study: Study,
+    dial: str,
+    level: int,
+    curves: Sequence[Curve],
+    judge: Floats,
+    rows: int,
+    spoils: tuple[str, ...],
 ) -> Chart:
     """Errors from the simplest setting to the most complex, judged on `rows` rows."""
     places = np.arange(len(study.values))
@@ -124,6 +130,7 @@ def dial_chart(
             marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
         if len(places) - 1 not in band:
             marks.append(Label(places[-1] - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
+    marks = [replace(mark, spoils=spoils) for mark in marks]
     marks.append(Cursor(level, f"{dial} = {study.values[level]:g}", "level"))
     ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))
     keys = joined(

@@ -9,7 +9,7 @@ import numpy as np
 from ...learners.complexity import FAMILIES
 from ...learners.margins import MarginModel
 from ...working.chart import Axis, Chart, Line, Mark, Points
-from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Swatch, say
+from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Spoiler, Swatch, say
 from ...working.numbers import counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..base import View
@@ -19,6 +19,8 @@ from . import pictures
 from .study import SHARES, Fit, Study, about_right
 
 WAITING = Text("Fitting more models. This takes a moment…", "note")
+#: The keys of the two errors that the dial asks for.
+RATES = ("training", "new")
 UNFIT = Text("No model could be fitted at this setting. Move the slider.", "warning")
 
 
@@ -72,7 +74,7 @@ class Scene:
                 new=True,
             )
 
-    def errors_chart(self) -> Iterator[Chart]:
+    def errors_chart(self, spoils: tuple[str, ...] = ()) -> Iterator[Chart]:
         if self.has_dial:
             training, new = self.study.errors()[:2]
             curves: list[pictures.Curve] = [
@@ -86,6 +88,7 @@ class Scene:
                 curves,
                 new if self.study.climbed else new * np.nan,
                 len(self.study.new),
+                spoils,
             )
 
 
@@ -128,19 +131,30 @@ def dial(scene: Scene) -> Iterator[Block]:
         band = about_right(study.errors()[1], len(study.new))
         if scene.level in band or (scene.level > band[-1] and fit.new_error <= fit.error):
             yield Text(
-                say(
-                    "**About right**: no clear sign of too simple or too complex. Small ups and "
-                    "downs in the curve are luck."
+                Spoiler(
+                    RATES,
+                    say(
+                        "**About right**: no clear sign of too simple or too complex. Small ups "
+                        "and "
+                        "downs in the curve are luck."
+                    ),
                 ),
                 "result",
             )
         elif scene.level < band[0]:
-            yield Text(say("**Underfitting**: too simple to follow the pattern."), "warning")
+            yield Text(
+                Spoiler(RATES, say("**Underfitting**: too simple to follow the pattern.")),
+                "warning",
+            )
         else:
             yield Text(
-                say(
-                    "**Overfitting**: it follows the accidents of these rows, which new rows do "
-                    "not share."
+                Spoiler(
+                    RATES,
+                    say(
+                        "**Overfitting**: it follows the accidents of these rows, which new rows "
+                        "do "
+                        "not share."
+                    ),
                 ),
                 "warning",
             )
@@ -149,7 +163,7 @@ def dial(scene: Scene) -> Iterator[Block]:
     own = f" These fits learn from {counted(len(study.rows), 'row')}; the output, from all."
     yield Text(f"New rows: {len(study.new):,}, {source}." + own * (not study.whole), "note")
     yield from scene.pair(fit)
-    yield from scene.errors_chart()
+    yield from scene.errors_chart(RATES)
 
 
 def _weights(scene: Scene, fit: Fit) -> Inline:
