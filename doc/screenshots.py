@@ -24,6 +24,12 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         {"step_key": "try", "feature": "length", "tried": 5.0},
     ),
     "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step_key": "dial", "level": 10}),
+    "neighbour-vote": (
+        "owneighbours.OWNeighbours",
+        "fish-eel",
+        {"step_key": "nearest", "question": {"values": {"length": 9.0, "lightness": 4.0}}},
+    ),
+    "tree": ("owtree.OWTree", "golf", {"step_key": "gain 1:2"}),
     "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
     "margin": (
         "owmargin.OWMargin",

@@ -15,4 +15,10 @@ CLASSIFIERS = {
     "margin, poly": lambda **more: cb.MarginLearner("poly", **more),
     "threshold": cb.ThresholdLearner,
     "line": cb.LineLearner,
+    "neighbours": cb.NeighborsLearner,
+    "neighbours, weighted": lambda **more: cb.NeighborsLearner(
+        4, "manhattan", weights="distance", **more
+    ),
+    "tree": cb.TreeLearner,
+    "tree, cured": lambda **more: cb.TreeLearner("gain_ratio", 40, 3, 0.5, True, **more),
 }

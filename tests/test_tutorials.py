@@ -157,3 +157,16 @@ def test_the_margin_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["breast-cancer"]) as flow:
         assert "40 of 569" in read(flow.widget("Margin Viewer"), "support")
         assert accuracy(flow) == pytest.approx(0.97, abs=0.006)
+
+
+def test_the_neighbour_and_tree_tutorials_reach_the_figures_of_their_notes():
+    with run_workflow(workflows()["choosing-k"]) as flow:
+        assert "salmon = 2" in read(flow.widget("The vote"), "tally")
+        errors = flow.output("Choosing k", "Error by k").get_column("Error")
+        assert (errors[0], errors.argmin() + 1, errors.min()) == (0.31, 20, 0.185)
+    with run_workflow(workflows()["golf-id3"]) as flow:
+        assert "≈ 0.2467" in read(flow.widget("Step-by-step Tree"), "winner:1")
+        assert flow.widget("Tree Viewer").model.leaf_count() == 5
+    with run_workflow(workflows()["fuel"]) as flow:
+        assert "displacement < 190.5" in read(flow.widget("Step-by-step Tree"), "rules")
+        assert flow.widget("Tree Viewer").model.leaf_count() == 8

@@ -1,9 +1,10 @@
 """Writes the tutorials: python -m orangecontrib.chalkboard.tutorials.build"""
 
-from . import FOLDER, bayes, ensembles, fish, margins
+from . import FOLDER, bayes, ensembles, fish, margins, neighbours, trees
 from .ows import to_xml
 
-TUTORIALS = [*bayes.TUTORIALS, *fish.TUTORIALS, *margins.TUTORIALS, *ensembles.TUTORIALS]
+TOPICS = bayes, fish, neighbours, trees, margins, ensembles
+TUTORIALS = [tutorial for topic in TOPICS for tutorial in topic.TUTORIALS]
 
 if __name__ == "__main__":
     for tutorial in TUTORIALS:

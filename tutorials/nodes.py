@@ -73,3 +73,19 @@ def threshold(position: tuple[int, int], **settings: object) -> Node:
 def overfitting(position: tuple[int, int], **settings: object) -> Node:
     kind = f"{OURS}.owoverfitting.OWOverfitting"
     return Node("Overfitting Explorer", kind, position, {"__version__": 1, **settings})
+
+
+def neighbours(title: str, position: tuple[int, int], **settings: object) -> Node:
+    return Node(
+        title, f"{OURS}.owneighbours.OWNeighbours", position, {"__version__": 1, **settings}
+    )
+
+
+def tree(position: tuple[int, int], **settings: object) -> Node:
+    return Node(
+        "Step-by-step Tree", f"{OURS}.owtree.OWTree", position, {"__version__": 1, **settings}
+    )
+
+
+def tree_viewer(position: tuple[int, int]) -> Node:
+    return Node("Tree Viewer", "Orange.widgets.visualize.owtreeviewer.OWTreeGraph", position)

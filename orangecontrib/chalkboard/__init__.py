@@ -3,8 +3,10 @@
 from .datasets import load_dataset
 from .explanation import explain
 from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
+from .learners.id3 import TreeLearner
 from .learners.margins import MarginLearner
 from .learners.naive_bayes import NaiveBayesLearner
+from .learners.neighbours import NeighborsLearner
 from .learners.thresholds import LineLearner, ThresholdLearner
 
 __all__ = [
@@ -14,7 +16,9 @@ __all__ = [
     "LineLearner",
     "MarginLearner",
     "NaiveBayesLearner",
+    "NeighborsLearner",
     "ThresholdLearner",
+    "TreeLearner",
     "explain",
     "load_dataset",
 ]

@@ -10,13 +10,17 @@ from Orange.data import Instance, Table, Variable
 from .learners.base import ChalkboardModel
 from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
+from .learners.id3 import Id3Model
 from .learners.margins import MarginModel
 from .learners.naive_bayes import NaiveBayesModel
+from .learners.neighbours import NeighborsModel
 from .learners.thresholds import BranchModel
 from .lessons.base import Lesson, Question, View
 from .lessons.ensembles import EnsembleLesson
+from .lessons.id3 import TreeLesson
 from .lessons.margins import MarginLesson
 from .lessons.naive_bayes import NaiveBayesLesson
+from .lessons.neighbours import NeighbourLesson
 from .lessons.thresholds import ThresholdLesson
 from .methods.arrays import row_of
 from .methods.threads import no_progress
@@ -30,6 +34,8 @@ _LESSONS: dict[type, type[Lesson]] = {
     EnsembleModel: EnsembleLesson,
     MarginModel: MarginLesson,
     BranchModel: ThresholdLesson,
+    NeighborsModel: NeighbourLesson,
+    Id3Model: TreeLesson,
 }
 
 
@@ -77,6 +83,8 @@ def explain(
     lesson = kind(model, data, test_data)
     view = View(_question(lesson, query))
     lesson.review(no_progress)
+    if sketch := lesson.sketch(view):
+        sketch(no_progress)
     return Explanation(lesson.working(view))
 
 

@@ -10,14 +10,7 @@ from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
 from orangecontrib.chalkboard.widgets.owthreshold import OWThreshold
 from orangecontrib.chalkboard.working.inline import Command
 from tests.benchmarks.ensembles import table
-from tests.benchmarks.timing import APP, opened, race, seconds, time_widget
-
-
-def time_moves(title, widget, move, places):
-    times = [seconds(lambda at=at: (move(at), APP.processEvents()), 1) for at in places]
-    print(f"{title}: {1000 * np.median(times):.0f} ms a move, at worst {1000 * max(times):.0f} ms")
-    widget.onDeleteWidget()
-    widget.close()
+from tests.benchmarks.timing import opened, race, time_moves, time_widget
 
 
 def run():

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+import numpy as np
 from AnyQt.QtCore import QTimer
 from AnyQt.QtWidgets import QApplication
 
@@ -76,5 +77,12 @@ def time_widget(title, widget_class, data, steps=None, **settings):
         f"{title}: first step after {1000 * first:,.0f} ms, longest stall {1000 * stall:.0f} ms; "
         f"a step takes {1000 * times[len(times) // 2]:.0f} ms, at worst {1000 * times[-1]:.0f} ms"
     )
+    widget.onDeleteWidget()
+    widget.close()
+
+
+def time_moves(title, widget, move, places):
+    times = [seconds(lambda at=at: (move(at), APP.processEvents()), 1) for at in places]
+    print(f"{title}: {1000 * np.median(times):.0f} ms a move, at worst {1000 * max(times):.0f} ms")
     widget.onDeleteWidget()
     widget.close()

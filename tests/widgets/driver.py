@@ -3,6 +3,7 @@
 import ast
 import sys
 import time
+import traceback
 from unittest import mock
 
 from AnyQt.QtCore import QEvent, QPoint, QPointF, Qt
@@ -28,7 +29,11 @@ class Driver(WidgetTest):
         super().setUp()
         crashes = []
         self.enterContext(
-            mock.patch.object(sys, "excepthook", lambda *info: crashes.append(info[1]))
+            mock.patch.object(
+                sys,
+                "excepthook",
+                lambda *info: crashes.append(traceback.format_exception(*info)[-3:]),
+            )
         )
         self.addCleanup(lambda: self.assertEqual(crashes, []))
         self.widget = self.create_widget(self.widget_class, stored_settings=dict(self.settings))
@@ -44,7 +49,7 @@ class Driver(WidgetTest):
 
     def settle(self):
         deadline = time.monotonic() + 60
-        while self.widget.task is not None and time.monotonic() < deadline:
+        while (self.widget.task or self.widget.sketcher.busy) and time.monotonic() < deadline:
             time.sleep(0.002)
             QApplication.processEvents()
         self.assertIsNone(self.widget.task)

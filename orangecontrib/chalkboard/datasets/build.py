@@ -1,4 +1,4 @@
-"""Writes the bundled tables: python -m orangecontrib.chalkboard.datasets.build [attrition.csv]"""
+"""Writes the bundled tables: python -m orangecontrib.chalkboard.datasets.build [NAME=FILE.csv]"""
 
 import csv
 import math
@@ -10,7 +10,7 @@ from sklearn.datasets import load_breast_cancer
 
 from . import FOLDER, fish
 
-NUMERIC = "continuous"
+NUMERIC, TEXT = "continuous", "string"
 
 GOLF = """
 Rainy Hot High False No
@@ -57,7 +57,7 @@ RANKS = [
 
 def tab(columns: dict[str, str], rows: Iterable[Sequence[object]]) -> str:
     """Orange's tab format: names, types or lists of values, roles. The last column is the class."""
-    roles = [""] * (len(columns) - 1) + ["class"]
+    roles = [*["meta" * (kind == TEXT) for kind in columns.values()][:-1], "class"]
     lines = [list(columns), list(columns.values()), roles, *rows]
     return "".join("\t".join(map(str, line)) + "\n" for line in lines)
 
@@ -153,6 +153,31 @@ def fish_table(rows: Iterable[Sequence[object]]) -> str:
     return tab({"length": NUMERIC, "lightness": NUMERIC, "species": "salmon sea\\ bass"}, rows)
 
 
+def fish_eel() -> str:
+    """At (9, 4) the votes of 3 and of 5 neighbours are the lecture's, scaled or not."""
+    groups = {
+        "salmon": [(8, 4), (7, 3), (6, 3), (4, 2), (5, 6), (3, 4), (6, 1)],
+        "sea bass": [(10, 5), (11, 8), (9, 8), (13, 7), (7, 9), (12, 10)],
+        "eel": [(11, 2), (13, 1), (14, 3), (15, 1), (15, 5)],
+    }
+    rows = [(*point, name) for name, points in groups.items() for point in points]
+    species = "salmon sea\\ bass eel"
+    return tab({"length": NUMERIC, "lightness": NUMERIC, "species": species}, rows)
+
+
+def auto_mpg(path: str) -> str:
+    """From mlxtend's autompg.csv, which has no header. The origin's codes become names."""
+    numbers = ("cylinders", "displacement", "horsepower", "weight", "acceleration", "model year")
+    origins = ("America", "Europe", "Japan")
+    columns = {**dict.fromkeys(numbers, NUMERIC), "origin": " ".join(origins)}
+    with open(path, encoding="utf-8", newline="") as file:
+        rows = [
+            (*(v.removesuffix(".0") for v in row[:6]), origins[int(row[6]) - 1], *row[7:])
+            for row in csv.reader(file)
+        ]
+    return tab({**columns, "name": TEXT, "mpg": NUMERIC}, rows)
+
+
 def attrition(path: str) -> str:
     """From modeldata's table, saved as CSV. Its row names go, and its target comes last."""
     with open(path, encoding="utf-8", newline="") as file:
@@ -177,11 +202,14 @@ TABLES = {
     "breast-cancer": breast_cancer,
     "fish": lambda: fish_table(fish.school()),
     "fish-new": lambda: fish_table(fish.new_school()),
+    "fish-eel": fish_eel,
 }
+#: Converted from another package's CSV file, whose path is given as NAME=PATH.
+CONVERTED = {"attrition": attrition, "auto-mpg": auto_mpg}
 
 if __name__ == "__main__":
     texts = {name: build() for name, build in TABLES.items()}
-    if len(sys.argv) > 1:
-        texts["attrition"] = attrition(sys.argv[1])
+    for name, _, path in (argument.partition("=") for argument in sys.argv[1:]):
+        texts[name] = CONVERTED[name](path)
     for name, text in texts.items():
         (FOLDER / f"{name}.tab").write_text(text, encoding="utf-8", newline="\n")

@@ -12,6 +12,8 @@ from ..methods.arrays import Floats, dense
 MAX_CLASSES = 1_000
 #: The largest target whose squared error is still a number.
 MAX_TARGET = 1e100
+#: For the methods that keep, or sort, the whole table.
+MAX_CELLS = 50_000_000
 
 
 class Refusal(ValueError):
@@ -96,6 +98,14 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_size(size: int, limit: int, of_what: str, cure: str) -> None:
     if size > limit:
         raise Refusal(f"This comes to {size:,} {of_what}, and the limit is {limit:,}. {cure}")
+
+
+def check_cells(data: Table) -> None:
+    rows, features = data.X.shape
+    cure = "Take fewer rows with Data Sampler, or fewer features with Rank."
+    check_size(rows * features, MAX_CELLS, "rows × features", cure)
+    classes = len(getattr(data.domain.class_var, "values", ()))
+    check_size(rows * classes, MAX_CELLS, "rows × classes", "Take fewer rows with Data Sampler.")
 
 
 def check_target_size(data: Table, weights: Floats) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from Orange.base import Learner, Model
-from Orange.classification import KNNLearner, SklTreeLearner
 from Orange.data import ContinuousVariable, Domain, Table
 
 from ..methods.arrays import Floats, Matrix, dense, finite
@@ -14,7 +13,9 @@ from ..methods.margins.encoding import Encoding
 from ..methods.threads import Progress, patiently
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import Refusal, check_choice, feature_indices, targets
+from .id3 import TreeLearner
 from .margins import MarginLearner
+from .neighbours import NeighborsLearner
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +118,7 @@ class ComplexityLearner(ChalkboardLearner):
         table = model.inner_table(
             x[:, features], targets(data)[used], w if data.has_weights() else None
         )
-        learner = self._inner(len(table))
+        learner = self._inner()
         try:
             ours = isinstance(learner, ChalkboardLearner)
             model.inner = (
@@ -127,13 +128,13 @@ class ComplexityLearner(ChalkboardLearner):
             raise _failed(learner.name, failure) from None
         return model
 
-    def _inner(self, rows: int) -> Learner:
+    def _inner(self) -> Learner:
         if self.guest is not None:
             return self.guest
         if self.family == "tree":
-            return SklTreeLearner(max_depth=int(self.value), random_state=0, preprocessors=[])
+            return TreeLearner(max_depth=int(self.value))
         if self.family == "knn":
-            return KNNLearner(min(int(self.value), rows), preprocessors=[])
+            return NeighborsLearner(int(self.value), scale=False)
         if self.family == "poly":
             return MarginLearner("poly", STRICTNESS, 0.5, int(self.value), scale=False)
         return MarginLearner("rbf", STRICTNESS, self.value, scale=False)

@@ -1,5 +1,6 @@
 """What every lesson is given, and what a widget can ask of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,6 +77,10 @@ class Lesson:
 
     def working(self, view: View) -> Working:
         raise NotImplementedError
+
+    def sketch(self, view: View) -> Callable[[Progress], None] | None:
+        """The job that draws this view's slow pictures, if it has any that are still to come."""
+        return None
 
     def telling_features(self) -> list[int]:
         """The features in the order in which they are worth drawing."""

@@ -1,6 +1,6 @@
 """The training error, always beside the error on rows that the model has not seen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,14 @@ from Orange.base import Model
 from Orange.data import Table
 
 from ..learners.evaluation import Examiner, Method
-from ..methods.arrays import Bools, Floats
+from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
 from ..working.inline import Fraction, Link, Select, say
 from ..working.numbers import counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
 from .sheet import Sheet
 
+FEW = 500
 PENDING = Text("Testing on rows that the model has not seen. This takes a moment…", "note")
 TOO_FEW = Text("There are too few rows to test on. Connect Test Data to see the error.", "note")
 
@@ -24,6 +25,9 @@ class Errors:
     """Totals over the rows: of mistakes, or of squared errors."""
 
     training: float
+    training_rows: int
+    #: Finds the training rows, of those judged, that get the wrong class.
+    wrong: Callable[[], Ints]
     method: Method
     unseen: float
     unseen_rows: int
@@ -33,15 +37,33 @@ def mistakes(model: Model, sheet: Sheet) -> Bools:
     return (model(sheet.table) != sheet.y) & np.isfinite(sheet.y)
 
 
-def count_errors(sheet: Sheet, examiner: Examiner, progress: Progress) -> Errors:
-    def total(model: Model, table: Table, truth: Floats) -> float:
-        misses = (model(table) - truth)[np.isfinite(truth)]
-        return float(np.count_nonzero(misses) if sheet.classes else misses @ misses)
+def loss(misses: Floats, sheet: Sheet) -> float:
+    """The number of mistakes, or the sum of the squared errors."""
+    return float(np.count_nonzero(misses) if sheet.classes else misses @ misses)
+
+
+def count_errors(
+    sheet: Sheet, examiner: Examiner, progress: Progress, most: int | None = None
+) -> Errors:
+    """A model that is slow to predict is judged on at `most` so many rows, a few at a time."""
+
+    def judge(model: Model, table: Table, truth: Floats) -> tuple[Ints, Floats]:
+        rows = np.flatnonzero(np.isfinite(truth))
+        if most is None or len(rows) <= FEW:
+            return rows, (model(table) - truth)[rows]
+        rows, said = np.sort(np.random.default_rng(0).permutation(rows)[:most]), []
+        for start in range(0, len(rows), FEW):
+            progress(0)
+            said.append(model(table[rows[start : start + FEW]]))
+        return rows, np.concatenate(said) - truth[rows]
 
     method, exams = examiner.exams(progress)
-    found = [(total(exam.model, exam.table, exam.truth), len(exam.table)) for exam in exams]
-    training = total(examiner.model, sheet.table, sheet.y)
-    return Errors(training, method, sum(miss for miss, _ in found), sum(rows for _, rows in found))
+    unseen = np.concatenate([[], *(judge(exam.model, exam.table, exam.truth)[1] for exam in exams)])
+    rows, misses = judge(examiner.model, sheet.table, sheet.y)
+    wrong = rows[misses != 0]
+    return Errors(
+        loss(misses, sheet), len(rows), lambda: wrong, method, loss(unseen, sheet), len(unseen)
+    )
 
 
 def unseen_name(method: Method) -> str:
@@ -66,7 +88,7 @@ def unseen_story(method: Method) -> str:
     )
 
 
-def error_blocks(sheet: Sheet, errors: Errors | None, model: Model) -> Iterator[Block]:
+def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
         return
@@ -88,7 +110,7 @@ def error_blocks(sheet: Sheet, errors: Errors | None, model: Model) -> Iterator[
                 + " Here each row counts once, whatever its weight." * sheet.weighted
             )
         )
-        wrong = Select("the mistakes", lambda: np.flatnonzero(mistakes(model, sheet)))
+        wrong = Select("the mistakes", errors.wrong)
     else:
         yield Text(
             say(
@@ -96,7 +118,8 @@ def error_blocks(sheet: Sheet, errors: Errors | None, model: Model) -> Iterator[
                 "the size of a typical miss."
             )
         )
-    yield line("on the training rows", errors.training, len(sheet) - sheet.unlabelled, wrong)
+    some = "a sample of " * (errors.training_rows < len(sheet) - sheet.unlabelled)
+    yield line(f"on {some}the training rows", errors.training, errors.training_rows, wrong)
     name = f"{'by' if errors.method.kind == 'folds' else 'on the'} {unseen_name(errors.method)}"
     yield line(name, errors.unseen, errors.unseen_rows)
     if errors.method.seen:

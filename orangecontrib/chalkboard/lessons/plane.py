@@ -8,7 +8,7 @@ from Orange.data import Variable
 
 from ..methods.arrays import Bools, Floats
 from ..methods.margins.encoding import Encoding
-from ..working.chart import QUERY, Axis, Chart, Cursor, Line, Mark, Points
+from ..working.chart import QUERY, Axis, Chart, Cursor, Line, Mark, Points, Shape
 from ..working.inline import Inline, Name, Role, Swatch, joined, plain
 from ..working.numbers import percent
 from .sheet import Sheet, value_of
@@ -130,7 +130,27 @@ class Plane:
             column_axis(sheet, self.y_var, y),
         )
         self.x, self.y = self._spread(x, y)
+        self.square = False
         self.drawn: Bools = np.isfinite(self.x + self.y * 0)[:-1]
+
+    def to_scale(self, widths: tuple[float, float], window: float | None = None) -> None:
+        """Makes a square picture in which these two widths are equally long.
+
+        With a `window`, it reaches only that many widths each way from the query.
+        """
+        axes = self.x_axis, self.y_axis
+        centres = [axis.low / 2 + axis.high / 2 for axis in axes]
+        reach = max((a.high / 2 - a.low / 2) / w for a, w in zip(axes, widths, strict=True))
+        if window is not None:
+            centres, reach = [self.x[-1], self.y[-1]], window
+        ends = (
+            padded(c - reach * w, c + reach * w, 0) for c, w in zip(centres, widths, strict=True)
+        )
+        self.x_axis, self.y_axis = (
+            numeric_axis(var, low, high, column=axis.column, step=None if window else axis.step)
+            for var, axis, (low, high) in zip((self.x_var, self.y_var), axes, ends, strict=True)
+        )
+        self.square = True
 
     def _spread(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         x_is_category, y_is_category = self.x_var.is_discrete, self.y_var.is_discrete
@@ -175,14 +195,31 @@ class Plane:
         drawn = np.isfinite(x) & np.isfinite(y)
         usual = marker_size(len(rows))
         size = np.full(len(rows), usual) if size is None else size * usual
-        groups: list[tuple[Role, Bools]] = [("muted", drawn)]
-        if self.sheet.classes:
-            groups = [(int(k), drawn & (self.labels == k)) for k in np.unique(self.labels[drawn])]
-        for role, of in sorted(groups, key=lambda group: -group[1].sum()):  # the rarest on top
+        for role, of in self._groups(drawn):
             yield Points(x[of], y[of], role, size=size[of], rows=rows[of], spoils=all_spoil)
         if wrong is not None:
             of = drawn & wrong
             yield Points(x[of], y[of], "ink", "cross", size[of], spoils=crosses_spoil)
+
+    def filled(self, of: Bools, size: float, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
+        return self._some(of, "class", size, spoils)
+
+    def faded(self, of: Bools) -> Iterator[Mark]:
+        return self._some(of, "hollow", 0.7 * marker_size(len(of)), ())
+
+    def _some(
+        self, of: Bools, shape: Shape, size: float, spoils: tuple[str, ...]
+    ) -> Iterator[Mark]:
+        for role, own in self._groups(of & self.drawn):
+            x, y, rows = self.x[:-1][own], self.y[:-1][own], self.sheet.sample[own]
+            yield Points(x, y, role, shape, size, rows, spoils=spoils)
+
+    def _groups(self, drawn: Bools) -> list[tuple[Role, Bools]]:
+        """A group for each class, the rarest last, so that it lies on top."""
+        groups: list[tuple[Role, Bools]] = [("muted", drawn)]
+        if self.sheet.classes:
+            groups = [(int(k), drawn & (self.labels == k)) for k in np.unique(self.labels[drawn])]
+        return sorted(groups, key=lambda group: -group[1].sum())
 
     def query(self) -> Iterator[Mark]:
         if np.isfinite(self.x[-1]) and np.isfinite(self.y[-1]):
@@ -205,7 +242,7 @@ class Plane:
         if self.sheet.target.is_discrete:
             parts.append(class_legend(self.sheet, np.unique(self.labels).astype(int).tolist()))
         if any(True for _ in self.query()):
-            parts.append((Swatch("accent", "star"), "the question"))
+            parts.append((Swatch("accent", "star"), "the\u00a0question"))
         if (drawn := int(self.drawn.sum())) < len(self.sheet.used):
             parts.append(f"{drawn:,}\u00a0of\u00a0{len(self.sheet.used):,}\u00a0rows")
         return joined("\u2003", parts)
@@ -213,7 +250,12 @@ class Plane:
     def chart(self, caption: Inline, *marks: Mark, weight: float = 1) -> Chart:
         everything = (*self.fences(), *marks, *self.query())
         return Chart(
-            (caption, "\u2003", self.legend()), self.x_axis, self.y_axis, everything, weight
+            (caption, "\u2003", self.legend()),
+            self.x_axis,
+            self.y_axis,
+            everything,
+            weight,
+            self.square,
         )
 
 

@@ -1,5 +1,6 @@
 """The table that a model learnt from, in its own words."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -85,6 +86,14 @@ class Sheet:
             if var in data.domain and var.compute_value == data.domain[var].compute_value
         }
 
+    def including(self, rows: Ints, alone: bool = False) -> "Sheet":
+        """A copy whose pictures show these rows too, or these `alone`."""
+        other = copy.copy(self)
+        other.sample = np.union1d(rows, rows if alone else self.sample)
+        if not np.array_equal(other.sample, self.sample):
+            other.sample_x = finite(dense(self.table.X[other.sample]))
+        return other
+
     def __len__(self) -> int:
         return len(self.table)
 
@@ -124,15 +133,13 @@ class Sheet:
             (*source.metas, own, *map(ContinuousVariable, rest)),
         )
 
-    def table_with(self, domain: Domain, columns: Sequence[ArrayLike], name: str) -> Table:
-        metas = (
-            self.table.metas
-            if isinstance(self.table.metas, np.ndarray)
-            else dense(self.table.metas)
-        )
-        table = same_rows(
-            self.table, domain, self.y, np.hstack([metas, finite(np.array(columns, dtype=float)).T])
-        )
+    def table_with(
+        self, domain: Domain, columns: Sequence[ArrayLike], name: str, rows: Ints | None = None
+    ) -> Table:
+        source = self.table if rows is None else self.table[rows]
+        metas = source.metas if isinstance(source.metas, np.ndarray) else dense(source.metas)
+        own = finite(np.array(columns, dtype=float)).T
+        table = same_rows(source, domain, targets(source), np.hstack([metas, own]))
         table.name = name
         return table
 

@@ -22,7 +22,7 @@ class Ruling:
 
 
 def rule(
-    trees: Trees, feature: int, low: float, high: float, categories: int | None, most: int
+    thresholds: Floats, feature: int, low: float, high: float, categories: int | None, most: int
 ) -> Ruling:
     """A cell per category, or between every two thresholds; past `most`, that many equal cells."""
     if categories is not None:
@@ -31,7 +31,7 @@ def rule(
             np.arange(max(categories, 1) + 1) - 0.5,
             np.arange(max(categories, 1), dtype=float),
         )
-    cuts = np.unique(trees.threshold[trees.feature == feature])
+    cuts = np.unique(thresholds)
     edges = np.concatenate([[low], cuts[(cuts > low) & (cuts < high)], [high]])
     if len(edges) <= most:
         return Ruling(feature, edges, edges[:-1])

@@ -1,7 +1,8 @@
 """Small controls, each with an accessible name, that leave the keys to the stepper."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from AnyQt.QtCore import QEvent, QLocale, QSignalBlocker, Qt
 from AnyQt.QtGui import QColor, QFont, QPalette, QWheelEvent
@@ -18,6 +19,8 @@ from AnyQt.QtWidgets import (
     QSlider,
     QWidget,
 )
+
+Key = TypeVar("Key")
 
 
 def literal(text: str) -> str:
@@ -102,6 +105,21 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def choice_of(
+    name: str, titles: Mapping[Key, str], current: Key, chosen: Callable[[Key], object]
+) -> Choice:
+    """A choice among fixed keys, each shown by its title."""
+    made = Choice(name, lambda i: chosen(list(titles)[i]))
+    made.offer(list(titles.values()), list(titles).index(current))
+    return made
+
+
+def pick(choice: Choice, index: int) -> None:
+    """As if the user had."""
+    choice.setCurrentIndex(index)
+    choice.activated.emit(index)
 
 
 class NumberField(QDoubleSpinBox):

@@ -43,7 +43,6 @@ class Stepper(QObject):
         self.round_field = NumberField(
             "Round number", 0, 0, 1, 0, 0, lambda k: self.go_to_round(int(k))
         )
-        self.round_field.setPrefix("Round ")
         self.scrubber = QWidget()
         row = QHBoxLayout(self.scrubber)
         row.setContentsMargins(0, 0, 0, 0)
@@ -143,6 +142,7 @@ class Stepper(QObject):
         for control in (self.back_button, self.restart_button):
             control.setEnabled(index > 0)
         self.scrubber.setHidden(not working.rounds)
+        self.round_field.setPrefix(f"{working.loop.noun} " if working.loop else "")
         for control in (self.slider, self.round_field):
             with QSignalBlocker(control):
                 control.setRange(0, working.rounds)

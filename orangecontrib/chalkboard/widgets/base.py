@@ -108,6 +108,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.panel.selected.connect(self._send_selection)
         self.previewer = Previewer(self)
         self.previewer.ready.connect(self.panel.preview)
+        self.sketcher = Previewer(self)
+        self.sketcher.ready.connect(lambda _: self.rebuild(same_answers=True))
         self.mainArea.layout().addWidget(self.panel)
 
         self.name_field = TextField("Name of the learner", self.name)
@@ -266,7 +268,10 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         job, view, key = self._job(("set", row, values)), self.view(lesson), self.panel.step.key
 
         def step(progress: Progress) -> Step:
-            working = job.lesson(progress).working(view)
+            moved = job.lesson(progress)
+            if sketch := moved.sketch(view):
+                sketch(progress)
+            working = moved.working(view)
             return working.step(working.index(key) or 0)
 
         self.previewer.ask(step)
@@ -287,6 +292,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def _clear(self, message: Inline) -> None:
         self.lesson = None
+        self.sketcher.stop()
         self.panel.show_message(message)
         self.panel.set_tables(None, None)
         self.question.clear()
@@ -296,6 +302,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def _adopt(self, lesson: Lesson) -> None:
         self.lesson, self.picture_box.in_step = lesson, True
+        self.sketcher.stop()
         if not self.question.belongs_to(lesson.sheet.features):
             self.forget_table()
         if self.test_data is not None:
@@ -325,6 +332,8 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
             view = self.view(lesson)
             self.panel.show_working(lesson.working(view), self.step_key, same_answers)
             self.panel.rows.set_asked(self.question.row)
+            if (sketch := lesson.sketch(view)) is not None:
+                self.sketcher.ask(sketch)
             self.picture_box.show_axes(lesson.sheet, *lesson.axes(view))
 
     def _remember_panel(self) -> None:
@@ -396,5 +405,6 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         for animation in self.findChildren(QAbstractAnimation):
             animation.stop()
         self.previewer.shutdown()
+        self.sketcher.shutdown()
         self.shutdown()
         super().onDeleteWidget()

@@ -9,7 +9,7 @@ from orangewidget.utils.signals import LazyValue
 
 from ..learners.naive_bayes import MAX_BARS, NaiveBayesLearner
 from ..lessons.naive_bayes import NaiveBayesLesson, outputs
-from ..views.controls import Choice, NumberField
+from ..views.controls import NumberField, choice_of
 from ..working.inline import Command
 from .base import OWLesson
 
@@ -47,10 +47,9 @@ class OWNaiveBayes(OWLesson):
             "Smoothing α", 0, 1000, 1, 3, self.alpha, self.setter("alpha")
         )
         self.alpha_field.setSpecialValueText("0 (raw counts)")
-        self.numeric_choice = Choice(
-            "Numeric clues", lambda i: self.setter("numeric")(list(NUMERIC)[i])
+        self.numeric_choice = choice_of(
+            "Numeric clues", NUMERIC, self.numeric, self.setter("numeric")
         )
-        self.numeric_choice.offer(list(NUMERIC.values()), list(NUMERIC).index(self.numeric))
         self.bars_field = NumberField(
             "Most bars in a histogram", AUTOMATIC, MAX_BARS, 1, 0, self.bars, self.setter("bars")
         )

@@ -1,4 +1,4 @@
-"""While a point is dragged, the picture that dropping it there would give."""
+"""Pictures worked out off the GUI thread, such as what dropping a dragged point would give."""
 
 import logging
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from numpy.typing import NDArray
 
 #: A colour by its purpose; a whole number is the class with that index.
-Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad"]
+Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad", "paper"]
 Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box"]
 
 LONGEST_NAME = 40
@@ -99,6 +99,10 @@ class Blank:
     question: "Inline"
     answer: Decimal | str
     content: "Inline"
+    #: What a pencil reaches from the rounded numbers shown, which is right too.
+    carried: float | None = None
+    #: What common mistakes lead to here, each with the sentence that names it.
+    slips: tuple[tuple[float, str], ...] = ()
 
 
 @dataclass(frozen=True)

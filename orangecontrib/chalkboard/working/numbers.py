@@ -62,6 +62,21 @@ def number(
     return Number(full, written(to_place(to_place(full, last - 6), last)), False, exponent)
 
 
+def as_shown(shown: Number) -> float:
+    """The value that a reader takes from the page."""
+    return float(Decimal(shown.digits.replace("−", "-")).scaleb(shown.exponent, WIDE))
+
+
+def asked(
+    key: str,
+    question: Inline,
+    shown: Number,
+    carried: float | None = None,
+    slips: Iterable[tuple[float, str]] = (),
+) -> Blank:
+    return Blank(key, question, shown.value, shown, carried, tuple(slips))
+
+
 def from_log(log: float, *, rounded: bool = False, digits: int = DIGITS) -> Number:
     """e^`log`, also where that is too small or too large for a float."""
     if log == -math.inf:

@@ -77,6 +77,7 @@ class Loop:
     #: The round that the closing steps speak of.
     used: int
     pages: Callable[[int], Sequence[Page]]
+    noun: str = "Round"
 
 
 #: A working with a loop prints this many of its first rounds, and its last.
@@ -115,7 +116,9 @@ class Working:
             return self.closing[index - len(self)]
         done, part = divmod(index - len(self.opening), len(self._round_keys))
         page = self.loop.pages(done + 1)[part]
-        return Page(f"{page.key}:{done + 1}", (f"Round {done + 1:,} · ", page.title), page.build)
+        return Page(
+            f"{page.key}:{done + 1}", (f"{self.loop.noun} {done + 1:,} · ", page.title), page.build
+        )
 
     def step(self, index: int) -> Step:
         page = self.page(index)

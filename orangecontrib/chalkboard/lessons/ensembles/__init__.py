@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 from Orange.data import Table
 
 from ...learners.checks import Refusal
@@ -16,7 +17,7 @@ from ...methods.boosting import Boosting
 from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, Loop, Page, Working
 from ..base import Lesson, View
-from ..errors import Errors, advice, error_blocks
+from ..errors import Errors, advice, error_blocks, mistakes
 from ..opening import data_and_question
 from . import adaptive, bagged, closing, gradient, gradient_round, pictures
 from .curves import ERROR, Curves, measure_curves
@@ -169,10 +170,12 @@ class EnsembleLesson(Lesson):
             rows = len(sheet) - sheet.unlabelled
             errors = Errors(
                 curves.training[ERROR, k] * rows,
+                len(sheet) - sheet.unlabelled,
+                lambda: np.flatnonzero(mistakes(self.model.at_round(k), sheet)),
                 curves.method,
                 curves.unseen[ERROR, k] * curves.unseen_rows,
                 curves.unseen_rows,
             )
-        yield from error_blocks(sheet, errors, self.model.at_round(k))
+        yield from error_blocks(sheet, errors)
         yield from advice(self.telling.reach_for_it, self.telling.beware)
         yield pictures.fit(scene, k)

@@ -21,6 +21,7 @@ from ...working.inline import (
 from ...working.numbers import about, bracketed, equals, number, signed_terms
 from ...working.steps import Block, Formula, Grid, Page, Text
 from ..plane import padded
+from ..regions import staircase
 from . import pictures
 from .closing import losses
 from .curves import error_chart
@@ -176,7 +177,7 @@ class Round:
             hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves[:MOST_LEAVES])
             marks.append(
                 Line(
-                    *pictures.steps(across.edges, added / self.record.learning_rate),
+                    *staircase(across.edges, added / self.record.learning_rate),
                     "accent",
                     spoils=hidden,
                 )

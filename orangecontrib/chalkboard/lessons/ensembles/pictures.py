@@ -10,16 +10,12 @@ from ...working.inline import Swatch, plain, say
 from ...working.numbers import about, number, percent
 from ..bars import Bar, bar_chart
 from ..plane import class_legend, padded
+from ..regions import held_still, staircase
 from .curves import rounds_axis
 from .scene import Scene
 
 MOST_IMPORTANCES = 6
 MOST_CLASS_LINES = 4
-
-
-def steps(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
-    """A line that is level across each cell."""
-    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
 
 
 def sizes_for(amounts: Floats, usual: float) -> Floats:
@@ -32,7 +28,7 @@ def fit(scene: Scene, k: int, spoils: tuple[str, ...] = ()) -> Chart:
     record, cut, plane = scene.record, scene.slice, scene.plane
     scores = cut.scores(len(record.start), 0, k * record.per_round) + record.start[:, None, None]
     estimates = record.estimates(scores.reshape(len(scores), -1), k).reshape(-1, *scores.shape[1:])
-    title = f"After round {k:,}{held_still(scene)}\u2003"
+    title = f"After round {k:,}{held_still(len(scene.sheet.features), scene.up)}\u2003"
     if scene.classes:
         regions = record.classes[record.labels(estimates.reshape(len(estimates), -1))]
         field = Field(
@@ -58,17 +54,11 @@ def fit(scene: Scene, k: int, spoils: tuple[str, ...] = ()) -> Chart:
         (title, Swatch("accent", "line"), "prediction\u2003", Swatch("bad", "line"), "miss"),
         stems(plane.x[:-1], y, guesses, spoils),
         *plane.points(),
-        Line(*steps(cut.across.edges, estimates[0, 0]), "accent", spoils=spoils),
+        Line(*staircase(cut.across.edges, estimates[0, 0]), "accent", spoils=spoils),
     )
     room = 0.02 * (chart.y.high - chart.y.low)  # trees can overshoot the rows
     low, high = min(estimates.min() - room, chart.y.low), max(estimates.max() + room, chart.y.high)
     return replace(chart, y=replace(chart.y, low=low, high=high))
-
-
-def held_still(scene: Scene) -> str:
-    """A picture of a model with more features than axes is a slice through the question."""
-    others = len(scene.sheet.features) - (1 if scene.up is None else 2)
-    return f" (other clue{'s' * (others > 1)} as in the question)" * (others > 0)
 
 
 def stems(x: Floats, start: Floats | float, end: Floats, spoils: tuple[str, ...]) -> Line:
@@ -98,13 +88,13 @@ def course(scene: Scene, k: int, spoils: tuple[str, ...], draggable: bool = True
         outputs = np.sort(np.argsort(-estimates[:, -1], kind="stable")[:MOST_CLASS_LINES])
         for output in outputs:
             klass = scene.classes[output]
-            marks.append(Line(*steps(edges, estimates[output]), klass, spoils=spoils))
+            marks.append(Line(*staircase(edges, estimates[output]), klass, spoils=spoils))
             marks.append(Points(k, estimates[output, -1], klass, spoils=spoils))
         ticks = tuple((share, percent(share)) for share in (0, 0.5, 1))
         y_axis = Axis("Probability", -0.07, 1.25, ticks)
         key = class_legend(scene.sheet, [scene.classes[output] for output in outputs])
     else:
-        marks.append(Line(*steps(edges, estimates[0]), "accent", spoils=spoils))
+        marks.append(Line(*staircase(edges, estimates[0]), "accent", spoils=spoils))
         marks.append(Points(k, estimates[0, -1], "accent", "star", spoils=spoils))
         key = ()
         if np.isfinite(truth):

@@ -153,7 +153,7 @@ class Scene(Generic[Record]):
 
             def ruling(j: int, var: Variable, axis: Axis) -> Ruling:
                 return rule(
-                    trees,
+                    trees.threshold[trees.feature == j],
                     j,
                     axis.low,
                     axis.high,

@@ -1,16 +1,17 @@
-"""A tree on its side: the root at the left, a line for every node, and yes above no."""
+"""An ensemble's tree in words and as a picture, with yes above no."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from ...methods.trees import NO, YES, Trees
-from ...working.chart import Chart, Label, Line, Mark, Points, no_axis
+from ...working.chart import Chart
 from ...working.inline import Inline, Role, Swatch, plain
 from ...working.numbers import number
 from ..sheet import Sheet, value_of
+from ..tree_picture import Twig, twig_chart
 
 MOST_LEVELS = 3
 
@@ -66,26 +67,23 @@ def tree_chart(
     """Deeper levels are folded into a count of their leaves. `path` is the question's."""
     nodes = in_order(tree, MOST_LEVELS)
     line = {node: place for place, (node, _) in enumerate(nodes)}
-    deepest = max(level for _, level in nodes)
-    indent = 0.135 if deepest > 2 else 0.19
-    twigs: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
-    marks: list[Mark] = []
-    passed = 0  # leaves
+    hangs = {
+        int(tree.children[node, answer]): (node, answer)
+        for node, level in nodes
+        if tree.feature[node] >= 0 and level < MOST_LEVELS
+        for answer in (YES, NO)
+    }
+    twigs, passed = [], 0  # leaves
     for node, level in nodes:
-        x, y = level * indent, line[node]
+        twig = Twig(None, level, "", lit=node in path)
+        if node in hangs:
+            above, answer = hangs[node]
+            too = sheet.has_unknown[tree.feature[above]] and tree.unknown_yes[above] == answer
+            twig = replace(twig, parent=line[above], word=("no", "yes")[answer] + "*" * bool(too))
         if tree.feature[node] < 0:
             label, passed = leaf_label(node), passed + 1
-            if isinstance(label.role, int):
-                marks.append(Points(x + 0.02, y, label.role, spoils=label.spoils))
-            marks.append(
-                Label(
-                    x + 0.04 * isinstance(label.role, int),
-                    y,
-                    label.text,
-                    (0, 0.5),
-                    spoils=label.spoils,
-                )
-            )
+            role: Role = label.role if isinstance(label.role, int) else "ink"
+            twig = replace(twig, text=label.text, role=role, spoils=label.spoils)
         elif level == MOST_LEVELS:
             first, passed = passed + 1, passed + _leaves_under(tree, node)
             text = (
@@ -93,42 +91,18 @@ def tree_chart(
                 if numbered
                 else f"… {passed - first + 1:,} leaves"
             )
-            marks.append(Label(x, y, text, (0, 0.5), "muted"))
+            twig = replace(twig, text=text, role="muted")
         else:
-            text = f"{plain(question_at(sheet, tree, node))}?"
-            marks.append(
-                Label(x, y, text, (0, 0.5), "accent" if node in path else "muted", boxed=True)
-            )
-            for answer, word in ((YES, "yes"), (NO, "no")):
-                child = int(tree.children[node, answer])
-                twigs[child in path] += [
-                    (x + 0.02, y),
-                    (x + 0.02, line[child]),
-                    (x + indent, line[child]),
-                    (np.nan, np.nan),
-                ]
-                if sheet.has_unknown[tree.feature[node]] and tree.unknown_yes[node] == (
-                    answer == YES
-                ):
-                    word += "*"
-                marks.append(Label(x + 0.02, line[child] + 0.02, word, (0, 0), "muted"))
-    lines = []
-    for lit, corners in twigs.items():
-        xs, ys = np.array(corners).reshape(-1, 2).T
-        lines.append(Line(xs, ys, "accent" if lit else "muted", width=1.3 if lit else 0.6))
-    starred = any(isinstance(mark, Label) and mark.text in ("yes*", "no*") for mark in marks)
+            twig = replace(twig, text=f"{plain(question_at(sheet, tree, node))}?", asks=True)
+        twigs.append(twig)
     caption = (
         caption,
         "\u2003",
         Swatch("accent", "line"),
         "the question's path",
-        "\u2003*\u00a0unknown goes here too" * starred,
+        "\u2003*\u00a0unknown goes here too" * any("*" in twig.word for twig in twigs),
     )
-    spare = max(0, 4 - len(nodes)) / 2
-    y_axis = no_axis(len(nodes) - 0.4 + spare, -1 - spare)
-    return Chart(
-        caption, no_axis(-0.01, 1), y_axis, (*lines, *marks), weight=max(1, len(nodes) / 7)
-    )
+    return twig_chart(twigs, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
 
 
 def _leaves_under(tree: Trees, node: int) -> int:

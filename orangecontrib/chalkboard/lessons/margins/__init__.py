@@ -124,7 +124,7 @@ class MarginLesson(Lesson):
         return self._lifts[board.columns]
 
     def _ending(self, scene: Scene | None, plane: Callable[[], Plane]) -> Iterator[Block]:
-        yield from error_blocks(self.sheet, self.errors, self.model)
+        yield from error_blocks(self.sheet, self.errors)
         yield from advice(
             "when the groups have a clear gap, also with many clues and few rows. A kernel helps "
             "where no line works.",

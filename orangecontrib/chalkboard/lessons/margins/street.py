@@ -24,8 +24,9 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, bracketed, counted, equals, number, relation
-from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
+from ...working.steps import Block, Formula, Grid, Text
 from ..plane import encoded_factor, marker_size
+from ..scaling import BY_N, WHY, z_formula
 from .own_line import Attempt
 from .scene import Scene
 
@@ -56,33 +57,11 @@ def scaling(scene: Scene) -> Iterator[Block]:
     if len(used) < len(sheet.features):
         yield Text(say("It is trained on {} alone.", sheet.feature_list(used)), "note")
     if len(numeric) and encoding.standardised:
-        yield Text(
-            say(
-                "A clue in thousands would drown one in tenths. So each number is "
-                "**standardised**: counted in standard deviations from its mean."
-            )
-        )
         c = int(numeric[0])
-        x = number(encoding.filled(drawn.x[:1])[0, c], scale=encoding.width[c])
-        mean, sd, z = (
-            number(encoding.centre[c], scale=encoding.width[c]),
-            number(encoding.width[c]),
-            number(drawn.z[0, c]),
-        )
-        blank = Blank(
-            "z", say("z for {} in row {}", scene.name(c), f"{drawn.rows[0] + 1:,}"), z.value, z
-        )
-        worked = Fraction((x, " − ", bracketed(mean)), sd)
-        yield Formula(
-            (
-                "z",
-                "=",
-                Fraction("x − mean", "standard deviation"),
-                AND_ALSO,
-                f"row {drawn.rows[0] + 1:,}:\u2002",
-                worked,
-                *equals(blank, worked),
-            )
+        x, whose = encoding.filled(drawn.x[:1])[0, c], f"row {drawn.rows[0] + 1:,}"
+        yield WHY
+        yield z_formula(
+            scene.name(c), whose, x, encoding.centre[c], encoding.width[c], drawn.z[0, c]
         )
         rows: list[tuple[Inline, ...]] = [
             (
@@ -103,10 +82,7 @@ def scaling(scene: Scene) -> Iterator[Block]:
         if len(numeric) >= MOST_COLUMNS:
             rows.append((f"{len(numeric) - MOST_COLUMNS + 1:,} more", "…", "…"))
         yield Grid(("Column", "Mean", "Standard deviation"), tuple(rows))
-        yield Text(
-            "This standard deviation divides by n. A column that never varies becomes all 0.",
-            "hint",
-        )
+        yield BY_N
     elif len(numeric):
         yield Text(
             "The numbers are used as they are, so a clue with larger numbers counts for more. Tick "

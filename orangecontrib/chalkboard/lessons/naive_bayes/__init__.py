@@ -64,7 +64,7 @@ class NaiveBayesLesson(Lesson):
 
     def _ending(self, across: int, up: int | None) -> Iterator[Block]:
         errors = self.errors
-        yield from error_blocks(self.sheet, errors, self.model)
+        yield from error_blocks(self.sheet, errors)
         yield from advice(
             "for text, for many categorical features, and as a quick baseline. It trains in one "
             "scan of the table, and shrugs off features that do not matter.",

@@ -96,7 +96,7 @@ class OverfittingLesson(Lesson):
         label = int(self.model(question.values[None])[0])
         decision = chosen_class(sheet, label)
         yield conclusion(sheet, question, (" = ", decision))
-        yield from error_blocks(sheet, self.errors, self.model)
+        yield from error_blocks(sheet, self.errors)
         yield Text(
             say("**Add complexity** when the training error is high, and there are many rows."),
             "result",

@@ -11,6 +11,7 @@ from ...methods.arrays import Bools, Floats, Ints, dense, finite
 from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
 from ..plane import column_axis, marker_size, scatter_within, share_axis
+from ..regions import along, even_edges
 from ..sheet import Sheet
 from .study import Fit, Study, about_right
 
@@ -41,11 +42,6 @@ def _places(sheet: Sheet, study: Study, new: bool) -> tuple[Floats, Floats, Floa
     return x, y, labels
 
 
-def _edges(axis: Axis, cells: int) -> Floats:
-    shares = np.linspace(0, 1, cells + 1)
-    return axis.low * (1 - shares) + axis.high * shares
-
-
 def outline(study: Study, regions: Ints) -> Line:
     """A boundary as a ghost."""
     gap, size = np.full((1, 2), np.nan), len(regions)
@@ -56,10 +52,7 @@ def outline(study: Study, regions: Ints) -> Line:
         for part in (np.asarray(line), gap)
     ]
     shares = (np.vstack([gap, *parts]) + 0.5) / size
-    x, y = (
-        axis.low * (1 - share) + axis.high * share
-        for axis, share in zip(study.axes, shares.T, strict=True)
-    )
+    x, y = (along(axis, share) for axis, share in zip(study.axes, shares.T, strict=True))
     return Line(x, y, "muted", width=0.7)
 
 
@@ -84,7 +77,7 @@ def boundary(
     shown &= np.isfinite(x + y * 0)
     marks: list[Mark] = []
     if fit.regions is not None:
-        x_edges, y_edges = (_edges(axis, len(fit.regions)) for axis in study.axes)
+        x_edges, y_edges = (even_edges(axis, len(fit.regions)) for axis in study.axes)
         marks.append(Field(x_edges, y_edges, fit.regions))
     marks += [outline(study, ghost.regions) for ghost in ghosts if ghost.regions is not None]
     size = 0.85 * marker_size(len(x))

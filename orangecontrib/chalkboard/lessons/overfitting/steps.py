@@ -189,7 +189,7 @@ def _weights(scene: Scene, fit: Fit) -> Inline:
             counted(count, "weight"),
         )
     if family == "tree":
-        leaves = int(inner.skl_model.get_n_leaves())
+        leaves = inner.leaf_count()
         return say(
             "This tree has **{}**: {} and the classes of {}.",
             counted(2 * leaves - 1, "weight"),

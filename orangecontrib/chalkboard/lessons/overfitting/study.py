@@ -1,7 +1,6 @@
 """The many fits behind the pictures of overfitting. All of this runs in the background."""
 
 import copy
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,34 +11,15 @@ from ...learners.checks import Refusal, targets
 from ...learners.complexity import FAMILIES, ComplexityLearner, ComplexityModel
 from ...learners.evaluation import folds_of, labelled
 from ...methods.arrays import Bools, Floats, Ints
+from ...methods.id3.pruning import a_third
 from ...methods.threads import Progress, patiently
 from ...working.chart import Axis
+from ..regions import along, sharp_regions
 from ..sheet import Sheet
 
 MOST_ROWS = 500
-#: A region is found on this many cells each way, and then twice refined along its borders.
-COARSE, REFINEMENTS = 96, 2
 SAMPLES = 6
 SHARES, DRAWS = (0.125, 0.25, 0.5, 1.0), 4
-
-
-def sharp_regions(classify: Callable[[Floats, Floats], Floats]) -> Ints:
-    """The class of every cell of the unit square, bottom row first, asking only near borders."""
-    size = COARSE
-    regions, unsure = np.zeros((size, size), dtype=np.int16), np.ones((size, size), dtype=bool)
-    for step in range(REFINEMENTS + 1):
-        if step:
-            around = np.lib.stride_tricks.sliding_window_view(
-                np.pad(regions, 1, mode="edge"), (3, 3)
-            )
-            unsure = (around != regions[..., None, None]).any(axis=(2, 3))
-            regions, unsure = (
-                part.repeat(2, axis=0).repeat(2, axis=1) for part in (regions, unsure)
-            )
-            size *= 2
-        up, across = np.nonzero(unsure)
-        regions[up, across] = classify((across + 0.5) / size, (up + 0.5) / size)
-    return regions
 
 
 def about_right(errors: Floats, rows: int) -> range:
@@ -107,13 +87,10 @@ class Study:
         rows = sheet.used
         if test:
             new = test[np.sort(random.permutation(len(test))[:MOST_ROWS])]
-        else:  # a third of each class
-            order = random.permutation(rows)
-            order = order[np.argsort(sheet.y[order], kind="stable")]
-            new, rows = (
-                sheet.table[np.sort(random.permutation(order[2::3])[:MOST_ROWS])],
-                np.setdiff1d(rows, order[2::3]),
-            )
+        else:
+            held = a_third(sheet.y, random, rows)
+            new = sheet.table[np.sort(random.permutation(held)[:MOST_ROWS])]
+            rows = np.setdiff1d(rows, held)
         self.rows: Ints = np.sort(random.permutation(rows)[:MOST_ROWS])
         self.train, self.new = sheet.table[self.rows], new
         #: Whether these fits learn from just the rows that the model on the output does.
@@ -142,7 +119,7 @@ class Study:
             for i, (j, axis, share) in enumerate(
                 zip(self.features, self.axes, shares, strict=False)
             ):
-                at = axis.low * (1 - share) + axis.high * share
+                at = along(axis, share)
                 x[:, i] = np.round(at) if model.domain.attributes[j].is_discrete else at
             return model.predict_chosen(x[:, np.argsort(self.features)])[0]
 

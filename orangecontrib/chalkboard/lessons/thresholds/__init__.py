@@ -261,7 +261,7 @@ class ThresholdLesson(Lesson):
         return plane.chart(key, *marks)
 
     def _ending(self, view: View) -> Iterator[Block]:
-        yield from error_blocks(self.sheet, self.errors, self.model)
+        yield from error_blocks(self.sheet, self.errors)
         fixed = getattr(self.model.learner, "threshold", None) is not None
         yield Text(
             "The threshold is fixed, so every fold keeps it."

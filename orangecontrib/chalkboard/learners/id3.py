@@ -1,0 +1,167 @@
+"""The lecture's decision tree as an Orange learner."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from Orange.base import Learner, TreeModel
+from Orange.data import Domain, Table
+from Orange.tree import Node
+
+from ..methods.arrays import Bools, Floats, Ints, Matrix, map_blocks
+from ..methods.id3.growing import Recipe, grow
+from ..methods.id3.pruning import needless, set_aside, significance
+from ..methods.id3.scoring import CRITERIA
+from ..methods.id3.tree import Stop, Tree
+from ..methods.threads import Progress
+from ..methods.trees import as_columns
+from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
+from .checks import (
+    check_cells,
+    check_choice,
+    check_number,
+    check_target_size,
+    check_whole,
+    row_weights,
+    targets,
+)
+from .tree_nodes import viewer_nodes, viewer_rule
+
+MAX_DEPTH = 1_000_000
+
+
+def reach(tree: Tree, x: Matrix) -> Ints:
+    blocks = map_blocks(lambda _, block: tree.reach(block), x)
+    return np.concatenate([np.zeros(0, dtype=np.intp), *blocks])
+
+
+class Id3Model(ChalkboardModel, TreeModel):
+    """Orange's TreeModel is what Tree Viewer takes. Its nodes are made when it asks for them."""
+
+    learner: "TreeLearner"
+
+    def __init__(self, domain: Domain, record: Tree, root_scores: Floats) -> None:
+        super().__init__(domain)
+        self.record, self.root_scores = record, root_scores
+
+    def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
+        tree, nodes = self.record, reach(self.record, x)
+        if not tree.classes:
+            return tree.answer[nodes]
+        return tree.answer[nodes], tree.summary[nodes] / tree.weight[nodes, None]
+
+    def split_scores(self) -> dict[str, float]:
+        """Each feature's score at the root. One that parts no rows scores 0."""
+        scores = self.root_scores.clip(min=0).tolist()
+        return {var.name: score for var, score in zip(self.domain.attributes, scores, strict=True)}
+
+    def grown_on(self, table: Table) -> Ints:
+        """The rows of the training table that the tree was grown on."""
+        rows = np.flatnonzero(row_weights(table))
+        return rows[~self.learner.held_out(targets(table)[rows])]
+
+    @cached_property
+    def instances(self) -> Table | None:
+        return self.original_data
+
+    @cached_property
+    def root(self) -> Node:
+        if self.instances is None:
+            return viewer_nodes(self.record, self.domain, None, None)
+        table = self.training_table(self.instances)
+        rows = self.grown_on(table)
+        reached, ids = reach(self.record, table.X[rows]), self.instances.ids
+        if not np.array_equal(table.ids, ids):  # a preprocessor dropped rows
+            order = np.argsort(ids)
+            rows = order[np.searchsorted(ids, table.ids[rows], sorter=order)]
+        return viewer_nodes(self.record, self.domain, reached, rows)
+
+    def node_count(self) -> int:
+        return len(self.record)
+
+    def leaf_count(self) -> int:
+        return self.record.leaves
+
+    def depth(self) -> int:
+        return int(self.record.depth[-1])
+
+    def get_indices(self, nodes: list[Node]) -> Ints | None:
+        return np.unique(np.hstack([node.subset for node in nodes])) if nodes else None
+
+    def get_instances(self, nodes: list[Node]) -> Table | None:
+        return self.instances[self.get_indices(nodes)] if nodes and self.instances else None
+
+    rule = staticmethod(viewer_rule)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in super().__getstate__().items() if name != "root"}
+
+
+class TreeLearner(ChalkboardLearner):
+    """ID3, with thresholds for numbers. A numeric target is always split by its variance.
+
+    A node of fewer than `min_rows` rows is not split, nor one whose split has a p-value above
+    `significance`. With `prune`, a third of the rows are set aside to prune on.
+    """
+
+    name = "Decision tree"
+    predicts_numbers = True
+    __returns__ = Id3Model
+
+    def __init__(
+        self,
+        criterion: str = "gain",
+        max_depth: int | None = None,
+        min_rows: int = 2,
+        significance: float | None = None,
+        prune: bool = False,
+        preprocessors: Preprocessors = None,
+    ) -> None:
+        super().__init__(preprocessors)
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_rows = min_rows
+        self.significance = significance
+        self.prune = prune
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        return [
+            self.FittedParameter("max_depth", "Depth", int, 1, None),
+            self.FittedParameter("min_rows", "Fewest rows to split", int, 2, None),
+        ]
+
+    def recipe(self, domain: Domain) -> Recipe:
+        classes = len(getattr(domain.class_var, "values", ()))
+        return Recipe(feature_sizes(domain), classes, self.criterion, self.max_depth, self.min_rows)
+
+    def held_out(self, y: Floats) -> Bools:
+        return set_aside(y) if self.prune else np.zeros(len(y), dtype=bool)
+
+    def train(self, data: Table, weights: Floats, progress: Progress) -> Id3Model:
+        check_choice("criterion", self.criterion, CRITERIA)
+        check_whole("min_rows", self.min_rows, 1, 10**9)
+        if self.max_depth is not None:
+            check_whole("max_depth", self.max_depth, 0, MAX_DEPTH)
+        if self.significance is not None:
+            check_number("significance", self.significance, 0, 1)
+        check_cells(data)
+        recipe, y = self.recipe(data.domain), targets(data)
+        if not recipe.classes:
+            check_target_size(data, weights)
+        progress(0)
+        rows = np.flatnonzero(weights)
+        held = self.held_out(y[rows])
+        rows, judges = rows[~held], rows[held]
+        columns = as_columns(data.X if len(rows) == len(y) else data.X[rows])
+        tree = top = grow(columns, y[rows], weights[rows], recipe, progress)
+        if not len(tree.splits):  # a limit may have stopped the root before it was scored
+            once = Recipe(recipe.sizes, recipe.classes, self.criterion, 1)
+            top = grow(columns, y[rows], weights[rows], once)
+        root_scores = top.scores[0].copy() if len(top.splits) else np.zeros(len(columns))
+        if self.significance is not None:
+            tree = tree.cut(significance(tree).p > self.significance, Stop.CHANCE)
+        if len(judges):
+            reached = reach(tree, data.X[judges])
+            tree = tree.cut(needless(tree, reached, y[judges], weights[judges])[0], Stop.PRUNED)
+        return Id3Model(data.domain, tree, root_scores)

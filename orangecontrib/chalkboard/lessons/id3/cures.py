@@ -1,0 +1,219 @@
+"""The three cures for overfitting, each with its effect on rows that the tree has not seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...learners.id3 import TreeLearner
+from ...methods.arrays import Floats
+from ...methods.id3.pruning import significance
+from ...methods.id3.tree import Stop, Tree
+from ...working.chart import Axis, Chart, Cursor, Line, Mark, Points
+from ...working.inline import Command, Fraction, Inline, Link, Role, Swatch, plain, say, sup
+from ...working.numbers import about, asked, counted, equals, number, percent
+from ...working.steps import Block, Formula, Grid, Text
+from ..bars import Bar, bar_chart
+from ..errors import PENDING, TOO_FEW, unseen_name
+from ..plane import share_axis
+from .disorder import classes_shown
+from .scene import Scene
+from .trials import Dial, Trials
+
+TITLES = {
+    "max_depth": "Depth limit",
+    "min_rows": "Fewest rows to split",
+    "significance": "Highest p allowed",
+}
+MOST_BRANCHES = 4
+
+
+def _error(scene: Scene, value: float) -> Inline:
+    return percent(value) if scene.tree.classes else about(number(value))
+
+
+def _setting(value: float | None) -> str:
+    return "none" if value is None else f"{value:,g}"
+
+
+def _outcomes(scene: Scene, trials: Trials, lines: dict[Inline, tuple[Dial, int]]) -> Grid:
+    what = "Error" if scene.tree.classes else "Squared error"
+    rows = tuple(
+        (
+            name,
+            f"{dial.leaves[i]:,.0f}",
+            _error(scene, dial.training[i]),
+            _error(scene, dial.unseen[i]),
+        )
+        for name, (dial, i) in lines.items()
+    )
+    return Grid(
+        ("", "Leaves", f"{what},\ntraining", f"{what},\n{unseen_name(trials.method)}"), rows
+    )
+
+
+def _best(trials: Trials, name: str) -> tuple[Inline, tuple[Dial, int]]:
+    """Of equally good limits, the one that leaves the smallest tree."""
+    dial = trials.dials[name]
+    i = int(np.argmax(dial.unseen <= dial.unseen.min() * (1 + 1e-9)))
+    short = {"max_depth": "Depth", "min_rows": "Rows", "significance": "p ≤"}[name]
+    text = (
+        f"{short} {_setting(dial.settings[i])}"
+        if dial.settings[i] is not None
+        else f"No {TITLES[name].lower()}"
+    )
+    return Link(text, Command(name, (dial.settings, i))), (dial, i)
+
+
+def _dial_chart(scene: Scene, trials: Trials, name: str, learner: TreeLearner) -> Chart:
+    dial, now = trials.dials[name], getattr(learner, name)
+    now = None if name == "min_rows" and now <= 2 else now
+    places, top = (
+        np.arange(len(dial.settings)),
+        max(dial.training.max(), dial.unseen.max()) * 1.4 or 0.05,
+    )
+    marks: list[Mark] = []
+    curves: dict[Role, Floats] = {"muted": dial.training, "bad": dial.unseen}
+    for role, values in curves.items():
+        marks += [
+            Line(places, values, role, role == "muted"),
+            Points(places, values, role, size=0.55),
+        ]
+    at = len(places) - 1
+    if now is not None and at:
+        at = int(np.argmin([abs(setting - now) for setting in dial.settings[:-1]]))
+    marks.append(Cursor(at, _setting(now), name, dial.settings))
+    ticks = tuple((float(i), _setting(setting)) for i, setting in enumerate(dial.settings))
+    y_axis = (
+        share_axis("Error", top) if scene.tree.classes else Axis("Squared error", -0.04 * top, top)
+    )
+    caption = (
+        Swatch("muted", "dash"),
+        "training\u2003",
+        Swatch("bad", "line"),
+        unseen_name(trials.method),
+    )
+    return Chart(
+        caption, Axis(TITLES[name], -0.5, len(places) - 0.5, ticks, step=1), y_axis, tuple(marks)
+    )
+
+
+def _waiting(scene: Scene, trials: Trials | None) -> Iterator[Block]:
+    yield PENDING if trials is None else TOO_FEW
+    yield scene.tree_chart(0)
+
+
+def limits(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterator[Block]:
+    yield Text(
+        say(
+            "Left to grow, a tree gives every odd row a leaf of its own. It **overfits**. The "
+            "first cure is to **stop early**: at some depth, or when a node has too few rows."
+        )
+    )
+    if trials is None or not trials.unseen_rows:
+        yield from _waiting(scene, trials)
+        return
+    lines = dict([_best(trials, "max_depth"), _best(trials, "min_rows")])
+    yield _outcomes(scene, trials, {"The full tree": (trials.dials["max_depth"], -1), **lines})
+    yield Text(
+        "Each limit is tried alone, and its best setting is listed. A limit never lowers the "
+        "training error, so judge it by the other column."
+    )
+    yield Text("Click a setting, or drag the line in a picture, to use it.", "hint")
+    yield from (_dial_chart(scene, trials, name, learner) for name in ("max_depth", "min_rows"))
+
+
+def pruning(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterator[Block]:
+    yield Text(
+        say(
+            "The second cure is to **prune**. Set a third of the rows aside, and grow a full tree "
+            "on the rest. Then, from the bottom up, turn a node into a leaf whenever that does no "
+            "worse on the rows set aside."
+        )
+    )
+    if trials is None or not trials.unseen_rows or not trials.pruning.aside:
+        yield from _waiting(scene, trials)
+        return
+    found, dial = trials.pruning, trials.dials["prune"]
+    grown, what = found.grown, "mistakes" if scene.tree.classes else "squared error"
+    if len(grown.splits):
+        cut = np.flatnonzero(found.closed)
+        node = int(cut[np.argmax((found.as_branches - found.as_leaf)[cut])]) if len(cut) else 0
+        yield Text(
+            say(
+                "Take {}. Its {} on the rows set aside: {} with its branches, and {} as a leaf. "
+                "So it is **{}**.",
+                say("the node with {}", scene.where(node, grown)) if node else "the root",
+                what,
+                about(number(found.as_branches[node])),
+                about(number(found.as_leaf[node])),
+                "pruned" if len(cut) else "kept",
+            )
+        )
+    yield _outcomes(scene, trials, {"The full tree": (dial, 1), "Pruned": (dial, 0)})
+    if found.aside < 30:
+        yield Text(
+            f"Only {counted(found.aside, 'row')} can be set aside here, so pruning is a gamble.",
+            "note",
+        )
+    switch = "Stop pruning" if learner.prune else "Prune my tree"
+    yield Text(Link(switch, Command("prune", not learner.prune), True), "hint")
+    sizes = {"Grown": grown.leaves, "Pruned": grown.cut(found.closed, Stop.PRUNED).leaves}
+    caption = f"Leaves, from {counted(int(grown.rows[0]), 'row')}"
+    yield bar_chart(caption, [(name, [Bar(n, f"{n:,}", "muted")]) for name, n in sizes.items()])
+    errors = {"Full": dial.unseen[1], "Pruned": dial.unseen[0]}
+    bars = [(name, [Bar(e, plain(_error(scene, e)), "bad")]) for name, e in errors.items()]
+    yield bar_chart(f"Error: {unseen_name(trials.method)}", bars)
+
+
+def _worked_test(scene: Scene, tree: Tree) -> Iterator[Block]:
+    """At the root."""
+    tests, children, j = significance(tree), tree.children(0), int(tree.feature[0])
+    statistic = number(tests.statistic[0])
+    if tree.classes:
+        classes = classes_shown(scene.sheet, tree.summary[0])
+        expected = np.outer(tree.weight[children], tree.summary[0] / tree.weight[0])
+        rows: list[tuple[Inline, ...]] = [
+            (
+                scene.word(j, tree.threshold[0], tree.branch[child]),
+                *(
+                    (number(tree.summary[child, k]), " (", about(number(even[k])), ")")
+                    for k in classes
+                ),
+            )
+            for child, even in zip(children[:MOST_BRANCHES], expected, strict=False)
+        ]
+        if len(children) > len(rows):
+            rows.append((f"{len(children) - len(rows):,} more", *["…"] * len(classes)))
+        heads = (scene.sheet.klass(k, 10) for k in classes)
+        yield Grid(((scene.sheet.feature(j), ": seen (expected)"), *heads), tuple(rows))
+        name: Inline = "χ²"
+        rule: Inline = "Σ", Fraction(("(seen − expected)", sup("2")), "expected")
+    else:
+        name, rule = "F", Fraction("variance between branches", "variance within them")
+    if np.isfinite(tests.statistic[0]):
+        blank = asked("statistic", (name, " at the root"), statistic)
+        yield Formula((name, "=", rule, *equals(blank)))
+        yield Formula(("p", *equals(number(tests.p[0], digits=2))))
+
+
+def testing(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterator[Block]:
+    yield Text(
+        say(
+            "The third cure is to **test each split**, with {}. If the clue told us nothing, every "
+            "branch would look like its parent. **p** is how often chance alone would then make "
+            "them differ this much. A split with a high p is not made.",
+            "χ²" if scene.tree.classes else "an F test",
+        )
+    )
+    tree = scene.tree if trials is None else trials.full
+    if len(tree.splits):
+        yield from _worked_test(scene, tree)
+    if trials is None or not trials.unseen_rows:
+        yield from _waiting(scene, trials)
+        return
+    dial = trials.dials["significance"]
+    usual = Link(
+        "p ≤ 0.05", Command("significance", (dial.settings, i := dial.settings.index(0.05)))
+    )
+    yield _outcomes(scene, trials, {"The full tree": (dial, -1), usual: (dial, i)})
+    yield _dial_chart(scene, trials, "significance", learner)

@@ -1,0 +1,246 @@
+"""A tree and one question: its nodes in words, and its two pictures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from ...learners.tree_nodes import branch_words, joining_word
+from ...methods.arrays import Floats, Ints
+from ...methods.id3.tree import Tree
+from ...methods.slices import NO_RULING, Ruling, rule
+from ...working.chart import Chart, Field, Line, Mark
+from ...working.inline import Command, Inline, Name, Select, Swatch, listed, plain, say
+from ...working.numbers import about, counted, number
+from ..base import View
+from ..plane import Plane, marker_size
+from ..regions import borders, held_still, staircase
+from ..sheet import SHORT, Sheet
+from ..tree_picture import Twig, twig_chart
+from .measures import ENTROPY, GINI, SPREAD, Measure
+from .nodes import Nodes
+
+MOST_LINES, MOST_CHILDREN, MOST_LEVELS = 12, 4, 4
+#: The partition asks the tree about at most this many cells, counting each feature's copy.
+MOST_CELLS, MOST_COPIED = 12_000, 2_000_000
+
+
+@dataclass(frozen=True)
+class TreeView(View):
+    #: The heights of the bars in the step on entropy, if they have been changed.
+    bars: tuple[float, ...] | None = None
+    #: With many features, the one that is written out.
+    focus: str | None = None
+    #: The student's own split: its node, its feature's name, and any threshold.
+    own: tuple[int, str, float | None] | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    nodes: Nodes
+    view: TreeView
+    across: int
+    up: int | None
+
+    @property
+    def tree(self) -> Tree:
+        return self.nodes.tree
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.nodes.sheet
+
+    @property
+    def measure(self) -> Measure:
+        if not self.tree.classes:
+            return SPREAD
+        return GINI if self.nodes.recipe.criterion == "gini" else ENTROPY
+
+    @property
+    def by_ratio(self) -> bool:
+        return bool(self.tree.classes) and self.nodes.recipe.criterion == "gain_ratio"
+
+    @cached_property
+    def end(self) -> int:
+        """The node at which the question stops."""
+        return int(self.tree.reach(self.view.question.values[None])[0])
+
+    def word(self, j: int, threshold: float, branch: int) -> Name:
+        return Name(branch_words(self.sheet.features[j], threshold, branch, self.tree.unknown), 24)
+
+    def answer(self, j: int, threshold: float, branch: int, longest: int = SHORT) -> Inline:
+        """“Outlook = Sunny”, “length < 9” or “length is unknown”."""
+        sign = joining_word(threshold, branch, self.tree.unknown)
+        return self.sheet.feature(j, longest), sign, self.word(j, threshold, branch)
+
+    def way_in(self, node: int, tree: Tree | None = None) -> Inline:
+        tree = tree or self.tree
+        above = tree.parent[node]
+        return self.answer(tree.feature[above], tree.threshold[above], tree.branch[node])
+
+    def conditions(self, node: int, tree: Tree | None = None) -> list[int]:
+        """The nodes whose answers lead here, without those that a later cut makes needless."""
+        tree = tree or self.tree
+        last = {(tree.feature[tree.parent[n]], tree.branch[n]): n for n in tree.path(node)[1:]}
+        return sorted(last.values())
+
+    def where(self, node: int, tree: Tree | None = None) -> Inline:
+        return listed((self.way_in(n, tree) for n in self.conditions(node, tree)), 4)
+
+    def select(self, node: int, klass: int | None = None) -> Select:
+        def rows() -> Ints:
+            found = np.sort(self.nodes.rows(node))
+            return found if klass is None else found[self.sheet.y[found] == klass]
+
+        place = self.where(node) if node else "at the root"
+        return Select(place if klass is None else (place, ", ", self.sheet.is_class(klass)), rows)
+
+    def says(self, node: int) -> Inline:
+        answer = self.tree.answer[node]
+        return self.sheet.klass(int(answer)) if self.tree.classes else about(number(answer))
+
+    def _label(self, node: int, made: int, opened: bool) -> Twig:
+        tree, twig = self.tree, Twig(None, 0, "")
+        if tree.feature[node] < 0:
+            answer, rows = tree.answer[node], counted(int(tree.rows[node]), "row")
+            if not tree.classes:
+                return replace(
+                    twig, text=f"{plain(self.says(node))} ({rows})", action=self.select(node)
+                )
+            share = "/".join(
+                f"{w:.6g}" for w in (tree.summary[node, int(answer)], tree.weight[node])
+            )
+            text = f"{plain(self.sheet.class_name(int(answer)))} ({share})"
+            return replace(twig, text=text, role=int(answer), action=self.select(node))
+        split = int(np.searchsorted(tree.splits, node))
+        twig = replace(twig, action=Command("step", f"rows:{split + 1}"))
+        if split >= made:
+            return replace(twig, text=f"{counted(int(tree.rows[node]), 'row')} to split")
+        text = f"{plain(self.sheet.feature(tree.feature[node]))}?"
+        more = (
+            ""
+            if opened or made < len(tree.splits)
+            else f" … {self.nodes.leaves_under[node]:,} leaves"
+        )
+        return replace(twig, text=text + (more or " …" * (not opened)), asks=True)
+
+    def _opened(self, path: list[int], made: int) -> tuple[int, dict[int, list[int]]]:
+        """The top of the picture, and the children shown of each node, along `path` first."""
+        tree = self.tree
+
+        def shown(node: int) -> list[int]:
+            if tree.feature[node] < 0 or np.searchsorted(tree.splits, node) >= made:
+                return []
+            children = tree.children(node)
+            wanted = [child for child in path if child in children]
+            most = MOST_CHILDREN - (len(children) > MOST_CHILDREN)
+            return sorted([*wanted, *(c for c in children[:most] if c not in wanted)][:most])
+
+        def lines(node: int) -> int:
+            return min(len(tree.children(node)), MOST_CHILDREN) * bool(shown(node))
+
+        path = path[-MOST_LEVELS - (not shown(path[-1])) :]
+        while 1 + sum(map(lines, path)) > MOST_LINES:
+            path = path[1:]
+        opened = {node: shown(node) for node in path}
+        room, waiting = MOST_LINES - 1 - sum(map(lines, path)), [path[0]]
+        for node in waiting:
+            fits = lines(node) <= room and tree.depth[node] - tree.depth[path[0]] < MOST_LEVELS
+            if node not in opened and fits:
+                opened[node], room = shown(node), room - lines(node)
+            waiting += opened.get(node, [])
+        return path[0], opened
+
+    def tree_chart(
+        self, node: int, made: int | None = None, lit: str = "", spoils: tuple[str, ...] = ()
+    ) -> Chart:
+        """The tree after `made` splits, opened towards `node`. `lit` names the path to it."""
+        tree = self.tree
+        made, path = len(tree.splits) if made is None else made, tree.path(node)[-MOST_LINES:]
+        top, opened = self._opened(path, made)
+        twigs: list[Twig] = []
+        waiting: list[tuple[int | str, int | None, int]] = [(top, None, 0)]
+        while waiting:
+            at, parent, level = waiting.pop()
+            if isinstance(at, str):
+                twigs.append(Twig(parent, level, at, "muted"))
+                continue
+            children = opened.get(at, [])
+            twig = self._label(at, made, bool(children))
+            if at != top:
+                above = tree.parent[at]
+                word = self.word(tree.feature[above], tree.threshold[above], tree.branch[at])
+                twig = replace(twig, text=f"{plain(word)} → {twig.text}")
+            if left := bool(children) * (len(tree.children(at)) - len(children)):
+                waiting.append((f"… {left:,} more branches", len(twigs), level + 1))
+            waiting += [(child, len(twigs), level + 1) for child in children[::-1]]
+            twigs.append(replace(twig, parent=parent, level=level, lit=bool(lit) and at in path))
+        caption: Inline = "The tree" if made == len(tree.splits) else "The tree so far"
+        if top:
+            caption = f"{caption}, from {counted(int(tree.depth[top]), 'level')} down"
+        if lit and node:
+            caption = caption, "\u2003", Swatch("accent", "line"), lit
+        return replace(twig_chart(twigs, caption, 0.075, spoils), weight=(len(twigs) + 1.5) / 8)
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane(self.sheet, self.across, self.up, self.view.question.values)
+
+    def _points(self, node: int | None) -> Iterator[Mark]:
+        """Only the node's own rows are filled."""
+        if node is None:
+            return self.plane.points()
+        here = np.isin(self.sheet.sample, self.nodes.rows(node), kind="table")
+        return chain(self.plane.faded(~here), self.plane.filled(here, marker_size(len(here))))
+
+    def partition(self, made: int | None = None, node: int | None = None) -> Chart:
+        """The plane as the first `made` splits divide it."""
+        tree, plane, features = self.tree, self.plane, self.sheet.features
+        cells = min(MOST_CELLS, MOST_COPIED // len(features))
+        asking = tree.splits[:made]
+
+        def ruling(j: int, low: float, high: float) -> Ruling:
+            values = len(features[j].values) if features[j].is_discrete else None
+            most = min(cells, 600) if self.up is None else int(cells**0.5)
+            return rule(
+                tree.threshold[asking[tree.feature[asking] == j]], j, low, high, values, most
+            )
+
+        across, up = ruling(self.across, plane.x_axis.low, plane.x_axis.high), NO_RULING
+        y_edges: Floats = np.array([plane.y_axis.low, plane.y_axis.high])
+        if self.up is not None:
+            up = ruling(self.up, plane.y_axis.low, plane.y_axis.high)
+            y_edges = up.edges
+        if len(up.values) * len(across.values) > 2 * cells:  # such as an ID against another
+            return plane.chart("Each marker is a row.", *self._points(node))
+        x = np.tile(self.view.question.values, (len(up.values), len(across.values), 1))
+        x[:, :, self.across] = across.values
+        if self.up is not None:
+            x[:, :, self.up] = up.values[:, None]
+        ends = tree.reach(x.reshape(-1, len(features)), made).reshape(x.shape[:2])
+        said, marks = tree.answer[ends], list[Mark]()
+        caption: Inline = "What it says" + held_still(len(features), self.up)
+        if tree.classes:
+            marks.append(Field(across.edges, y_edges, said.astype(int), bordered=False))
+        elif self.up is None:
+            marks.append(Line(*staircase(across.edges, said[0]), "accent"))
+        else:
+            strength = (said - tree.answer.min()) / (np.ptp(tree.answer) or 1)
+            marks.append(Field(across.edges, y_edges, strength, "accent"))
+            caption = (
+                caption,
+                "\u2003",
+                Swatch("accent", "bar"),
+                say("higher {}", self.sheet.target_name),
+            )
+        if tree.classes or self.up is not None:
+            marks.append(Line(*borders(ends, across.edges, y_edges), "ink", width=0.6))
+        if node:
+            caption = caption, "\u2003hollow: not at this node"
+        return plane.chart(caption, *marks, *self._points(node or None), weight=1.4)
+
+    def pictures(self, node: int, made: int) -> Iterator[Chart]:
+        yield self.tree_chart(node, made, "the way to this node")
+        yield self.partition(made, node)

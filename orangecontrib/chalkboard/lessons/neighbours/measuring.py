@@ -1,0 +1,304 @@
+"""The steps that measure: the scale, one distance, the sorted list and the k nearest."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ...methods.arrays import Floats, Ints
+from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
+from ...working.inline import (
+    Blank,
+    Command,
+    Fraction,
+    Inline,
+    Link,
+    Role,
+    Select,
+    Spoiler,
+    joined,
+    plain,
+    say,
+    sup,
+)
+from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, percent
+from ...working.steps import Block, Formula, Grid, Text
+from ..bars import Bar, bar_chart
+from ..scaling import BY_N, WHY, z_formula
+from ..sheet import value_of
+from .scene import Scene
+
+MOST_FEATURES, MOST_LISTED, MOST_MEASURED = 5, 9, 6
+
+
+def scaling(scene: Scene) -> Iterator[Block]:
+    sheet, space = scene.sheet, scene.record.space
+    numeric = np.flatnonzero(space.numeric)
+    yield Text(
+        say(
+            "This method keeps the rows, and lets those **nearest** the question vote. So first "
+            "we must agree on how to measure."
+        )
+    )
+    if len(numeric) and space.standardised:
+        j, sd = int(numeric[0]), space.scale.spread * space.scale.unit
+        yield WHY
+        yield z_formula(
+            sheet.feature(j),
+            "the question",
+            scene.query[j],
+            space.fill[j],
+            space.width[j],
+            scene.z[0, j],
+        )
+        rows: list[tuple[Inline, ...]] = [
+            (sheet.feature(j), about(number(space.fill[j], scale=sd[j])), about(number(sd[j])))
+            for j in numeric[: MOST_FEATURES - 1]
+        ]
+        if len(numeric) > len(rows):
+            rows.append((f"{len(numeric) - len(rows):,} more", "…", "…"))
+        yield Grid(("Clue", "Mean", "Standard deviation"), tuple(rows))
+        yield BY_N
+    elif len(numeric):
+        yield Text(
+            "The numbers are used as they are, so a clue with larger numbers has more say in who "
+            "is near. That is fair only if they are all in the same units."
+        )
+    if len(numeric):
+        other = "Use the numbers as they are" if space.standardised else "Standardise them"
+        yield Text(Link(other, Command("scale", not space.standardised), button=True), "hint")
+    if len(numeric) < len(sheet.features):
+        yield Text("Two categories differ by 0 if they are the same, and by 1 if they are not.")
+    gappy = (sheet.has_unknown | np.isnan(scene.view.question.values)) & (space.sizes != 0)
+    if len(unknown := np.flatnonzero(gappy)):
+        fills = [(sheet.feature(j), " ", _cell(scene, j, space.fill[j])) for j in unknown[:3]]
+        yield Text(
+            say(
+                "An unknown value is replaced by its column's mean or commonest value: {}{}.",
+                joined(", ", fills),
+                " and so on" * (len(unknown) > 3),
+            )
+        )
+    yield from _says(scene)
+
+
+def _cell(scene: Scene, j: int, value: float) -> Inline:
+    size = scene.record.space.sizes[j]
+    if size < 0:
+        return about(
+            number(value, scale=scene.record.space.scale.sd[j] if abs(value) > 1e4 else None)
+        )
+    return value_of(scene.sheet.features[j], value if size else np.nan)
+
+
+def _says(scene: Scene) -> Iterator[Chart]:
+    """Each clue's share of the distance between two rows, averaged over pairs of drawn rows."""
+    sheet, space = scene.sheet, scene.record.space
+    z = space.points(sheet.sample_x[: max(2, int((200_000 / len(sheet.features)) ** 0.5))])
+    apart = space.differences(z[:, None], z[None]).reshape(-1, z.shape[1])
+    sd = np.where(space.numeric, space.scale.sd, 1)
+    raw, scaled = (sd, np.ones(len(sd))) if space.standardised else (np.ones(len(sd)), 1 / sd)
+
+    def shares(units: Floats) -> Floats:
+        parts = np.mean((apart * (units / units.max())) ** space.power, axis=0)
+        return parts / (parts.sum() or 1)
+
+    shown = np.sort(np.argsort(-shares(raw), kind="stable")[:MOST_FEATURES])
+    versions = {"Each clue's say in the distance": raw}
+    if space.numeric.any():
+        versions = {"Each clue's say, with numbers as they are": raw, "Standardised": scaled}
+    for caption, units in versions.items():
+        found = shares(units)
+        bars = [
+            (plain(sheet.feature(j)), [Bar(found[j], percent(min(found[j], 1)), "muted")])
+            for j in shown
+        ]
+        yield bar_chart(caption, bars, 1)
+
+
+def distance(scene: Scene) -> Iterator[Block]:
+    sheet, space, row = scene.sheet, scene.record.space, scene.compared
+    z, theirs, squares = scene.z[0], scene.point(row), space.power == 2
+    apart = space.differences(z, theirs)
+    shown = np.sort(np.argsort(-apart, kind="stable")[:MOST_FEATURES])
+    rule = (
+        "**Euclidean distance** is the straight line: square each clue's difference, add them up, "
+        "and take the square root."
+        if squares
+        else "**Manhattan distance** goes along the streets: add up the size of each clue's "
+        "difference."
+    )
+    yield Text(say(rule + " Here is row {}.", f"{row + 1:,}"))
+
+    cell = partial(_cell, scene)
+
+    def name(j: int) -> Inline:
+        scaled = space.standardised and space.numeric[j]
+        return ("z(", sheet.feature(j), ")") if scaled else sheet.feature(j)
+
+    yield Grid(
+        ("Clue", "Question", f"Row {row + 1:,}", "Difference"),
+        tuple((name(j), cell(j, z[j]), cell(j, theirs[j]), about(number(apart[j]))) for j in shown),
+    )
+    parts = [number(apart[j]) for j in shown]
+    terms: list[Inline] = [(bracketed(part), sup("2")) if squares else part for part in parts]
+    pencil = sum(as_shown(part) ** space.power for part in parts)
+    if others := len(apart) - len(shown):
+        rest = number(np.delete(apart**space.power, shown).sum())
+        terms.append((rest, f" (the other {others:,})"))
+        pencil += as_shown(rest)
+    total, result = float(np.sum(apart**space.power)), number(float(space.distances(z, theirs)))
+    slips = [
+        (
+            float(np.sqrt(np.sum(apart**2))),
+            "That is the Euclidean distance. Add the differences as they are.",
+        )
+    ]
+    if squares:
+        slips = [
+            (total, "That is the squared distance. Take its square root."),
+            (float(apart.sum()), "That adds the differences as they are. Square each first."),
+        ]
+    question = f"The distance to row {row + 1:,}"
+    blank = asked("distance", question, result, pencil ** (1 / space.power), slips)
+    worked: Inline = joined("+", terms)
+    if squares:
+        inner = Spoiler(("distance",), equals(("√", bracketed(number(total))), *parts))
+        yield Formula(("d", *equals(("√(", worked, ")")), inner, *equals(blank, *parts)))
+    else:
+        yield Formula(("d", *equals(worked), *equals(blank, *parts)))
+    yield from _every_row(scene, row)
+    plane = scene.plane()
+    yield plane.chart(
+        f"From the question to row {row + 1:,}",
+        *scene.spokes(plane, np.array([row])),
+    )
+
+
+def _every_row(scene: Scene, compared: int) -> Iterator[Block]:
+    rows, space = scene.sheet.used[:MOST_MEASURED], scene.record.space
+    cells: list[Inline] = []
+    for row in rows:
+        found = about(number(float(space.distances(scene.z[0], scene.point(row)))))
+        cells.append(Spoiler(("distance",), found, "…") if row == compared else found)
+    more = ("…",) * (len(scene.sheet.used) > len(rows))
+    links = (Link(f"{row + 1:,}", Command("compare", int(row))) for row in rows)
+    yield Text(f"The same is done for all {counted(len(scene.sheet.used), 'row')}.")
+    yield Grid(("Row", *links, *more), (("d", *cells, *more),))
+    yield Text("Click a row's number to see its distance written out.", "hint")
+
+
+def _listing(scene: Scene, places: Ints, votes: bool = False) -> Grid:
+    """Some of the sorted list, with a line of dots wherever it skips."""
+    ranking, lit = scene.ranking, []
+    header: tuple[Inline, ...] = ("Place", "Row", "Distance", scene.sheet.target_name)
+    header += ("Votes?",) * votes
+    rows: list[tuple[Inline, ...]] = []
+    for before, i in zip([-1, *places], places, strict=False):
+        if i > before + 1:
+            rows.append(("…",) * len(header))
+        row = int(ranking.rows[i])
+        link = Link(f"{row + 1:,}", Select(f"row {row + 1:,}", partial(np.array, [row])))
+        cells = f"{ranking.place[i]:,}", link, scene.distance_at(i), scene.target_of(row)
+        lit += [len(rows)] * bool(votes and ranking.seat[i])
+        rows.append(
+            (*cells, *[{0: "no", 1: "yes"}.get(ranking.seat[i], seat_of(scene, i))] * votes)
+        )
+    return Grid(header, tuple(rows), tuple(lit), spoils=("radius",) * votes)
+
+
+def tie_at_the_edge(scene: Scene) -> tuple[int, int]:
+    """How many rows are as far away as the k-th, and how many places are left for them."""
+    ranking = scene.ranking
+    first = int(ranking.place[ranking.voters - 1]) - 1
+    return ranking.voters - first, scene.record.k - first
+
+
+def seat_of(scene: Scene, i: int) -> Inline:
+    seat, (tied, left) = scene.ranking.seat[i], tie_at_the_edge(scene)
+    return number(seat) if seat in (0, 1) else Fraction(number(left), number(tied))
+
+
+def strip(scene: Scene, count: int, spoils: tuple[str, ...] = (), edge: bool = False) -> Chart:
+    """The nearest rows at their true distances, stacked where they tie."""
+    ranking, sheet = scene.ranking, scene.sheet
+    rows, far = ranking.rows[:count], ranking.distance[:count]
+    top = max(float(far[-1]), scene.radius) * 1.12 or 1
+    height = np.zeros(len(rows))
+    for i in range(len(rows)):
+        taken = height[:i][far[:i] > far[i] - top / 30]
+        height[i] = np.setdiff1d(np.arange(i + 1), taken)[0]
+    height += 0.5
+    roles = sheet.y[rows].astype(int) if sheet.classes else np.zeros(len(rows), dtype=int)
+    marks: list[Mark] = [Points(0, -0.6, "accent", "star")]
+    for k in np.unique(roles).tolist():
+        of = roles == k
+        role: Role = k if sheet.classes else "muted"
+        marks.append(Points(far[of], height[of], role, rows=rows[of], spoils=spoils))
+    roof = max(4.0, height.max() + 1.5)
+    if edge:
+        marks.append(Line([scene.radius] * 2, [-1, roof], "accent", spoils=spoils))
+        marks.append(
+            Label(scene.radius, roof, f"k = {scene.record.k:,}", (1, 1), "accent", spoils=spoils)
+        )
+    x_axis = Axis("Distance from the question, in all clues", -0.05 * top, top)
+    return Chart(
+        f"The nearest {counted(len(rows), 'row')}", x_axis, no_axis(-1.3, roof), tuple(marks)
+    )
+
+
+def in_order(scene: Scene) -> Iterator[Block]:
+    ranking = scene.ranking
+    places = np.arange(min(len(ranking.rows), MOST_LISTED))
+    yield Text(say("**Sort** the rows by their distance, nearest first."))
+    yield _listing(scene, places)
+    if len(set(ranking.place[places])) < len(places):
+        yield Text("Rows that are equally far away have the same place.")
+    if not ranking.distance[0]:
+        yield Text(
+            f"Row {ranking.rows[0] + 1:,} has the very same clues as the question, so its distance "
+            "is 0. That is why this method looks so good on the rows that it has kept.",
+            "note",
+        )
+    plane = scene.plane(close_up=True)
+    yield plane.chart("Drag the star, and the list follows.", *plane.points(), weight=2.4)
+    yield strip(scene, 15)
+
+
+def nearest(scene: Scene) -> Iterator[Block]:
+    ranking, k = scene.ranking, scene.record.k
+    voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
+    last = number(scene.radius)
+    blank = Blank("radius", f"How far away is neighbour number {k:,}?", last.value, about(last))
+    yield Text(
+        say(
+            "With **k = {}**, the first {} are the question's **neighbours**. They lie within a "
+            "distance of {}.",
+            f"{k:,}",
+            Link(counted(k, "row"), voters),
+            blank,
+        )
+    )
+    places = np.arange(min(len(ranking.rows), ranking.voters + 2))
+    if len(places) > MOST_LISTED - 1:
+        places = np.append(places[:3], places[-4:])
+    yield _listing(scene, places, votes=True)
+    if ranking.voters > k:
+        tied, left = tie_at_the_edge(scene)
+        shared = say(
+            "**A tie:** {} are equally far away, with {} left for them. They share equally, so the "
+            "order of the rows plays no part.",
+            counted(tied, "row"),
+            counted(left, "place"),
+        )
+        yield Text(shared, "note")
+    if not scene.all_drawn:
+        yield Text(
+            f"The distances use all {len(scene.sheet.features):,} clues, and the picture shows "
+            f"{'one' if scene.up is None else 'two'}. So a row can look near there and yet be far "
+            "off in the others.",
+            "note",
+        )
+    yield scene.picture(("radius",))
+    if not scene.all_drawn:
+        yield strip(scene, min(ranking.voters, 30) + 8, ("radius",), edge=True)

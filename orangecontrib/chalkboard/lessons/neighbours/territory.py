@@ -1,0 +1,204 @@
+"""The answer at every point of the picture, and the cell that each row is nearest to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import Voronoi
+
+from ...methods.arrays import Floats, Ints
+from ...methods.neighbours.vote import Neighbourhood
+from ...methods.threads import Progress
+from ...working.chart import Chart, Field, Line, Mark
+from ...working.inline import Command, Inline, Link, Swatch, say
+from ...working.steps import Block, Text
+from ..plane import Plane
+from ..regions import COARSE, along, borders, even_edges, held_still, sharp_regions, staircase
+from .scene import Scene
+
+#: Past this many points the cells are too small to see.
+MOST_CELLS = 600
+#: With more points × features than this, fewer places are asked.
+LARGE = 200_000
+DRAWING = Text("Asking at every point of the picture. This takes a moment…", "note")
+
+
+@dataclass(frozen=True)
+class Territory:
+    """For the model's own k, and for k = 1."""
+
+    own: list[Mark]
+    single: list[Mark]
+    cells: Line | None
+    exact: bool
+
+
+def key_of(scene: Scene) -> tuple[object, ...]:
+    """All that a territory depends on."""
+    plane = scene.plane()
+    ends = plane.x_axis.low, plane.x_axis.high, plane.y_axis.low, plane.y_axis.high
+    return scene.across, scene.up, ends, np.delete(scene.query, scene.drawn).tobytes()
+
+
+def survey(scene: Scene, progress: Progress) -> Territory:
+    plane, record = scene.plane(), scene.record
+    cells = exact = None
+    if scene.all_drawn and plane.square and len(record.points) <= MOST_CELLS:
+        exact = record.space.power == 2
+        cells = _voronoi(scene, plane) if exact else _traced(scene, plane, progress)
+    single = _answers(scene, plane, record.with_k(1), progress)
+    own = single if record.k == 1 else _answers(scene, plane, record, progress)
+    return Territory(own, single, cells, bool(exact))
+
+
+def _places(scene: Scene, plane: Plane, *shares: Floats) -> Floats:
+    x = np.tile(scene.query, (len(shares[0]), 1))
+    axes = plane.x_axis, plane.y_axis
+    for j, axis, share in zip(scene.drawn, axes, shares, strict=False):
+        at = along(axis, share)
+        x[:, j] = at if scene.record.space.numeric[j] else np.round(at).clip(min=0)
+    return x
+
+
+def _answers(scene: Scene, plane: Plane, record: Neighbourhood, progress: Progress) -> list[Mark]:
+    def ask(*shares: Floats) -> Floats:
+        said = [np.empty(0)]
+        step = max(1, 2_000_000 // len(scene.query))
+        for start in range(0, len(shares[0]), step):
+            places = _places(scene, plane, *(share[start : start + step] for share in shares))
+            places, back = (places, slice(None)) if numbers else _distinct(places, scene.drawn)
+            said.append(record.predict(places, progress)[0][back])
+        return np.concatenate(said)
+
+    numbers = record.space.numeric[scene.drawn].all()
+    size = (
+        COARSE
+        if record.points.size < LARGE / 10
+        else COARSE // (2 + 2 * (record.points.size > LARGE))
+    )
+    if scene.up is None:
+        edges = even_edges(plane.x_axis, 8 * size)
+        said = ask((np.arange(8 * size) + 0.5) / (8 * size))
+        if not record.classes:
+            return [Line(*staircase(edges, said), "accent")]
+        return [Field(edges, even_edges(plane.y_axis, 1), said[None].astype(int))]
+    if record.classes:
+        values: Floats | Ints = sharp_regions(ask, size)
+    else:
+        across, up = (np.indices((2 * size, 2 * size))[::-1].reshape(2, -1) + 0.5) / (2 * size)
+        values = (ask(across, up) - record.y.min()) / (np.ptp(record.y) or 1)
+        values = values.reshape(2 * size, -1)
+    x_edges, y_edges = (even_edges(axis, len(values)) for axis in (plane.x_axis, plane.y_axis))
+    return [Field(x_edges, y_edges, values, None if record.classes else "accent")]
+
+
+def _distinct(places: Floats, drawn: list[int]) -> tuple[Floats, Ints]:
+    _, first, back = np.unique(places[:, drawn], axis=0, return_index=True, return_inverse=True)
+    return places[first], back.ravel()
+
+
+def _voronoi(scene: Scene, plane: Plane) -> Line:
+    """Four far corners close every cell, so that all the edges in sight have two ends."""
+    corners = scene.record.space.points(_places(scene, plane, *[np.array([0.0, 1.0])] * 2))
+    low, high = corners[:, scene.drawn]
+    shares = (scene.record.points[:, scene.drawn] - low) / np.where(high > low, high - low, 1)
+    diagram = Voronoi(np.vstack([shares, [(-9, -9), (-9, 10), (10, -9), (10, 10)]]))
+    ridges = np.array(diagram.ridge_vertices)[(diagram.ridge_points < len(shares)).all(axis=1)]
+    ends = np.pad(diagram.vertices[ridges], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+    x, y = ends.reshape(-1, 2).T
+    return Line(along(plane.x_axis, x), along(plane.y_axis, y), "ink", width=0.4)
+
+
+def _traced(scene: Scene, plane: Plane, progress: Progress) -> Line:
+    record = scene.record
+
+    def nearest(*shares: Floats) -> Floats:
+        found = np.zeros(len(shares[0]))
+        z = record.space.points(_places(scene, plane, *shares))
+        for some, near in record.near(z, 1, progress=progress):
+            found[some] = np.where(near.ties[0] == 0, near.points, len(record.points)).min(axis=1)
+        return found
+
+    cells = sharp_regions(nearest)
+    edges = (even_edges(axis, len(cells)) for axis in (plane.x_axis, plane.y_axis))
+    return Line(*borders(cells, *edges), "ink", width=0.4)
+
+
+def picture(scene: Scene, marks: list[Mark], k: int, weight: float = 1) -> Chart:
+    plane, key = scene.plane(), scene.sheet.target_name
+    caption: Inline = f"k = {k:,}{held_still(len(scene.sheet.features), scene.up)}"
+    if not scene.sheet.classes:
+        shaded = Swatch("accent", "bar"), say("stronger: higher {}", key)
+        caption = (
+            caption,
+            "\u2003",
+            (Swatch("accent", "line"), "prediction") if scene.up is None else shaded,
+        )
+    return plane.chart(caption, *marks, *plane.points(), weight=weight)
+
+
+def regions(scene: Scene, territory: Territory | None) -> Iterator[Block]:
+    k, rows = scene.record.k, len(scene.record.y)
+    yield Text(
+        say(
+            "Ask the same question at every point of the picture, and colour the point by its "
+            "answer. That gives the **decision regions**. No line is assumed, so they can take "
+            "any shape."
+            if scene.sheet.classes
+            else "Ask the same question at every point of the picture. The prediction changes in "
+            "**steps**, each time one neighbour gives way to another."
+        )
+    )
+    yield Text(say("A **small k** follows every stray row, and so learns the noise."))
+    yield Text(
+        say(
+            "A **large k** lets far-off rows vote, and loses the local detail. At k\u00a0=\u00a0{} "
+            "every "
+            "row votes, wherever the question is.",
+            f"{rows:,}",
+        )
+    )
+    tries = sorted(
+        {1, 3, 5, 15, 45} & set(range(rows + 1)) | ({rows} if rows < 45 else set()) - {k}
+    )
+    links = [
+        (Link(f"k = {other}", Command("k", (None, other)), True), "\u2003")
+        for other in tries
+        if other != k
+    ]
+    yield Text(("Try ", *links) if links else (), "hint")
+    if territory is None:
+        yield DRAWING
+    yield picture(scene, territory.own if territory else [], k)
+
+
+def cells(scene: Scene, territory: Territory | None) -> Iterator[Block]:
+    yield Text(
+        say(
+            "With **k = 1**, the nearest row decides alone. So each row owns the points that are "
+            "nearer to it than to any other: its **Voronoi cell**."
+        )
+    )
+    marks: list[Mark] = []
+    if territory is None:
+        yield DRAWING
+    else:
+        marks = [*territory.single, *([territory.cells] if territory.cells else [])]
+        if territory.exact:
+            yield Text(
+                "Every edge lies halfway between two rows, at right angles to the line that joins "
+                "them."
+            )
+        elif territory.cells:
+            yield Text("With Manhattan distance the edges run level, upright or diagonally.")
+        else:
+            yield Text(
+                f"The cells' own edges are drawn for a table of two numeric clues and up to "
+                f"{MOST_CELLS} different rows. Here you see only what they say.",
+                "note",
+            )
+    yield Text(
+        "A row lies in its own cell, so k = 1 is right about every row that it has kept, unless "
+        "two with the same clues disagree. That tells us nothing about new rows."
+    )
+    yield picture(scene, marks, 1)

@@ -1,0 +1,62 @@
+"""What a model says all over a picture, and the borders between its answers."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..methods.arrays import Floats, Ints
+from ..working.chart import Axis
+
+#: A region is found on this many cells each way, and then twice refined along its borders.
+COARSE, REFINEMENTS = 96, 2
+
+
+def sharp_regions(classify: Callable[[Floats, Floats], Floats], size: int = COARSE) -> Ints:
+    """The class of every cell of the unit square, bottom row first, asking only near borders."""
+    regions, unsure = np.zeros((size, size), dtype=np.int16), np.ones((size, size), dtype=bool)
+    for step in range(REFINEMENTS + 1):
+        if step:
+            around = np.lib.stride_tricks.sliding_window_view(
+                np.pad(regions, 1, mode="edge"), (3, 3)
+            )
+            unsure = (around != regions[..., None, None]).any(axis=(2, 3))
+            regions, unsure = (
+                part.repeat(2, axis=0).repeat(2, axis=1) for part in (regions, unsure)
+            )
+            size *= 2
+        up, across = np.nonzero(unsure)
+        regions[up, across] = classify((across + 0.5) / size, (up + 0.5) / size)
+    return regions
+
+
+def along(axis: Axis, shares: Floats) -> Floats:
+    return axis.low * (1 - shares) + axis.high * shares
+
+
+def even_edges(axis: Axis, cells: int) -> Floats:
+    return along(axis, np.linspace(0, 1, cells + 1))
+
+
+def staircase(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """A line that is level across each cell."""
+    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
+
+
+def borders(cells: Ints, x_edges: Floats, y_edges: Floats) -> tuple[Floats, Floats]:
+    """A broken line along every edge between two cells that differ."""
+
+    def runs(differ: Ints, across: Floats, lengthwise: Floats) -> tuple[Floats, Floats]:
+        line, place = np.nonzero(np.diff(differ, axis=1, prepend=False, append=False))
+        at, gaps = across[line[::2] + 1], np.full(len(line) // 2, np.nan)
+        ends = lengthwise[place[::2]], lengthwise[place[1::2]], gaps
+        return np.column_stack([at, at, gaps]).ravel(), np.column_stack(ends).ravel()
+
+    upright = runs((cells[:, 1:] != cells[:, :-1]).T, x_edges, y_edges)
+    level = runs(cells[1:] != cells[:-1], y_edges, x_edges)
+    return np.append(upright[0], level[1]), np.append(upright[1], level[0])
+
+
+def held_still(features: int, up: int | None) -> str:
+    """A picture of a model with more features than axes is a slice through the question."""
+    others = features - (1 if up is None else 2)
+    return f" (other clue{'s' * (others > 1)} as in the question)" * (others > 0)

@@ -1,0 +1,82 @@
+"""Two cures for a tree that has learnt noise: testing each split, and pruning on held-out rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc
+
+from ..arrays import Bools, Floats, Ints, sum_by
+from .tree import MEAN, VARIANCE, Tree
+
+
+@dataclass(frozen=True)
+class Tests:
+    """For each node: χ², or F for a numeric target, its degrees of freedom, and the p-value."""
+
+    statistic: Floats
+    freedom: Floats
+    p: Floats
+
+
+def significance(tree: Tree) -> Tests:
+    """χ² = Σ (observed − expected)²/expected, over the branches and the classes at the node.
+
+    F = (variance between the branches / its freedom) / (variance within them / its freedom).
+    """
+    parent, children, weight = tree.parent[1:], tree.summary[1:], tree.weight
+    freedom = np.maximum(np.bincount(parent, minlength=len(tree)) - 1.0, 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if tree.classes:
+            expected = tree.summary[parent] * (weight[1:] / weight[parent])[:, None]
+            terms = np.nan_to_num(np.square(children - expected) / expected).sum(axis=1)
+            statistic = sum_by(parent, terms, len(tree))
+            freedom *= np.count_nonzero(tree.summary, axis=1) - 1
+            p = chdtrc(freedom, statistic)
+        else:
+            apart = np.square(children[:, MEAN] - tree.summary[parent, MEAN])
+            between, within = (
+                sum_by(parent, weight[1:] * part, len(tree))
+                for part in (apart, children[:, VARIANCE])
+            )
+            left = tree.rows - freedom - 1
+            statistic = (between / freedom) / (within / left)
+            p = fdtrc(freedom, left, statistic)
+    return Tests(statistic, freedom, np.nan_to_num(p, nan=1))
+
+
+def a_third(y: Floats, random: np.random.RandomState, rows: Ints | None = None) -> Ints:
+    """Of the `rows`, a third of each class, or from all along the range of a numeric target."""
+    order = random.permutation(np.arange(len(y)) if rows is None else rows)
+    return order[np.argsort(y[order], kind="stable")][2::3]
+
+
+def set_aside(y: Floats) -> Bools:
+    """The rows that pruning keeps from the growing tree."""
+    return np.isin(np.arange(len(y)), a_third(y, np.random.RandomState(0)))
+
+
+def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Floats, Floats]:
+    """What each node gets wrong: of all the rows that pass it, and of those that end there."""
+    as_leaf, nodes = np.zeros(len(tree)), reached
+
+    def loss(nodes: Ints, y: Floats, w: Floats) -> Floats:
+        miss = tree.answer[nodes] - y
+        return w * (miss != 0 if tree.classes else miss**2)
+
+    ending = sum_by(reached, loss(reached, y, w), len(tree))
+    while len(nodes):
+        np.add.at(as_leaf, nodes, loss(nodes, y, w))
+        below = nodes > 0
+        nodes, y, w = tree.parent[nodes[below]], y[below], w[below]
+    return as_leaf, ending
+
+
+def needless(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Bools, Floats, Floats]:
+    """Reduced-error pruning, from the leaves up: a node closes if that does no worse on these rows.
+
+    Also gives each node's loss as a leaf, and with what is left of its branches.
+    """
+    as_leaf, as_branches = losses_as_leaves(tree, reached, y, w)
+    for level in tree.levels[:0:-1]:
+        np.add.at(as_branches, tree.parent[level], np.minimum(as_leaf[level], as_branches[level]))
+    return (as_leaf <= as_branches * (1 + 1e-12)) & (tree.feature >= 0), as_leaf, as_branches

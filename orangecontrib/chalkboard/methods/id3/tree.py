@@ -1,0 +1,186 @@
+"""A tree with any number of branches, as flat arrays. Nothing here recurses."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, sum_by
+from ..decision import choose, leaders
+
+#: The branches of a cut. A category's branches are its values. Unknown values have their own.
+BELOW, FROM = 0, 1
+#: The columns of a numeric target's summary.
+WEIGHT, MEAN, VARIANCE = range(3)
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    SPLITS = 0
+    PURE = 1
+    ALIKE = 2  # no feature tells its rows apart
+    FEW_ROWS = 3
+    DEEP = 4
+    CHANCE = 5
+    PRUNED = 6
+
+
+def branches(values: Floats, thresholds: Floats | float, unknown: int) -> Ints:
+    """The branch that each value takes. A threshold of NaN stands for a categorical feature."""
+    taken = np.where(np.isnan(thresholds), values, values >= thresholds)
+    return np.where(np.isfinite(values), taken, unknown).astype(np.intp)
+
+
+def summarise(groups: Ints, count: int, y: Floats, w: Floats, classes: int) -> Floats:
+    """Groups by classes of weight or, for a numeric target, by weight, mean and variance."""
+    if classes:
+        cells = groups * classes + y.astype(np.intp)
+        return sum_by(cells, w, count * classes).reshape(count, classes)
+    weight = sum_by(groups, w, count)
+    origin = np.zeros(count)
+    origin[groups] = y  # measured from one of its own values, a pure group's variance is exactly 0
+    apart = y - origin[groups]
+    shift = sum_by(groups, w * apart, count) / weight
+    variance = sum_by(groups, w * np.square(apart - shift[groups]), count) / weight
+    return np.column_stack([weight, origin + shift, variance])
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Nodes are numbered level by level, and within a level by parent and then by branch."""
+
+    parent: Ints
+    branch: Ints
+    depth: Ints
+    rows: Ints
+    summary: Floats
+    stop: Ints
+    feature: Ints  # −1 at a leaf
+    #: For each of the `splits` and every feature: its score, or −∞, and its best threshold, or NaN.
+    scores: Floats
+    thresholds: Floats
+    classes: int  # 0 for a numeric target
+    unknown: int  # the number of the branch for unknown values
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def splits(self) -> Ints:
+        return np.flatnonzero(self.feature >= 0)
+
+    @property
+    def leaves(self) -> int:
+        return len(self) - len(self.splits)
+
+    @cached_property
+    def threshold(self) -> Floats:
+        own = np.full(len(self), np.nan)
+        own[self.splits] = self.thresholds[np.arange(len(self.splits)), self.feature[self.splits]]
+        return own
+
+    @cached_property
+    def weight(self) -> Floats:
+        return self.summary.sum(axis=1) if self.classes else self.summary[:, WEIGHT]
+
+    @cached_property
+    def answer(self) -> Floats:
+        """What each node would say: its heaviest class, or its mean."""
+        if not self.classes:
+            return self.summary[:, MEAN]
+        return choose(leaders(self.summary.T / self.weight), self.summary[0]).astype(float)
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        starts = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
+        return [slice(*ends) for ends in pairwise(starts)]
+
+    @cached_property
+    def _first_child(self) -> Ints:
+        return np.searchsorted(self.parent, np.arange(len(self) + 1))
+
+    def children(self, node: int) -> range:
+        return range(self._first_child[node], self._first_child[node + 1])
+
+    def path(self, node: int) -> list[int]:
+        """From the root down to `node`."""
+        nodes = [int(node)]
+        while nodes[-1]:
+            nodes.append(int(self.parent[nodes[-1]]))
+        return nodes[::-1]
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return np.append(self.parent.astype(np.int64) * (self.unknown + 1) + self.branch, 2**62)
+
+    def reach(self, x: Floats, made: int | None = None) -> Ints:
+        """Where each row ends: at a leaf, or at a node that has no branch for its value.
+
+        With `made`, only that many of the splits have been made yet.
+        """
+        limit = len(self) if made is None or made >= len(self.splits) else self.splits[made]
+        reached = np.zeros(len(x), dtype=np.intp)
+        rows, nodes = np.arange(len(x)), reached
+        while (going := (self.feature[nodes] >= 0) & (nodes < limit)).any():
+            rows, nodes = rows[going], nodes[going]
+            taken = branches(x[rows, self.feature[nodes]], self.threshold[nodes], self.unknown)
+            keys = nodes * (self.unknown + 1) + taken
+            nodes = np.minimum(self._first_child[nodes] + taken, len(self))
+            if (missed := self._keys[nodes] != keys).any():  # some earlier branch is absent
+                nodes[missed] = np.searchsorted(self._keys, keys[missed])
+                found = self._keys[nodes] == keys
+                rows, nodes = rows[found], nodes[found]
+            reached[rows] = nodes
+        return reached
+
+    def totals_under(self, own: Any) -> Any:
+        """For each node, the sum of `own` over it and everything below it."""
+        totals = own.copy()
+        for level in self.levels[:0:-1]:
+            np.add.at(totals, self.parent[level], totals[level])
+        return totals
+
+    def spans(self, reached: Ints) -> tuple[Ints, Ints, Ints]:
+        """An order of the rows in which each node's lie together, and their starts and counts."""
+        counts = self.totals_under(np.bincount(reached, minlength=len(self)))
+        before = np.cumsum(counts) - counts
+        starts = np.zeros(len(self), dtype=np.intp)
+        own = np.bincount(reached, minlength=len(self))
+        for level in self.levels[1:]:
+            parents = self.parent[level]
+            elder = before[level] - before[self._first_child[parents]]
+            starts[level] = starts[parents] + own[parents] + elder
+        return np.argsort(starts[reached], kind="stable"), starts, counts
+
+    def standing_for(self, closed: Bools) -> Ints:
+        """For each node, itself or the highest of its ancestors that is `closed`."""
+        top = np.arange(len(self))
+        for level in self.levels[1:]:
+            above = top[self.parent[level]]
+            top[level] = np.where(closed[above], above, top[level])
+        return top
+
+    def cut(self, closed: Bools, why: Stop) -> "Tree":
+        """With the `closed` nodes turned into leaves."""
+        closed = closed & (self.feature >= 0)
+        kept = self.standing_for(closed) == np.arange(len(self))
+        still_splits = (kept & ~closed)[self.splits]
+        return replace(
+            self,
+            parent=np.append(np.cumsum(kept) - 1, -1)[self.parent[kept]],
+            branch=self.branch[kept],
+            depth=self.depth[kept],
+            rows=self.rows[kept],
+            summary=self.summary[kept],
+            stop=np.where(closed, why, self.stop)[kept],
+            feature=np.where(closed, -1, self.feature)[kept],
+            scores=self.scores[still_splits],
+            thresholds=self.thresholds[still_splits],
+        )

@@ -1,0 +1,1 @@
+"""Nearest neighbours: the space, the search in it, and the vote."""
