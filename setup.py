@@ -24,7 +24,7 @@ setup(
     package_dir={f"{PACKAGE}.tutorials": "tutorials", f"{PACKAGE}.doc": "doc"},
     include_package_data=False,
     package_data={
-        "": ["*.svg", "*.tab", "*.ows"],
+        "": ["*.svg", "*.tab", "*.ows", "*.txt"],
         f"{PACKAGE}.doc": ["html/*.html", "images/*.png"],
     },
     install_requires=[

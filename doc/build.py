@@ -5,6 +5,8 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from orangecontrib.chalkboard.datasets.catalogue import CATALOGUE
+
 from . import FOLDER
 
 STYLE = """
@@ -15,6 +17,15 @@ table { border-collapse: collapse }
 th, td { border: 1px solid #8888; padding: 0.3em 0.6em; text-align: left; vertical-align: top }
 pre { background: #8882; padding: 0.7em; overflow-x: auto }
 """
+
+
+def with_catalogue(text: str) -> str:
+    """The page on the tables, with its list of them brought up to date."""
+    rows = "".join(
+        f"| `{e.name}` | {e.size} | {e.kind} | {e.teaches} | {e.credit} |\n"
+        for e in CATALOGUE.values()
+    )
+    return re.sub(r"(?m)(^\|---.*\n)(?:\|.*\n)*", lambda found: found[1] + rows, text, count=1)
 
 
 def to_html(page: Path) -> str:
@@ -34,6 +45,8 @@ def to_html(page: Path) -> str:
 
 
 if __name__ == "__main__":
+    tables = FOLDER / "data.md"
+    tables.write_text(with_catalogue(tables.read_text(encoding="utf-8")), "utf-8", newline="\n")
     (FOLDER / "html").mkdir(exist_ok=True)
     for path in FOLDER.glob("*.md"):
         (FOLDER / "html" / f"{path.stem}.html").write_text(

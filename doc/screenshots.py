@@ -18,6 +18,13 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         "golf",
         {"step_key": "products", "question": {"values": GOLF_DAY}},
     ),
+    "course-data": ("owcoursedata.OWCourseData", "", {}),
+    "bayes-rule": ("owbayesrule.OWBayesRule", "", {"step_key": "theorem"}),
+    "spam": (
+        "ownaivebayes.OWNaiveBayes",
+        "inbox",
+        {"step_key": "decision", "question": {"values": {"text": "Winner! Free lunch today"}}},
+    ),
     "threshold": (
         "owthreshold.OWThreshold",
         "fish",
@@ -49,11 +56,12 @@ def main() -> None:
         )
         widget = kind.__new__(kind, stored_settings={**settings, "zoom": 1.0})
         widget.__init__()
-        widget.resize(1280, 720)
+        widget.resize(*((1280, 720) if widget.want_main_area else (800, 420)))
         widget.show()
-        widget.set_data(load_dataset(dataset))
-        widget.handleNewSignals()
-        while widget.task is not None:
+        if dataset:
+            widget.set_data(load_dataset(dataset))
+            widget.handleNewSignals()
+        while getattr(widget, "task", None) is not None:
             time.sleep(0.01)
             app.processEvents()
         app.processEvents()

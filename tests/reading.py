@@ -19,7 +19,7 @@ def text_of(step):
         elif isinstance(block, Chart):
             lines.append(plain(block.caption))
             lines += [mark.text for mark in block.marks if isinstance(mark, Label)]
-    return "\n".join(" ".join(line.split()) for line in lines)
+    return "\n".join(" ".join(line.replace("\u2060", "").split()) for line in lines)
 
 
 def _spaced(content):

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from Orange.preprocess import Preprocess
 
 PUBLISHED = json.loads((Path(__file__).parent / "published.json").read_text(encoding="utf-8"))
@@ -71,3 +71,20 @@ def reordered(data):
 class DropIncompleteRows(Preprocess):
     def __call__(self, data):
         return data[np.isfinite(data.X).all(axis=1)]
+
+
+def from_messages(rows):
+    target = DiscreteVariable("kind", sorted({kind for _, kind in rows}))
+    return Table.from_list(
+        Domain([], target, [StringVariable("text")]), [row[::-1] for row in rows]
+    )
+
+
+def random_messages(seed, count, vocabulary, length, classes=3):
+    """Word frequencies fall off as in real text, and each class shifts them."""
+    rng = np.random.default_rng(seed)
+    y, lengths = np.arange(count) % classes, rng.integers(1, 2 * length, count)
+    ranks = (vocabulary ** rng.random(lengths.sum())).astype(int) + np.repeat(y, lengths)
+    words = np.char.add("w", (ranks % vocabulary).astype(str))
+    texts = map(" ".join, np.split(words, np.cumsum(lengths)[:-1]))
+    return from_messages([(text, f"k{k}") for text, k in zip(texts, y, strict=True)])

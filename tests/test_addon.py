@@ -14,7 +14,8 @@ from orangecanvas.help.manager import get_help_provider_for_distribution
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard import datasets, doc, widgets
 from orangecontrib.chalkboard.datasets.build import TABLES
-from orangecontrib.chalkboard.doc.build import to_html
+from orangecontrib.chalkboard.datasets.catalogue import CATALOGUE
+from orangecontrib.chalkboard.doc.build import to_html, with_catalogue
 from orangecontrib.chalkboard.tutorials import workflows
 from tests.run_workflow import registry
 
@@ -69,11 +70,12 @@ def test_a_table_is_what_the_script_writes(name):
     assert (datasets.FOLDER / f"{name}.tab").read_text(encoding="utf-8") == TABLES[name]()
 
 
-def test_every_table_is_credited():
-    credits = (doc.FOLDER / "data.md").read_text(encoding="utf-8")
-    for path in datasets.FOLDER.glob("*.tab"):
-        assert f"`{path.stem}`" in credits
-        assert len(cb.load_dataset(path.stem))
+def test_the_catalogue_is_true_complete_and_in_the_manual():
+    assert {path.stem for path in datasets.FOLDER.glob("*.tab")} == set(CATALOGUE)
+    for entry in CATALOGUE.values():
+        assert cb.load_dataset(entry.name).X.shape == (entry.rows, entry.features)
+    page = (doc.FOLDER / "data.md").read_text(encoding="utf-8")
+    assert page == with_catalogue(page)
 
 
 def test_an_unknown_table_lists_the_others():

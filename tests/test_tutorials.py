@@ -39,7 +39,8 @@ def test_it_runs_from_anywhere_with_no_prompt(name, tmp_path):
             if "chalkboard" in node.description.qualified_name
         ]
         assert ours
-        assert all(flow.output(title, "Model") is not None for title in ours)
+        for widget in map(flow.widget, ours):
+            assert not hasattr(widget, "panel") or widget.panel.working is not None
         assert [note.text.split(":")[0] for note in flow.scheme.annotations] == [
             "**Do",
             "**Look for",
@@ -170,3 +171,14 @@ def test_the_neighbour_and_tree_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["fuel"]) as flow:
         assert "displacement < 190.5" in read(flow.widget("Step-by-step Tree"), "rules")
         assert flow.widget("Tree Viewer").model.leaf_count() == 8
+
+
+def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
+    with run_workflow(workflows()["conditional"]) as flow:
+        assert "0.3/0.5 = 0.6" in read(flow.widget("Socks and shoes"), "divide")
+        assert "3/5 = 0.6" in read(flow.widget("From a table"), "divide")
+    with run_workflow(workflows()["spam"]) as flow:
+        assert "spam, with probability 85%" in read(flow.widget(BAYES), "decision")
+    with run_workflow(workflows()["sentiment"]) as flow:
+        assert accuracy(flow) == pytest.approx(0.77, abs=0.006)
+        assert "disappointed" in read(flow.widget(BAYES), "telling")

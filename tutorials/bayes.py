@@ -90,7 +90,7 @@ def insects() -> Tutorial:
             Link(ours, "learner", scores, "learner"),
         ],
         do="Double-click **Step-by-step Naïve Bayes** and step to Likelihoods. Drag the line "
-        "in the picture from antenna length 3 to 5 and to 7. Then set Numeric clues to Bell curve.",
+        "in the picture from antenna length 3 to 5 and to 7. Then set Numbers to Bell curve.",
         look_for="The bars stand 10 to 2 at length 3, 6 to 6 at 5, and 3 to 9 at 7. So "
         "the probability of a grasshopper is 0.833, then a tie, then 0.25.",
         question="At length 9 the histogram rules out a grasshopper, and the bell curve does not. "

@@ -1,9 +1,9 @@
 """Writes the tutorials: python -m orangecontrib.chalkboard.tutorials.build"""
 
-from . import FOLDER, bayes, ensembles, fish, margins, neighbours, trees
+from . import FOLDER, bayes, conditional, ensembles, fish, margins, neighbours, text, trees
 from .ows import to_xml
 
-TOPICS = bayes, fish, neighbours, trees, margins, ensembles
+TOPICS = conditional, bayes, text, fish, neighbours, trees, margins, ensembles
 TUTORIALS = [tutorial for topic in TOPICS for tutorial in topic.TUTORIALS]
 
 if __name__ == "__main__":

@@ -89,3 +89,12 @@ def tree(position: tuple[int, int], **settings: object) -> Node:
 
 def tree_viewer(position: tuple[int, int]) -> Node:
     return Node("Tree Viewer", "Orange.widgets.visualize.owtreeviewer.OWTreeGraph", position)
+
+
+def bayes_rule(title: str, position: tuple[int, int], **settings: object) -> Node:
+    return Node(title, f"{OURS}.owbayesrule.OWBayesRule", position, {"__version__": 1, **settings})
+
+
+def course_data(dataset: str, position: tuple[int, int]) -> Node:
+    settings = {"__version__": 1, "dataset": dataset}
+    return Node("Course Data", f"{OURS}.owcoursedata.OWCourseData", position, settings)

@@ -12,7 +12,7 @@ from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
 from .learners.id3 import Id3Model
 from .learners.margins import MarginModel
-from .learners.naive_bayes import NaiveBayesModel
+from .learners.naive_bayes import NaiveBayesModel, WordsModel
 from .learners.neighbours import NeighborsModel
 from .learners.thresholds import BranchModel
 from .lessons.base import Lesson, Question, View
@@ -22,7 +22,7 @@ from .lessons.margins import MarginLesson
 from .lessons.naive_bayes import NaiveBayesLesson
 from .lessons.neighbours import NeighbourLesson
 from .lessons.thresholds import ThresholdLesson
-from .methods.arrays import row_of
+from .lessons.words import WordsLesson
 from .methods.threads import no_progress
 from .render import document
 from .working.steps import Step, Working
@@ -31,6 +31,7 @@ Query: TypeAlias = Mapping[str, object] | Instance | None
 
 _LESSONS: dict[type, type[Lesson]] = {
     NaiveBayesModel: NaiveBayesLesson,
+    WordsModel: WordsLesson,
     EnsembleModel: EnsembleLesson,
     MarginModel: MarginLesson,
     BranchModel: ThresholdLesson,
@@ -91,23 +92,26 @@ def explain(
 def _question(lesson: Lesson, query: Query) -> Question:
     model, sheet = lesson.model, lesson.sheet
     if query is None:
-        return Question.from_row(sheet.table, int(sheet.used[0]))
+        return lesson.ask_row(int(sheet.used[0]))
     if isinstance(query, Instance):
         table = Table.from_list(query.domain, [query])
     elif isinstance(query, Mapping):
         domain = model.original_domain
-        features = {var.name: var for var in domain.attributes}
+        features = {var.name: var for var in model.inputs}
         if unknown := [name for name in query if name not in features]:
             raise Refusal(f"There is no feature named {unknown[0]!r}. {_choices(features)}")
-        x = [[_number(var, query.get(name)) for name, var in features.items()]]
-        table = Table.from_domain(domain, 1)
-        with table.unlocked():
-            table.X[:], table.Y[:] = x, np.nan
+        x = [[_number(var, query.get(var.name)) for var in domain.attributes]]
+        metas = [
+            str(query.get(var.name) or "") if var.is_string else np.nan for var in domain.metas
+        ]
+        table = Table.from_numpy(
+            domain, np.array(x, dtype=float), np.full(1, np.nan), np.array([metas], dtype=object)
+        )
     else:
         raise Refusal(
             'The query must be a row of a table, or a dictionary such as {"Outlook": "Sunny"}.'
         )
-    return Question(row_of(model.data_to_model_domain(table).X, 0))
+    return lesson.ask(model.data_to_model_domain(table))
 
 
 def _number(var: Variable, value: object) -> float:

@@ -4,7 +4,7 @@ import importlib
 import sys
 import warnings
 
-NAMES = ["naive_bayes", "ensembles", "margins", "thresholds", "neighbours", "id3"]
+NAMES = ["naive_bayes", "ensembles", "margins", "thresholds", "neighbours", "id3", "words"]
 
 warnings.simplefilter("ignore")  # from Orange's own learners
 for name in sys.argv[1:] or NAMES:

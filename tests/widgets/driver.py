@@ -47,12 +47,17 @@ class Driver(WidgetTest):
     def panel(self):
         return self.widget.panel
 
+    @property
+    def busy(self):
+        sketcher = getattr(self.widget, "sketcher", None)
+        return bool(getattr(self.widget, "task", None) or (sketcher and sketcher.busy))
+
     def settle(self):
         deadline = time.monotonic() + 60
-        while (self.widget.task or self.widget.sketcher.busy) and time.monotonic() < deadline:
+        while self.busy and time.monotonic() < deadline:
             time.sleep(0.002)
             QApplication.processEvents()
-        self.assertIsNone(self.widget.task)
+        self.assertFalse(self.busy)
 
     def feed(self, data, to="data"):
         self.send_signal(getattr(self.widget.Inputs, to), data, widget=self.widget)

@@ -5,7 +5,8 @@ from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.ownaivebayes import OWNaiveBayes
-from orangecontrib.chalkboard.working.inline import Command, Select, plain
+from orangecontrib.chalkboard.working.blanks import walk
+from orangecontrib.chalkboard.working.inline import Command, Name, Select, Styled, Tint, plain
 from tests.awkward_tables import TABLES
 from tests.tables import GOLF_DAY, one_row
 from tests.widgets import driver, promises
@@ -136,3 +137,42 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         iris = Table("iris")
         self.feed(iris)
         np.testing.assert_array_equal(self.output("contributions").ids, iris.ids)
+
+    def test_a_table_of_text_just_works_and_a_message_is_typed(self):
+        inbox = cb.load_dataset("inbox")
+        self.feed(inbox)
+        self.open()
+        self.assertEqual(self.output("learner").text, "text")
+        field = self.widget.question.message
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, "Lunch or prize")
+        self.assertEqual(self.panel.stepper.index, 0)
+        marked = list(walk(self.panel.shown))
+        self.assertEqual([part.role for part in marked if isinstance(part, Tint)], [0, 1])
+        self.assertIn(Styled("struck", Name("or", 24)), marked)
+        self.go("word counts")
+        self.click_link(lambda action: isinstance(action, Select))
+        self.assertEqual(list(self.output("selected_data").ids), list(inbox.ids[[4, 11]]))
+        self.assertEqual(len(self.output("likelihoods")), 2 * 19)
+        odds = self.output("model")(inbox, 1)
+        np.testing.assert_allclose(
+            self.output("contributions").X.sum(axis=1), np.abs(np.log(odds[:, 0] / odds[:, 1]))
+        )
+        self.reopen()
+        self.feed(inbox)
+        self.assertEqual(self.widget.question.message.toPlainText(), "Lunch or prize")
+        self.feed(inbox[3:6], "test_data")
+        self.assertEqual(self.widget.question.message.toPlainText(), "Are you free today?")
+        self.feed(None, "test_data")
+        self.feed(self.golf)
+        self.assertIsNone(self.output("learner").text)
+        self.assertTrue(self.widget.question.message.isHidden())
+
+    def test_a_bag_of_words_can_be_read_as_measurements(self):
+        self.feed(TABLES["sparse_bag_of_words"]())
+        self.assertEqual(self.widget.numeric_choice.currentText(), "Word counts")
+        self.choose(self.widget.numeric_choice, "Bell curve")
+        self.assertEqual(len(self.output("model").record.bells.columns), 30)
+        self.choose(self.widget.numeric_choice, "Word counts")
+        self.assertIn("because you chose so", self.text())

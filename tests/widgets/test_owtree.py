@@ -84,7 +84,9 @@ class TestOWTree(promises.Promises, driver.Driver):
 
     def test_the_split_test_is_worked_at_the_root(self):
         self.feed(self.golf)
-        self.assertRegex(self.read("testing"), r"≈ 3.547\np ≈ 0.17")
+        self.assertRegex(
+            self.read("testing"), r"≈ 3.547\nWith 2 degrees of freedom, p ?≈ ?0.17. That is above"
+        )
 
     def test_an_unknown_value_stops_the_question(self):
         self.feed(self.golf)

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from Orange.base import Learner, Model
-from Orange.data import Domain, Instance, Table
+from Orange.data import Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
 from Orange.preprocess import Preprocess
 
@@ -35,15 +35,6 @@ def convert(data: Table, domain: Domain) -> Table:
     return data if _same_columns(domain, data.domain) else data.transform(domain)
 
 
-def absent_features(domain: Domain, data: Table) -> list[str]:
-    """The features of `domain` that `data` neither has nor can compute."""
-    return [
-        var.name
-        for var in domain.attributes
-        if var not in data.domain and var.compute_value is None
-    ]
-
-
 def feature_sizes(domain: Domain) -> list[int | None]:
     """Each feature's number of values, or None for a numeric one."""
     return [len(var.values) if var.is_discrete else None for var in domain.attributes]
@@ -63,12 +54,24 @@ class ChalkboardModel(Model):
     learnt_from: Table | None = None
     _signature: tuple[int, float]
 
+    @property
+    def inputs(self) -> tuple[Variable, ...]:
+        """The columns that it reads, before any preprocessing."""
+        return tuple(self.original_domain.attributes)
+
+    def absent_inputs(self, data: Table) -> list[str]:
+        """Those that `data` neither has nor can compute."""
+        return [v.name for v in self.inputs if v not in data.domain and v.compute_value is None]
+
+    def can_read(self, data: Table) -> bool:
+        return len(self.absent_inputs(data)) < len(self.inputs)
+
     def data_to_model_domain(self, data: Table, progress_callback: Progress = no_progress) -> Table:
         if _same_columns(self.domain, data.domain):
             return data
-        if all(var in data.domain for var in self.domain.attributes):
+        if self.domain.attributes and all(var in data.domain for var in self.domain.attributes):
             return data.transform(self.domain)
-        if len(absent_features(self.original_domain, data)) == len(self.original_domain.attributes):
+        if not self.can_read(data):
             raise DomainTransformationError(
                 "This table has none of the features that the model learnt from. "
                 "Give its columns the same names and types as in the training data."

@@ -20,8 +20,7 @@ class Refusal(ValueError):
     """A table or a setting that cannot be used. The message says what to do."""
 
 
-def domain_problem(domain: Domain, numeric_target: bool) -> str | None:
-    """Why these columns cannot be learnt from, if they cannot."""
+def target_problem(domain: Domain, numeric_target: bool) -> str | None:
     if not domain.class_vars:
         return (
             "The table has no target, the column to predict. "
@@ -44,10 +43,23 @@ def domain_problem(domain: Domain, numeric_target: bool) -> str | None:
             f"The target “{target.name}” has {len(target.values):,} classes, and the limit is "
             f"{MAX_CLASSES:,}. If it names or numbers the rows, choose another in Select Columns."
         )
+    return None
+
+
+def domain_problem(domain: Domain, numeric_target: bool) -> str | None:
+    """Why these columns cannot be learnt from, if they cannot."""
+    if problem := target_problem(domain, numeric_target):
+        return problem
     if not domain.attributes:
+        texts = [var.name for var in domain.metas if var.is_string]
+        words = (
+            f" For the words in “{texts[0]}”, choose it as the text in Naïve Bayes."
+            if texts
+            else ""
+        )
         return (
             "The table has no features, the columns to predict from. "
-            "Move some to Features in Select Columns."
+            f"Move some to Features in Select Columns.{words}"
         )
     return None
 

@@ -10,7 +10,7 @@ from Orange.evaluation import CrossValidation
 
 from ..methods.arrays import Floats, Ints, dense
 from ..methods.threads import Progress, part_of
-from .base import ChalkboardModel, absent_features
+from .base import ChalkboardModel
 from .checks import Refusal, targets
 
 #: As in the Test and Score widget. Orange's CrossValidation class has another seed by default.
@@ -41,10 +41,7 @@ class Examiner:
 
     def test_table(self) -> Table | None:
         """The Test Data in the model's columns, or None if it has none of its features."""
-        domain = self.model.original_domain
-        if not self.test_data or len(absent_features(domain, self.test_data)) == len(
-            domain.attributes
-        ):
+        if not self.test_data or not self.model.can_read(self.test_data):
             return None
         return self.model.data_to_model_domain(self.test_data)
 
@@ -82,9 +79,14 @@ class Method:
 
 def _rows_in_common(data: Table, test_data: Table) -> int:
     """Rows from one source share ids. One file loaded twice has only its contents to show."""
-    if data.X.shape == test_data.X.shape and all(
-        np.array_equal(dense(a[:1000]), dense(b[:1000]), equal_nan=True)
-        for a, b in ((data.X, test_data.X), (data.Y, test_data.Y))
+    top = slice(min(1000, 1 + 2_000_000 // (data.X.shape[1] + 1)))
+    if (
+        data.X.shape == test_data.X.shape
+        and all(
+            np.array_equal(dense(a[top]), dense(b[top]), equal_nan=True)
+            for a, b in ((data.X, test_data.X), (data.Y, test_data.Y))
+        )
+        and (data.X.shape[1] or np.array_equal(data.metas[top], test_data.metas[top]))
     ):
         return len(data)
     return int(np.isin(test_data.ids, data.ids).sum())

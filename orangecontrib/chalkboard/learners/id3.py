@@ -40,9 +40,11 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     learner: "TreeLearner"
 
-    def __init__(self, domain: Domain, record: Tree, root_scores: Floats) -> None:
+    def __init__(self, domain: Domain, record: Tree, first_split: Tree) -> None:
         super().__init__(domain)
-        self.record, self.root_scores = record, root_scores
+        self.record = record
+        #: The root as it would be split, even where a limit, a test or pruning has closed it.
+        self.first_split = first_split
 
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
         tree, nodes = self.record, reach(self.record, x)
@@ -52,7 +54,7 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     def split_scores(self) -> dict[str, float]:
         """Each feature's score at the root. One that parts no rows scores 0."""
-        scores = self.root_scores.clip(min=0).tolist()
+        scores = self.first_split.scores.max(axis=0, initial=0).tolist()
         return {var.name: score for var, score in zip(self.domain.attributes, scores, strict=True)}
 
     def grown_on(self, table: Table) -> Ints:
@@ -158,10 +160,9 @@ class TreeLearner(ChalkboardLearner):
         if not len(tree.splits):  # a limit may have stopped the root before it was scored
             once = Recipe(recipe.sizes, recipe.classes, self.criterion, 1)
             top = grow(columns, y[rows], weights[rows], once)
-        root_scores = top.scores[0].copy() if len(top.splits) else np.zeros(len(columns))
         if self.significance is not None:
             tree = tree.cut(significance(tree).p > self.significance, Stop.CHANCE)
         if len(judges):
             reached = reach(tree, data.X[judges])
             tree = tree.cut(needless(tree, reached, y[judges], weights[judges])[0], Stop.PRUNED)
-        return Id3Model(data.domain, tree, root_scores)
+        return Id3Model(data.domain, tree, top.cut(top.depth > 0, Stop.DEEP))

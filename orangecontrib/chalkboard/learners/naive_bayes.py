@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 
-from Orange.data import Domain, Table
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Domain, Table, Variable
 
-from ..methods.arrays import Floats, Matrix
+from ..methods.arrays import Floats, Matrix, dense, finite
 from ..methods.naive_bayes import NaiveBayes, fit_naive_bayes
-from ..methods.threads import Progress
+from ..methods.threads import Progress, no_progress, part_of
+from ..methods.words import MODELS, Words, as_counts, count_words, learn_words
+from .bags import Bag, find_bag, messages, text_problem
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
-from .checks import check_choice, check_number, check_size, check_whole
+from .checks import check_choice, check_number, check_size, check_whole, target_problem
 
 MAX_COUNTS = 20_000_000
 MAX_BARS = 100
 
 
 class NaiveBayesModel(ChalkboardModel):
+    learner: "NaiveBayesLearner"
+
     def __init__(self, domain: Domain, record: NaiveBayes) -> None:
         super().__init__(domain)
         self.record = record
@@ -23,16 +29,69 @@ class NaiveBayesModel(ChalkboardModel):
         return self.record.predict(x)
 
 
+class WordsModel(ChalkboardModel):
+    """Its words come from a `text` column, or from a `bag`. `record` has the other features."""
+
+    learner: "NaiveBayesLearner"
+
+    def __init__(
+        self, domain: Domain, record: NaiveBayes, words: Words, text: str | None, bag: Bag | None
+    ) -> None:
+        super().__init__(domain)
+        self.record, self.words, self.text, self.bag = record, words, text, bag
+
+    @property
+    def inputs(self) -> tuple[Variable, ...]:
+        own = [var for var in self.original_domain.metas if var.name == self.text]
+        return (*super().inputs, *own)
+
+    def plain(self, x: Matrix) -> Matrix:
+        return x if self.bag is None else self.bag.rest(x)
+
+    def without_words(self, table: Table) -> Table:
+        if self.bag is None:
+            return table
+        source = table.domain
+        features = [source.attributes[j] for j in self.bag.others]
+        domain, x = Domain(features, source.class_vars, source.metas), dense(self.plain(table.X))
+        return Table.from_numpy(domain, finite(x), table.Y, table.metas, table.W, ids=table.ids)
+
+    def word_counts(self, table: Table, progress: Progress = no_progress) -> Matrix:
+        if self.text is not None:
+            return count_words(messages(table, self.text), self.words.index, progress)
+        return self._from_columns(table.X)
+
+    def _from_columns(self, x: Matrix) -> Matrix:
+        if self.text is not None or self.bag is None:  # an array of features holds no text
+            return sp.csr_matrix((x.shape[0], len(self.words.vocabulary)))
+        return as_counts(self.bag.of(x))
+
+    def predict_storage(self, data: Table) -> tuple[Floats, Floats]:
+        words = self.words.log_likelihood(self.word_counts(data))
+        return self.record.predict(self.plain(data.X), words)
+
+    def predict(self, x: Matrix) -> tuple[Floats, Floats]:
+        return self.record.predict(self.plain(x), self.words.log_likelihood(self._from_columns(x)))
+
+
 class NaiveBayesLearner(ChalkboardLearner):
     """P(c | X) ∝ P(c) × ∏ (count(x, c) + α) / (count(c) + α·|X|).
 
     Parameters
     ----------
     alpha
-        Added to every count. The priors are never smoothed.
+        Added to every count but those of words. The priors are never smoothed.
     numeric
         "gaussian" fits a bell per class; "histogram" counts the rows in at most about
         `bars` bars: by default ten, or three for each class if that is more.
+    text
+        The name of a text column, whose words are clues too.
+    text_model
+        "multinomial" counts every use of a word; "bernoulli" asks only whether it is there.
+    word_alpha
+        Added to every count of a word.
+    word_columns
+        Whether the numeric features are word counts. None recognises a bag of words.
     ignore
         Names of features to switch off. Names that the table lacks do no harm.
     """
@@ -44,7 +103,11 @@ class NaiveBayesLearner(ChalkboardLearner):
         self,
         alpha: float = 0,
         numeric: str = "gaussian",
+        text: str | None = None,
+        text_model: str = "multinomial",
+        word_alpha: float = 1,
         *,
+        word_columns: bool | None = None,
         bars: int | None = None,
         ignore: Sequence[str] = (),
         preprocessors: Preprocessors = None,
@@ -52,16 +115,58 @@ class NaiveBayesLearner(ChalkboardLearner):
         super().__init__(preprocessors)
         self.alpha = alpha
         self.numeric = numeric
+        self.text = text
+        self.text_model = text_model
+        self.word_alpha = word_alpha
+        self.word_columns = word_columns
         self.bars = bars
         self.ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
 
-    def train(self, data: Table, weights: Floats, progress: Progress) -> NaiveBayesModel:
+    def incompatibility_reason(self, domain: Domain) -> str | None:
+        if self.text is not None:
+            return target_problem(domain, False) or text_problem(domain, self.text)
+        return super().incompatibility_reason(domain)
+
+    def train(
+        self, data: Table, weights: Floats, progress: Progress
+    ) -> NaiveBayesModel | WordsModel:
         check_number("alpha", self.alpha, 0, 1e9)
+        check_number("word_alpha", self.word_alpha, 1e-9, 1e9)
         check_choice("numeric", self.numeric, ("gaussian", "histogram"))
+        check_choice("text_model", self.text_model, MODELS)
         if self.bars is not None:
             check_whole("bars", self.bars, 2, MAX_BARS)
-        features, classes = data.domain.attributes, len(data.domain.class_var.values)
-        sizes = feature_sizes(data.domain)
+        bag = find_bag(data, self.word_columns)
+        if bag is None and self.text is None:
+            return NaiveBayesModel(data.domain, self._fit_plain(data, None, weights, progress))
+        words = self._fit_words(data, bag, weights, part_of(progress, 0, 0.9))
+        record = self._fit_plain(data, bag, weights, part_of(progress, 0.9, 1))
+        return WordsModel(data.domain, record, words, self.text, bag)
+
+    def _fit_words(
+        self, data: Table, bag: Bag | None, weights: Floats, progress: Progress
+    ) -> Words:
+        used, classes = np.flatnonzero(weights), len(data.domain.class_var.values)
+        if self.text is not None:  # any bag is of these same words, which would count twice
+            vocabulary, counts = learn_words(messages(data, self.text)[used], progress)
+        else:
+            assert bag is not None
+            vocabulary, counts = bag.words(data.domain), as_counts(bag.of(data.X))
+            counts = counts if len(used) == len(data) else counts[used]
+        cure = "Take fewer rows with Data Sampler."
+        check_size(len(vocabulary) * classes, MAX_COUNTS, "words × classes", cure)
+        places = np.arange(len(used)), class_indices(data)[used]
+        memberships = sp.csr_matrix((weights[used], places), (len(used), classes))
+        bernoulli = self.text_model == "bernoulli"
+        return Words.fit(vocabulary, counts, memberships, bernoulli, float(self.word_alpha))
+
+    def _fit_plain(
+        self, data: Table, bag: Bag | None, weights: Floats, progress: Progress
+    ) -> NaiveBayes:
+        x, features, classes = data.X, data.domain.attributes, len(data.domain.class_var.values)
+        if bag is not None:
+            x, features = bag.rest(x), [features[j] for j in bag.others]
+        sizes = feature_sizes(data.domain if bag is None else Domain(features))
         bars = None
         if self.numeric == "histogram":
             bars = self.bars or min(max(10, 3 * classes), MAX_BARS)
@@ -69,8 +174,8 @@ class NaiveBayesLearner(ChalkboardLearner):
         cure = "Remove the columns that name or number the rows in Select Columns."
         check_size(cells, MAX_COUNTS, "counts in the frequency tables", cure)
         ignored = set(self.ignore)
-        record = fit_naive_bayes(
-            data.X,
+        return fit_naive_bayes(
+            x,
             class_indices(data),
             weights,
             classes,
@@ -80,4 +185,3 @@ class NaiveBayesLearner(ChalkboardLearner):
             skip=[j for j, var in enumerate(features) if var.name in ignored],
             progress=progress,
         )
-        return NaiveBayesModel(data.domain, record)

@@ -9,9 +9,13 @@ from ..methods.id3.tree import FROM, Tree
 
 #: Those widgets recurse, so they are given no more levels than this.
 MOST_LEVELS = 100
+#: A threshold with more characters is cut short, unless it is wanted whole.
+LONGEST = 12
 
 
-def branch_words(var: Variable, threshold: float, branch: int, unknown: int) -> str:
+def branch_words(
+    var: Variable, threshold: float, branch: int, unknown: int, whole: bool = False
+) -> str:
     """“Sunny”, “< 3.5” or “unknown”. Orange would round a threshold to the column's decimals."""
     if branch == unknown:
         return "unknown"
@@ -21,6 +25,13 @@ def branch_words(var: Variable, threshold: float, branch: int, unknown: int) -> 
         return "known"
     dated = var.is_time and (var.have_date or var.have_time)
     text = var.str_val(threshold) if dated else repr(float(threshold)).removesuffix(".0")
+    if not dated:
+        text = (
+            text
+            if whole or len(text) <= LONGEST
+            else f"{threshold:.{6 + 6 * (1e5 <= abs(threshold) < 1e12)}g}…"
+        )
+        text = text if whole else text.replace("-", "−")
     return f"{'≥' if branch == FROM else '<'} {text}"
 
 

@@ -9,7 +9,7 @@ from Orange.data import Table
 from ..learners.base import ChalkboardModel
 from ..learners.checks import targets
 from ..learners.evaluation import Examiner
-from ..methods.arrays import Floats, row_of
+from ..methods.arrays import Floats, Matrix, row_of
 from ..methods.threads import Progress, no_progress
 from ..working.steps import Working
 from .sheet import Sheet
@@ -36,6 +36,9 @@ class Question:
     values: Floats
     source: str | None = None
     truth: float = np.nan
+    message: str = ""
+    #: The message's word counts, if they are a row's own and not to be read from its words.
+    counts: Matrix = None
 
     @classmethod
     def from_row(cls, table: Table, row: int, test: bool = False) -> "Question":
@@ -56,6 +59,9 @@ class View:
 class Lesson:
     """Made, and then reviewed, in the background. `working` is quick at any size of table."""
 
+    #: The name under which the question has a message, if it has one.
+    text_name: str | None = None
+
     def __init__(
         self,
         model: ChalkboardModel,
@@ -70,6 +76,13 @@ class Lesson:
 
     def make_sheet(self, data: Table) -> Sheet:
         return Sheet(self.model, data)
+
+    def ask_row(self, row: int, test: bool = False) -> Question:
+        return Question.from_row(self.test_table if test else self.sheet.table, row, test)
+
+    def ask(self, table: Table) -> Question:
+        """From a table of one row, in the model's columns."""
+        return Question(row_of(table.X, 0))
 
     def review(self, progress: Progress) -> None:
         """The slower work, such as cross-validation, which the first step does not wait for."""

@@ -43,9 +43,16 @@ def loss(misses: Floats, sheet: Sheet) -> float:
 
 
 def count_errors(
-    sheet: Sheet, examiner: Examiner, progress: Progress, most: int | None = None
+    sheet: Sheet,
+    examiner: Examiner,
+    progress: Progress,
+    most: int | None = None,
+    table: Table | None = None,
 ) -> Errors:
-    """A model that is slow to predict is judged on at `most` so many rows, a few at a time."""
+    """A model that is slow to predict is judged on at `most` so many rows, a few at a time.
+
+    `table` is the training table, if the sheet shows only a part of it.
+    """
 
     def judge(model: Model, table: Table, truth: Floats) -> tuple[Ints, Floats]:
         rows = np.flatnonzero(np.isfinite(truth))
@@ -59,7 +66,7 @@ def count_errors(
 
     method, exams = examiner.exams(progress)
     unseen = np.concatenate([[], *(judge(exam.model, exam.table, exam.truth)[1] for exam in exams)])
-    rows, misses = judge(examiner.model, sheet.table, sheet.y)
+    rows, misses = judge(examiner.model, sheet.table if table is None else table, sheet.y)
     wrong = rows[misses != 0]
     return Errors(
         loss(misses, sheet), len(rows), lambda: wrong, method, loss(unseen, sheet), len(unseen)

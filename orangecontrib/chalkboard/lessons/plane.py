@@ -201,18 +201,16 @@ class Plane:
             of = drawn & wrong
             yield Points(x[of], y[of], "ink", "cross", size[of], spoils=crosses_spoil)
 
-    def filled(self, of: Bools, size: float, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
-        return self._some(of, "class", size, spoils)
+    def filled(self, of: Bools, size: float) -> Iterator[Mark]:
+        return self._some(of, "class", size)
 
     def faded(self, of: Bools) -> Iterator[Mark]:
-        return self._some(of, "hollow", 0.7 * marker_size(len(of)), ())
+        return self._some(of, "hollow", 0.7 * marker_size(len(of)))
 
-    def _some(
-        self, of: Bools, shape: Shape, size: float, spoils: tuple[str, ...]
-    ) -> Iterator[Mark]:
+    def _some(self, of: Bools, shape: Shape, size: float) -> Iterator[Mark]:
         for role, own in self._groups(of & self.drawn):
             x, y, rows = self.x[:-1][own], self.y[:-1][own], self.sheet.sample[own]
-            yield Points(x, y, role, shape, size, rows, spoils=spoils)
+            yield Points(x, y, role, shape, size, rows)
 
     def _groups(self, drawn: Bools) -> list[tuple[Role, Bools]]:
         """A group for each class, the rarest last, so that it lies on top."""

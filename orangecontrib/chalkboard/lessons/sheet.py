@@ -10,6 +10,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Var
 from Orange.data.util import get_unique_names
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 
+from ..learners.bags import messages
 from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks, row_of
@@ -51,9 +52,10 @@ class Sheet:
         data: Table,
         most: int = MOST_POINTS,
         always: Ints | None = None,
+        table: Table | None = None,
     ) -> None:
         """Pictures get a sample of at `most` so many rows, and those that are `always` wanted."""
-        self.table = table = model.training_table(data)
+        self.table = table = model.training_table(data) if table is None else table
         self.preprocessed = bool(model.learner.preprocessors)
         self.features: tuple[Variable, ...] = table.domain.attributes
         self.target: Variable = table.domain.class_var
@@ -72,7 +74,7 @@ class Sheet:
         )
         self.has_unknown: Bools = missing + infinite > 0
         self.infinite = int(infinite.sum())
-        room = max(50, min(most, MOST_CELLS // len(self.features)))
+        room = max(50, min(most, MOST_CELLS // max(len(self.features), 1)))
         self.sample = self.used
         if len(self.used) > room:
             chosen = np.random.default_rng(0).choice(self.used, room, replace=False)
@@ -194,12 +196,14 @@ class Sheet:
     def _unlabelled_rows(self) -> Ints:
         return np.flatnonzero(~np.isfinite(self.y))
 
-    def excerpt(self) -> Grid:
-        """The first rows and columns, for paper."""
+    def excerpt(self, text: str | None = None) -> Grid:
+        """The first rows and columns, and any `text` column, for paper."""
+        texts = [] if text is None else [messages(self.table[:MOST_ROWS_IN_PRINT], text)]
         features = range(min(len(self.features), MOST_COLUMNS_IN_PRINT))
         rows = [
             (
                 str(i + 1),
+                *(Name(column[i], 60) for column in texts),
                 *(value_of(self.features[j], x[j]) for j in features),
                 value_of(self.target, self.y[i]),
             )
@@ -207,9 +211,12 @@ class Sheet:
             for x in [row_of(self.table.X, i)]
         ]
         if len(self) > len(rows):
-            rows.append((f"{len(self) - len(rows):,} more", *["…"] * (len(features) + 1)))
+            rows.append(
+                (f"{len(self) - len(rows):,} more", *["…"] * (len(features) + len(texts) + 1))
+            )
         header: tuple[Inline, ...] = (
             "Row",
+            *[Name(text or "")] * len(texts),
             *map(self.feature, features),
             Name(self.target.name, SHORT),
         )

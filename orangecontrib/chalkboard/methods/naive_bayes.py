@@ -95,9 +95,14 @@ class NaiveBayes:
             log[:, self.bells.columns, klass] = np.where(known, density, 0)
         return Factors(log, zero, used)
 
-    def products(self, block: Floats) -> tuple[Floats, Floats | None]:
-        """ln(prior × likelihoods) and how many of them are zero, if any can be: classes by rows."""
+    def products(self, block: Floats, words: Floats | None = None) -> tuple[Floats, Floats | None]:
+        """ln(prior × likelihoods) and how many of them are zero, if any can be: classes by rows.
+
+        `words` is the log likelihood of each row's text, in the same layout.
+        """
         log = np.repeat(self.log_priors[:, None], len(block), axis=1)
+        if words is not None:
+            log += words
         zeros = None
         if len(self.slots.columns):
             sums = self.slots.add_up(block, self._addends)
@@ -119,24 +124,26 @@ class NaiveBayes:
             return log
         return np.where(zeros > zeros[self.class_counts > 0].min(axis=0), -np.inf, log)
 
-    def predict(self, x: Matrix) -> tuple[Floats, Floats]:
+    def predict(self, x: Matrix, words: Floats | None = None) -> tuple[Floats, Floats]:
         """The label of each row, and its probabilities: rows by classes."""
         labels = np.empty(x.shape[0])
         posteriors = np.empty((len(self.class_counts), x.shape[0]))
 
         def predict_block(rows: slice, block: Floats) -> None:
-            scores = self.surviving(*self.products(block))
+            scores = self.surviving(
+                *self.products(block, None if words is None else words[:, rows])
+            )
             labels[rows], posteriors[:, rows] = decide(scores, self.class_counts)
 
         fill_blocks(predict_block, x)
         return labels, posteriors.T
 
-    def contest(self, block: Floats) -> tuple[Ints, Ints, Floats]:
+    def contest(self, block: Floats, words: Floats | None = None) -> tuple[Ints, Ints, Floats]:
         """Each row's winner, its runner-up, and every clue's pull between the two.
 
         A pull is ln(P(x | winner) / P(x | runner-up)); it is infinite where one of them is zero.
         """
-        log, zeros = self.products(block)
+        log, zeros = self.products(block, words)
         winner, _ = decide(self.surviving(log, zeros), self.class_counts)
         rows = np.arange(len(block))
         behind = np.zeros_like(log) if zeros is None else zeros.copy()

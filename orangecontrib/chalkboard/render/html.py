@@ -16,6 +16,7 @@ from ..working.inline import (
     Number,
     Styled,
     Swatch,
+    Tint,
     flatten,
     is_atom,
     plain,
@@ -40,7 +41,7 @@ _GLYPHS = {
     "ring": "◯",
     "box": "□",
 }
-_TAGS = {"strong": "b", "sub": "sub", "sup": "sup"}
+_TAGS = {"strong": "b", "sub": "sub", "sup": "sup", "struck": "s"}
 
 
 def stylesheet(theme: Theme) -> str:
@@ -57,7 +58,7 @@ def stylesheet(theme: Theme) -> str:
         "table.grid": f"margin: {px(7)}px {px(12)}px {px(7)}px 0",
         "td.box": f"padding: {px(7)}px {px(10)}px",
         "td.part": f"padding: 0 {px(3)}px; white-space: nowrap",
-        "td.top": f"border-bottom: {px(1)}px solid {c('ink')}",
+        "td.top": f"border-bottom: {px(1)}px solid {c('ink')}; padding-bottom: {px(2)}px",
         "td.cell": f"padding: {px(2)}px {px(7)}px; border-bottom: 1px solid {c('rule')}",
     }
     return "\n".join(f".chalkboard {selector} {{ {rule} }}" for selector, rule in rules.items())
@@ -140,6 +141,9 @@ class Html:
                 return "\u2060/\u2060".join(halves)
             case Styled(style, content):
                 return f"<{_TAGS[style]}>{self.inline(content)}</{_TAGS[style]}>"
+            case Tint(role, content, strength):
+                ground = f"background-color: {self.theme.tint(role, strength)}"
+                return f'<span style="{ground}">{self.inline(content)}</span>'
             case Swatch(role, glyph):
                 mark = _GLYPHS.get(glyph) or shape(role)[0]
                 return f'<span style="color: {self.theme.stroke(role)}">{mark}</span>&nbsp;'

@@ -32,6 +32,7 @@ _LIGHT = {
     "note": "#e8f1fb",
     "warning": "#fdeadb",
     "result": "#e3f5e5",
+    "quote": "#f6f7f8",
 }
 _DARK = {
     "paper": "#1e2226",
@@ -48,6 +49,7 @@ _DARK = {
     "note": "#20344a",
     "warning": "#4d3018",
     "result": "#1d4028",
+    "quote": "#282d33",
 }
 
 
@@ -68,6 +70,13 @@ class Theme:
         if isinstance(role, str) or role >= len(self.classes):
             return self.colour(role)
         return _legible(self.classes[role], self.dark)
+
+    def tint(self, role: Role, strength: float) -> str:
+        """Mixed with the paper, so that ink can still be read on it."""
+        share = 0.12 + strength * (0.33 if self.dark else 0.48)
+        own, paper = (bytes.fromhex(self.colour(name)[1:]) for name in (role, "paper"))
+        r, g, b = (round(a * share + b * (1 - share)) for a, b in zip(own, paper, strict=True))
+        return _hex((r, g, b))
 
     def px(self, size: float) -> int:
         return max(1, round(size * self.zoom))

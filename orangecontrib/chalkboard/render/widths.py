@@ -4,10 +4,22 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..working.inline import Fraction, Gap, Inline, Link, Number, Styled, Swatch, flatten, plain
+from ..working.inline import (
+    Fraction,
+    Gap,
+    Inline,
+    Link,
+    Number,
+    Styled,
+    Swatch,
+    Tint,
+    flatten,
+    plain,
+)
 from ..working.steps import AND_ALSO, OPERATORS, RELATIONS, Formula, Grid
 
 BOLD = 1.1
+_SHARES = {"strong": BOLD, "sub": 0.75, "sup": 0.75}
 #: The indent of a formula's later lines, in ems.
 INDENT = 2
 
@@ -37,8 +49,8 @@ class Ruler:
         for piece in flatten(content):
             if isinstance(piece, Fraction) and stacked:
                 total += max(self.ems(piece.top), self.ems(piece.bottom)) + 0.7
-            elif isinstance(piece, Styled | Link):
-                share = 1 if isinstance(piece, Link) else BOLD if piece.style == "strong" else 0.75
+            elif isinstance(piece, Styled | Link | Tint):
+                share = _SHARES.get(getattr(piece, "style", ""), 1)
                 total += share * self.ems(piece.content, stacked)
             elif isinstance(piece, Number) and piece.exponent:
                 total += self.text_ems(f"{piece.digits} × 10") + 0.8 * self.text_ems(

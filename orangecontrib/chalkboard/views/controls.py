@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from AnyQt.QtCore import QEvent, QLocale, QSignalBlocker, Qt
-from AnyQt.QtGui import QColor, QFont, QPalette, QWheelEvent
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtGui import QColor, QFont, QKeyEvent, QPalette, QWheelEvent
 from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -14,6 +15,7 @@ from AnyQt.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -21,6 +23,8 @@ from AnyQt.QtWidgets import (
 )
 
 Key = TypeVar("Key")
+#: A form drops the labels of rows whose fields refuse to shrink.
+NARROWEST = 56
 
 
 def literal(text: str) -> str:
@@ -85,6 +89,35 @@ class TextField(QLineEdit):
             self.setPalette(own)
 
 
+class MessageField(QPlainTextEdit):
+    """A few lines to type in. Enter is `finished`, and gives the keys back."""
+
+    typed = Signal(str)
+    finished = Signal()
+
+    def __init__(self, name: str, placeholder: str) -> None:
+        super().__init__(accessibleName=name, placeholderText=placeholder, tabChangesFocus=True)
+        self.setFixedHeight(6 * self.fontMetrics().height())
+        self._text = ""
+        self.textChanged.connect(self._changed)
+
+    def show_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+    def _changed(self) -> None:
+        self._text = self.toPlainText()
+        self.typed.emit(self._text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key_Return, Qt.Key_Enter):
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+
 class Choice(QComboBox):
     """A list whose width does not follow its longest entry, and that scrolling past leaves be."""
 
@@ -94,6 +127,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(characters)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
         self.view().setUniformItemSizes(True)
+        self.setMinimumWidth(NARROWEST)
         self.activated.connect(chosen)
 
     def offer(self, entries: list[str], current: int) -> None:
@@ -140,6 +174,7 @@ class NumberField(QDoubleSpinBox):
         self.setDecimals(decimals)
         self.setRange(low, high)
         self.setSingleStep(step)
+        self.setMinimumWidth(NARROWEST)
         self.setValue(value)
         self.valueChanged.connect(lambda new: changed(new if decimals else round(new)))
 

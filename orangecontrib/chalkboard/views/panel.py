@@ -230,10 +230,9 @@ class Panel(QWidget):
     def _render_charts(self) -> None:
         charts = tuple(block for block in self.shown.blocks if isinstance(block, Chart))
         about_rows = any(isinstance(block, Grid) and block.paper_only for block in self.step.blocks)
-        self.show_rows.setEnabled(not about_rows)
-        self.rows.setVisible(
-            (about_rows or self.show_rows.isChecked()) and self.working is not None
-        )
+        has_rows = self.working is not None and self.rows.tables[0] is not None
+        self.show_rows.setEnabled(has_rows and not about_rows)
+        self.rows.setVisible(has_rows and (about_rows or self.show_rows.isChecked()))
         self.side.setVisible(self.working is not None)
         self.picture.show_charts(charts, self.theme, self.lit)
         self.picture.setAccessibleDescription(" ".join(plain(chart.caption) for chart in charts))

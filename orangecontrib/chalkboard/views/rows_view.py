@@ -113,6 +113,8 @@ class RowsView(QWidget):
         self._lit: NDArray[np.bool_] | None = None
         self._asked: tuple[int, int] | None = None
         self._description = ""
+        #: Whether a clicked row becomes the question.
+        self.asks = True
         self.which = Choice("Which table to show", lambda _: self._refill(), 7)
         self.which.offer(["Data", "Test Data"], 0)
         self.summary = label(wrap=True)
@@ -188,7 +190,9 @@ class RowsView(QWidget):
         lit = self._lit if training else None
         self.model.show(self.tables[not training], lit)
         self.set_asked(self._asked)
-        self.summary.setText("Click a row to ask about it." if lit is None else self._description)
+        self.summary.setText(
+            "Click a row to ask about it." * self.asks if lit is None else self._description
+        )
         self.clear_button.setVisible(lit is not None)
         self.which.setVisible(self.tables[1] is not None)
         self.top.setVisible(lit is not None or self.tables[1] is not None)
@@ -213,4 +217,5 @@ class RowsView(QWidget):
 
     def _ask(self, shown: int) -> None:
         name = "test row" if self.which.currentIndex() else "row"
-        self.acted.emit(Command(name, self.model.row(shown)))
+        if self.asks:
+            self.acted.emit(Command(name, self.model.row(shown)))

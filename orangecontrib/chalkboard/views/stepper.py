@@ -43,6 +43,7 @@ class Stepper(QObject):
         self.round_field = NumberField(
             "Round number", 0, 0, 1, 0, 0, lambda k: self.go_to_round(int(k))
         )
+        self.round_field.setSpecialValueText("Start")
         self.scrubber = QWidget()
         row = QHBoxLayout(self.scrubber)
         row.setContentsMargins(0, 0, 0, 0)

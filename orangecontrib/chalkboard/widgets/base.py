@@ -5,36 +5,31 @@ There are three levels of update. Data and parameters `refit`; a new query or pi
 """
 
 from collections.abc import Callable
-from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QAbstractAnimation, QPoint, QSize
-from AnyQt.QtGui import QHideEvent, QKeySequence
-from AnyQt.QtWidgets import QSizePolicy
+from AnyQt.QtCore import QAbstractAnimation
+from AnyQt.QtGui import QKeySequence
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting, SettingProvider
-from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, lazy_annotated_table
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
-from orangewidget.io import PdfFormat, PngFormat, SvgFormat
-from orangewidget.utils.signals import LazyValue
 
-from ..learners.base import ChalkboardLearner, absent_features
+from ..learners.base import ChalkboardLearner
 from ..learners.checks import targets
 from ..lessons.base import Lesson, View
 from ..methods.arrays import Ints
 from ..methods.threads import Progress
 from ..views.controls import TextField
 from ..views.keys import shortcut
-from ..views.panel import Panel
-from ..views.report import report
 from ..working.inline import Command, Inline, Name, listed, plain, say
 from ..working.steps import Step
 from .edits import Edit
 from .fitting import Job, sentence_for
+from .panelled import OWPanel
 from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS, PictureBox
 from .preview import Previewer
 from .question import DATA, TEST_DATA, QuestionBox
@@ -43,19 +38,12 @@ NO_DATA = say(
     "**Connect a table to the Data input.** For example, draw a line to this widget from a "
     "File widget. To start from a ready lesson, choose Help › Example Workflows in the canvas."
 )
-#: The window as it first opens, which with its frame fills a 1280×720 projector.
-OPENING_SIZE = QSize(1270, 680)
-#: The width of the controls, in heights of a line of text.
-CONTROL_LINES = 14
 
 
-class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
     """Subclasses name a `lesson_type`, add their controls, and make the learner and tables."""
 
     lesson_type: type[Lesson]
-    graph_name = "panel.picture"
-    graph_writers = [PngFormat, SvgFormat, PdfFormat]
-    buttons_area_orientation = None
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -82,15 +70,11 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         test_unlabelled = Msg("Test Data has no known targets, so it gives questions but no error.")
 
     learner_name: str = Setting("", schema_only=True)
-    step_key: str = Setting("", schema_only=True)
-    try_first: bool = Setting(False, schema_only=True)
-    show_rows: bool = Setting(True, schema_only=True)
-    zoom: float = Setting(1.0)
     question = SettingProvider(QuestionBox)
     picture_box = SettingProvider(PictureBox)
 
     def __init__(self, feature_switches: bool = False) -> None:
-        OWWidget.__init__(self)
+        OWPanel.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
         self.test_data: Table | None = None
@@ -98,19 +82,12 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.lesson: Lesson | None = None
         self._new_data = self._new_learner = False
 
-        self.panel = Panel()
-        self.panel.try_first.setChecked(self.try_first)
-        self.panel.show_rows.setChecked(self.show_rows)
-        self.panel.zoom = self.zoom
         self.panel.show_message(NO_DATA)
-        self.panel.changed.connect(self._remember_panel)
-        self.panel.commanded.connect(self.command)
         self.panel.selected.connect(self._send_selection)
         self.previewer = Previewer(self)
         self.previewer.ready.connect(self.panel.preview)
         self.sketcher = Previewer(self)
         self.sketcher.ready.connect(lambda _: self.rebuild(same_answers=True))
-        self.mainArea.layout().addWidget(self.panel)
 
         self.name_field = TextField("Name of the learner", self.name)
         self.name_field.setText(self.learner_name)
@@ -120,18 +97,9 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         self.picture_box = PictureBox(self)
         self.question = QuestionBox(self, feature_switches)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
-        gui.rubber(self.controlArea)
-        # Orange sizes this side once, and would cut off whatever a later table made wider.
-        self.left_side.setFixedWidth(CONTROL_LINES * self.fontMetrics().height())
-        self.controlArea.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
-        self.panel.keys.watch(self)
+        self.finish_layout()
         shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
         shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.command(Command("redo")))
-        self.panel.setFocus()
-        # Left to itself, Qt would open the window at two thirds of the screen at most.
-        room = self.screen().availableGeometry()
-        self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
-        self.move(room.center() - self.rect().center() - QPoint(4, 18))
         self.renew_learner()
 
     # For subclasses
@@ -144,9 +112,6 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def send_tables(self) -> None:
         """Send the widget's own outputs for `self.lesson`, which may be None."""
-        raise NotImplementedError
-
-    def report_settings(self) -> list[tuple[str, str]]:
         raise NotImplementedError
 
     def lesson_maker(self) -> Callable[..., Lesson]:
@@ -303,7 +268,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
     def _adopt(self, lesson: Lesson) -> None:
         self.lesson, self.picture_box.in_step = lesson, True
         self.sketcher.stop()
-        if not self.question.belongs_to(lesson.sheet.features):
+        if not self.question.belongs_to(lesson):
             self.forget_table()
         if self.test_data is not None:
             self._check_test_data(lesson)
@@ -317,7 +282,7 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
         if lesson.test_table is None:
             self.Warning.test_unusable()
             return
-        if absent := absent_features(lesson.model.original_domain, self.test_data):
+        if absent := lesson.model.absent_inputs(self.test_data):
             self.Warning.test_columns(plain(listed(("“", Name(name), "”") for name in absent)))
         self.Information.test_unlabelled(shown=bool(np.isnan(targets(lesson.test_table)).all()))
 
@@ -334,14 +299,9 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
             self.panel.rows.set_asked(self.question.row)
             if (sketch := lesson.sketch(view)) is not None:
                 self.sketcher.ask(sketch)
-            self.picture_box.show_axes(lesson.sheet, *lesson.axes(view))
-
-    def _remember_panel(self) -> None:
-        panel = self.panel
-        self.try_first, self.show_rows = panel.try_first.isChecked(), panel.show_rows.isChecked()
-        self.zoom = panel.zoom
-        if panel.working is not None:
-            self.step_key = panel.step.key
+            self.picture_box.box.setVisible(lesson.text_name is None)
+            if lesson.sheet.features:
+                self.picture_box.show_axes(lesson.sheet, *lesson.axes(view))
 
     def command(self, command: Command) -> None:
         """Something was clicked, dragged or typed. Subclasses add commands of their own."""
@@ -369,6 +329,9 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
             )
             if changed or name == "move query":  # a dropped star goes back to its place
                 self.rebuild(same_answers=not changed)
+        elif name == "message":
+            self.question.set_message(lesson, value)
+            self.rebuild()
         elif name in ("across", "up"):
             setattr(self.picture_box, name, value)
             self.rebuild(same_answers=True)
@@ -379,29 +342,16 @@ class OWLesson(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore
 
     def _send_selection(self, rows: Ints | None) -> None:
         """Rows as they came in, with any edits, and before any preprocessing."""
-        selected = annotated = None
-        if self.lesson is not None:
-            data = self.lesson.model.original_data
-            rows = None if rows is None else self.lesson.model.original_rows(rows)
-            if rows is not None and len(rows):
-                selected = LazyValue[Table](
-                    lambda: data[rows], length=len(rows), domain=data.domain
-                )
-            annotated = lazy_annotated_table(data, rows)
-        self.Outputs.selected_data.send(selected)
-        self.Outputs.annotated_data.send(annotated)
+        if (lesson := self.lesson) is None:
+            self.send_rows(None, None)
+        else:
+            found = None if rows is None else lesson.model.original_rows(rows)
+            self.send_rows(lesson.model.original_data, found)
 
-    def send_report(self) -> None:
-        items = [("Name", self.learner.name), *self.report_settings()]
-        self.report_items([(name, escape(value)) for name, value in items if value])
-        self.report_raw(report(self.panel))
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.panel.stepper.stop()
+    def report_heading(self) -> list[tuple[str, str]]:
+        return [("Name", self.learner.name), *self.report_settings()]
 
     def onDeleteWidget(self) -> None:
-        self.panel.stepper.stop()
         for animation in self.findChildren(QAbstractAnimation):
             animation.stop()
         self.previewer.shutdown()

@@ -82,7 +82,7 @@ class OWTree(OWLesson):
         )
         form.addRow("Score", self.criterion_choice)
         form.addRow("Depth", self.depth_field)
-        form.addRow("Rows to split", self.rows_field)
+        form.addRow("Min. rows", self.rows_field)
         form.addRow("Split test", self.test_choice)
         form.addRow(self.prune_box)
 

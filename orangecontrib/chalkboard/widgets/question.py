@@ -13,7 +13,7 @@ from Orange.widgets.widget import OWWidget
 
 from ..lessons.base import Lesson, Question
 from ..methods.arrays import Floats
-from ..views.controls import Choice
+from ..views.controls import Choice, MessageField
 from ..views.query_form import QueryForm
 from ..working.inline import Command
 from .edits import fingerprint
@@ -48,16 +48,22 @@ class QuestionBox(gui.OWComponent):
         self.form = QueryForm(switches)
         self.form.edited.connect(lambda name, value: command(Command("query", (name, value))))
         self.form.switched.connect(lambda name, on: command(Command("switch", (name, on))))
+        self.message = MessageField("The message", "Type a message")
+        self.message.typed.connect(lambda text: command(Command("message", text)))
+        self.message.finished.connect(widget.panel.setFocus)
+        self.box.layout().addWidget(self.message)
         self.box.layout().addWidget(self.form)
         self.clear()
 
     def clear(self) -> None:
         self.form.show_query((), np.empty(0))
         self.table.offer(["Data"], 0)
+        self.message.hide()
         self.box.setEnabled(False)
 
-    def belongs_to(self, features: Collection[Variable]) -> bool:
-        return not self.values or any(var.name in self.values for var in features)
+    def belongs_to(self, lesson: Lesson) -> bool:
+        names = [*(var.name for var in lesson.sheet.features), lesson.text_name]
+        return not self.values or any(name in self.values for name in names)
 
     def notice(self, test_table: Table | None) -> None:
         """New Test Data asks its first row."""
@@ -78,6 +84,9 @@ class QuestionBox(gui.OWComponent):
         self.values, self.row = {**self.values, **changes}, None
         return True
 
+    def set_message(self, lesson: Lesson, text: str) -> None:
+        self.values, self.row = {**self.values, lesson.text_name or "": text}, None
+
     def resolve(self, lesson: Lesson, off: Collection[str]) -> Question:
         """The question for this lesson, which the controls then show."""
         features, tables = lesson.sheet.features, [lesson.sheet.table]
@@ -86,17 +95,25 @@ class QuestionBox(gui.OWComponent):
         source, row = self.row or (DATA, -1)
         if source >= len(tables) or not 0 <= row < len(tables[source]):
             source, row, self.row = DATA, int(lesson.sheet.used[0]), None
-        question = Question.from_row(tables[source], row, test=source == TEST_DATA)
+        question = lesson.ask_row(row, test=source == TEST_DATA)
         units = lesson.sheet.derived_units
         kept = {
             name: v for name, v in self.values.items() if units.get(name) == self.units.get(name)
         }
         if self.row is None and kept:
-            question = Question(_restored(features, kept, question.values))
+            message = kept.get(lesson.text_name or "")
+            question = Question(
+                _restored(features, kept, question.values),
+                message=message if isinstance(message, str) else question.message,
+            )
         else:
             self.row = source, row
         values, self.units = question.values, units
         self.values = {var.name: _saved(var, x) for var, x in zip(features, values, strict=True)}
+        if lesson.text_name is not None:
+            self.values[lesson.text_name] = question.message
+        self.message.setVisible(lesson.text_name is not None)
+        self.message.show_text(question.message)
 
         self.box.setEnabled(True)
         self.form.show_query(features, values, off)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from .chart import Axis, Chart
-from .inline import Blank, Fraction, Gap, Inline, Link, Spoiler, Styled, flatten
+from .inline import Blank, Fraction, Gap, Inline, Link, Spoiler, Styled, Tint, flatten
 from .numbers import WIDE
 from .steps import RELATIONS, Formula, Grid, Step, Text
 
@@ -24,6 +24,7 @@ _INNER: dict[type, tuple[str, ...]] = {
     Axis: ("title",),
     Fraction: ("top", "bottom"),
     Styled: ("content",),
+    Tint: ("content",),
     Link: ("content",),
     Blank: ("content",),
     Spoiler: ("content",),

@@ -51,8 +51,17 @@ class Fraction:
 
 @dataclass(frozen=True)
 class Styled:
-    style: Literal["strong", "sub", "sup"]
+    style: Literal["strong", "sub", "sup", "struck"]
     content: "Inline"
+
+
+@dataclass(frozen=True)
+class Tint:
+    """On a ground of the role's colour, with a `strength` from 0 to 1."""
+
+    role: Role
+    content: "Inline"
+    strength: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -127,6 +136,7 @@ Inline: TypeAlias = (
     | Number
     | Fraction
     | Styled
+    | Tint
     | Swatch
     | Link
     | Blank
@@ -216,7 +226,7 @@ def _plain(piece: Inline) -> str:
             return f"{piece.digits}×10{str(piece.exponent).translate(_RAISED)}"
         case Fraction(top, bottom):
             return "/".join(plain(p) if is_atom(p) else f"({plain(p)})" for p in (top, bottom))
-        case Styled(content=content) | Link(content=content):
+        case Styled(content=content) | Link(content=content) | Tint(content=content):
             return plain(content)
         case Gap():
             return "?"

@@ -22,7 +22,7 @@ class Text:
     """A paragraph. A hint tells what to click, so paper leaves it out."""
 
     content: Inline
-    tone: Literal["plain", "heading", "note", "warning", "result", "hint"] = "plain"
+    tone: Literal["plain", "heading", "note", "warning", "result", "hint", "quote"] = "plain"
 
 
 @dataclass(frozen=True)

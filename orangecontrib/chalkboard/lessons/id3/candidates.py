@@ -23,7 +23,7 @@ from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
 from .disorder import classes_shown
-from .measures import ENTROPY, NATURAL_LOG, bits
+from .measures import ENTROPY, MOST_TERMS, NATURAL_LOG, bits
 from .nodes import Candidate
 from .scene import Scene
 
@@ -82,15 +82,18 @@ def groups(scene: Scene, node: int, split: Candidate, last: list[Inline]) -> Gri
     """A line for each branch, which ends in the given cell."""
     sheet, tree = scene.sheet, scene.tree
     classes = classes_shown(sheet, tree.summary[node]) if tree.classes else []
+    more = bool(0 < len(classes) < np.count_nonzero(tree.summary[node]))
     rows: list[tuple[Inline, ...]] = []
     for i, cell in enumerate(last):
         counts: list[Inline] = [
             Link(number(split.summary[i, k]), _select(scene, node, split, i, k)) for k in classes
         ]
+        counts += [number(np.delete(split.summary[i], classes).sum())] * more
         word = scene.word(split.feature, split.threshold, split.branch[i])
         size = Link(number(split.weight[i]), _select(scene, node, split, i))
         rows.append((word, size, *(counts or [about(number(split.summary[i, MEAN]))]), cell))
     heads: list[Inline] = [sheet.klass(k, 10) for k in classes] or ["Mean"]
+    heads += ["Others"] * more
     if others := len(split.branch) - len(last):
         rows.append(
             (f"{others:,} more", number(split.weight[len(last) :].sum()), *["…"] * (len(heads) + 1))
@@ -112,7 +115,7 @@ def branch_chart(scene: Scene, node: int, split: Candidate) -> Chart:
             split.impurity[i],
             plain(about(number(split.impurity[i]))),
             "muted",
-            (f"group:{node}:{split.feature}:{i}",),
+            (f"after:{node}:{split.feature}",),
         )
         bars.append(
             (plain(scene.word(split.feature, split.threshold, split.branch[i])), own or [spread])
@@ -143,11 +146,17 @@ def gain_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block]:
         )
         for branch in split.branch[:MOST_BRANCHES]
     ]
-    own = [
+    own: list[Inline] = [
         measure.blank(f"group:{node}:{j}:{i}", name, split.summary[i])
         for i, name in enumerate(names)
     ]
-    yield groups(scene, node, split, [about(blank) for blank in own])
+    if not scene.tree.classes or np.count_nonzero(scene.tree.summary[node]) > MOST_TERMS:
+        written = np.flatnonzero(split.impurity[: len(own)] > 0)[:MOST_WRITTEN_OUT]
+        # The table does not hold enough to work out the rest, so they are given.
+        own = [
+            part if i in written else measure.shown(split.impurity[i]) for i, part in enumerate(own)
+        ]
+    yield groups(scene, node, split, [about(part) for part in own])
     for i in np.flatnonzero(split.impurity[: len(own)] > 0)[:MOST_WRITTEN_OUT]:
         yield Formula((names[i], *equals(measure.worked(split.summary[i])), *equals(own[i])))
     total = number(split.weight.sum())

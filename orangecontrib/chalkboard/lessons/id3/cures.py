@@ -7,7 +7,7 @@ import numpy as np
 from ...learners.id3 import TreeLearner
 from ...methods.arrays import Floats
 from ...methods.id3.pruning import significance
-from ...methods.id3.tree import Stop, Tree
+from ...methods.id3.tree import VARIANCE, Stop, Tree
 from ...working.chart import Axis, Chart, Cursor, Line, Mark, Points
 from ...working.inline import Command, Fraction, Inline, Link, Role, Swatch, plain, say, sup
 from ...working.numbers import about, asked, counted, equals, number, percent
@@ -55,12 +55,11 @@ def _best(trials: Trials, name: str) -> tuple[Inline, tuple[Dial, int]]:
     """Of equally good limits, the one that leaves the smallest tree."""
     dial = trials.dials[name]
     i = int(np.argmax(dial.unseen <= dial.unseen.min() * (1 + 1e-9)))
-    short = {"max_depth": "Depth", "min_rows": "Rows", "significance": "p ≤"}[name]
-    text = (
-        f"{short} {_setting(dial.settings[i])}"
-        if dial.settings[i] is not None
-        else f"No {TITLES[name].lower()}"
-    )
+    limited, free = {
+        "max_depth": ("Depth {} at most", "Any depth"),
+        "min_rows": ("{} rows to split", "Any rows to split"),
+    }[name]
+    text = free if dial.settings[i] is None else limited.format(_setting(dial.settings[i]))
     return Link(text, Command(name, (dial.settings, i))), (dial, i)
 
 
@@ -186,14 +185,49 @@ def _worked_test(scene: Scene, tree: Tree) -> Iterator[Block]:
             rows.append((f"{len(children) - len(rows):,} more", *["…"] * len(classes)))
         heads = (scene.sheet.klass(k, 10) for k in classes)
         yield Grid(((scene.sheet.feature(j), ": seen (expected)"), *heads), tuple(rows))
-        name: Inline = "χ²"
+        whole = len(children) <= MOST_BRANCHES and len(classes) == np.count_nonzero(tree.summary[0])
         rule: Inline = "Σ", Fraction(("(seen − expected)", sup("2")), "expected")
+        if whole:
+            yield Formula(
+                ("χ²", "=", rule, *equals(asked("statistic", "χ² at the root", statistic)))
+            )
+        else:
+            yield Formula(
+                ("χ²", "=", rule, *equals(statistic), "\u2002(over all classes and branches)")
+            )
+        freedom = f"{tests.freedom[0]:,.0f}"
+    elif np.isfinite(tests.statistic[0]):
+        left = float(tree.weight[children] @ tree.summary[children, VARIANCE] / tree.weight[0])
+        free = len(children) - 1, int(tree.rows[0]) - len(children)
+        gain = max(tree.summary[0, VARIANCE] - left, 0)
+        worked = Fraction(
+            *((number(v), f" / {n:,}") for v, n in zip((gain, left), free, strict=True))
+        )
+        rule = Fraction("gain / (branches − 1)", "Var(Y | X) / (rows − branches)")
+        yield Formula(
+            (
+                "F",
+                "=",
+                rule,
+                *equals(worked),
+                *equals(asked("statistic", "F at the root", statistic), worked),
+            )
+        )
+        freedom = f"{free[0]:,} and {free[1]:,}"
     else:
-        name, rule = "F", Fraction("variance between branches", "variance within them")
-    if np.isfinite(tests.statistic[0]):
-        blank = asked("statistic", (name, " at the root"), statistic)
-        yield Formula((name, "=", rule, *equals(blank)))
-        yield Formula(("p", *equals(number(tests.p[0], digits=2))))
+        return
+    verdict = (
+        "below 0.05, so the root's split stands"
+        if tests.p[0] <= 0.05
+        else "above 0.05, so at that level the root is not split"
+    )
+    story = say(
+        "With {} degrees of freedom, p {}. That is {}.",
+        freedom,
+        equals(number(tests.p[0], digits=2)),
+        verdict,
+    )
+    yield Text(story)
 
 
 def testing(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterator[Block]:

@@ -56,6 +56,7 @@ class Cuts:
 class Nodes:
     def __init__(self, model: Id3Model, sheet: Sheet) -> None:
         self.tree: Tree = model.record
+        self.root = model.first_split
         self.sheet, self.recipe = sheet, model.learner.recipe(sheet.table.domain)
         self.grown = model.grown_on(sheet.table)
         whole = len(self.grown) == len(sheet)

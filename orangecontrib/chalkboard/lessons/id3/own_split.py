@@ -65,7 +65,7 @@ def own_step(scene: Scene, number_of_split: int) -> Iterator[Block]:
         return title, asks, about(scene.measure.shown(split.gain)), *ratio, *[size] * any(ends)
 
     header = ("", "Split", "Gain", *["Ratio"] * scene.by_ratio, *["Leaves"] * any(ends))
-    keys = (f"winner:{node}",)
+    keys = scene.winner_keys(node)
     yield Grid(header, (line("Greedy", greedy, ends[0]), line("Yours", own, ends[1])), spoils=keys)
     lost = greedy.gain - own.gain
     verdict = say(

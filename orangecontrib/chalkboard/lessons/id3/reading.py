@@ -18,7 +18,9 @@ from .measures import bits
 from .scene import Scene
 from .splitting import mix, why_a_leaf
 
-MOST_ANSWERS, MOST_RULES, MOST_CONDITIONS, MOST_SCORED = 6, 7, 4, 4
+MOST_ANSWERS, MOST_SCORED = 6, 4
+#: Of all the rules shown, together.
+MOST_CONDITIONS = 22
 
 
 def follow(scene: Scene) -> Iterator[Block]:
@@ -75,20 +77,22 @@ def follow(scene: Scene) -> Iterator[Block]:
         yield Formula(("their mean", Spoiler(("decision",), equals(share)), *equals(mean)))
         yield conclusion(sheet, question, equals(mean))
     yield scene.tree_chart(end, lit="the question's path", spoils=("decision",))
-    yield scene.partition()
+    yield scene.partition(spoils=("decision",))
 
 
 def rules(scene: Scene) -> Iterator[Block]:
     tree = scene.tree
     leaves = np.flatnonzero(tree.feature < 0)
+    largest = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:8]].tolist()
+    spent = np.cumsum([len(scene.conditions(leaf)) for leaf in largest])
+    largest = largest[: max(1, int(np.sum(spent <= MOST_CONDITIONS)))]
     yield Text(
         say(
             "Each path from the root to a leaf reads as a **rule**. This tree has {}{}.",
             counted(len(leaves), "rule"),
-            f", and these {MOST_RULES} cover the most rows" * (len(leaves) > MOST_RULES),
+            ". Here are those that cover the most rows" * (len(leaves) > len(largest)),
         )
     )
-    largest = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:MOST_RULES]].tolist()
     for leaf in sorted(largest, key=tree.path):
         parts = [scene.way_in(node) for node in scene.conditions(leaf)]
         if len(parts) > MOST_CONDITIONS:
@@ -106,7 +110,7 @@ def rules(scene: Scene) -> Iterator[Block]:
 
 def other_scores(scene: Scene) -> Iterator[Block]:
     """At the root, beside a column that would give every row a value of its own."""
-    tree, sheet, summary = scene.tree, scene.sheet, scene.tree.summary[0]
+    sheet, summary = scene.sheet, scene.tree.summary[0]
     yield Text(
         say(
             "Gain has a weakness. A column of **row numbers** would put each row in a pure branch "
@@ -120,10 +124,11 @@ def other_scores(scene: Scene) -> Iterator[Block]:
         )
     )
     found: list[tuple[Inline, float, float, float]] = []
-    scores = tree.scores[0] if len(tree.splits) else np.empty(0)
+    scores = scene.nodes.root.scores[0] if len(scene.nodes.root.splits) else np.empty(0)
     for j in np.argsort(-scores, kind="stable")[:MOST_SCORED].tolist():
         if np.isfinite(scores[j]):
-            split = scene.nodes.best_of(0, j)
+            threshold = float(scene.nodes.root.thresholds[0, j])
+            split = scene.nodes.candidate(0, j, None if np.isnan(threshold) else threshold)
             gains = (
                 f(summary) - split.weight @ f(split.summary) / summary.sum()
                 for f in (entropy, gini)
@@ -142,7 +147,7 @@ def other_scores(scene: Scene) -> Iterator[Block]:
         yield Text(
             "By gain ratio the row numbers lose."
             if ratios[-1] < max(ratios[:-1])
-            else "With so few rows the row numbers still lead, but by less. Leave such columns out."
+            else "Here the row numbers lead by gain ratio too. Leave such columns out."
         )
     names = {"gain": "gain", "gain_ratio": "gain ratio", "gini": "Gini"}
     names.pop(scene.nodes.recipe.criterion)

@@ -22,6 +22,8 @@ from ..tree_picture import Twig, twig_chart
 from .measures import ENTROPY, GINI, SPREAD, Measure
 from .nodes import Nodes
 
+#: With up to this many features, each has its own steps. With more, one is chosen.
+FEW_FEATURES = 4
 MOST_LINES, MOST_CHILDREN, MOST_LEVELS = 12, 4, 4
 #: The partition asks the tree about at most this many cells, counting each feature's copy.
 MOST_CELLS, MOST_COPIED = 12_000, 2_000_000
@@ -66,6 +68,10 @@ class Scene:
     def end(self) -> int:
         """The node at which the question stops."""
         return int(self.tree.reach(self.view.question.values[None])[0])
+
+    def winner_keys(self, node: int) -> tuple[str, ...]:
+        """With many features the winner is the one written out, so it is no secret."""
+        return (f"winner:{node}",) * (len(self.sheet.features) <= FEW_FEATURES)
 
     def word(self, j: int, threshold: float, branch: int) -> Name:
         return Name(branch_words(self.sheet.features[j], threshold, branch, self.tree.unknown), 24)
@@ -195,7 +201,9 @@ class Scene:
         here = np.isin(self.sheet.sample, self.nodes.rows(node), kind="table")
         return chain(self.plane.faded(~here), self.plane.filled(here, marker_size(len(here))))
 
-    def partition(self, made: int | None = None, node: int | None = None) -> Chart:
+    def partition(
+        self, made: int | None = None, node: int | None = None, spoils: tuple[str, ...] = ()
+    ) -> Chart:
         """The plane as the first `made` splits divide it."""
         tree, plane, features = self.tree, self.plane, self.sheet.features
         cells = min(MOST_CELLS, MOST_COPIED // len(features))
@@ -235,6 +243,7 @@ class Scene:
                 Swatch("accent", "bar"),
                 say("higher {}", self.sheet.target_name),
             )
+        marks = [replace(mark, spoils=spoils) for mark in marks]
         if tree.classes or self.up is not None:
             marks.append(Line(*borders(ends, across.edges, y_edges), "ink", width=0.6))
         if node:

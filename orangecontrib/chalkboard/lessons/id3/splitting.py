@@ -14,11 +14,9 @@ from ..bars import Bar, bar_chart
 from .candidates import gain_of, gain_step, impurity_of, ratio_of
 from .disorder import classes_shown
 from .own_split import own_step
-from .scene import Scene
+from .scene import FEW_FEATURES, Scene
 from .thresholds import threshold_step
 
-#: With up to this many features, each has its own steps. With more, one is chosen.
-FEW_FEATURES = 4
 MOST_COMPARED, MOST_CHILDREN = 7, 6
 
 WHY_A_LEAF = {
@@ -69,13 +67,15 @@ def mix(scene: Scene, node: int) -> Inline:
     summary = scene.tree.summary[node]
     if not scene.tree.classes:
         return "mean ", about(number(summary[MEAN]))
-    return listed(
+    classes = [k for k in classes_shown(scene.sheet, summary) if summary[k]]
+    parts: list[Inline] = [
         (Link(number(summary[k]), scene.select(node, k)), "\u00a0", scene.sheet.klass(k))
-        for k in sorted(
-            np.flatnonzero(summary).tolist(),
-            key=lambda k: k not in classes_shown(scene.sheet, summary),
-        )
-    )
+        for k in classes
+    ]
+    if others := int(np.count_nonzero(summary)) - len(classes):
+        rest = number(np.delete(summary, classes).sum())
+        parts.append((rest, f" of {counted(others, 'other class', 'other classes')}"))
+    return "by weight, " * scene.sheet.weighted, listed(parts)
 
 
 def rows_step(scene: Scene, split: int) -> Iterator[Block]:
@@ -99,7 +99,10 @@ def rows_step(scene: Scene, split: int) -> Iterator[Block]:
             "information gain" if measure.letter == "H" else "gain",
         )
     )
-    yield Text("In the tree, click a box to go to its split, or a leaf to see its rows.", "hint")
+    if node:
+        yield Text(
+            "In the tree, click a box to go to its split, or a leaf to see its rows.", "hint"
+        )
     yield from scene.pictures(node, split)
 
 
@@ -111,12 +114,12 @@ def winner_step(scene: Scene, split: int) -> Iterator[Block]:
     ranked = dict.fromkeys(
         [best, *written, *able[np.argsort(-scores[able], kind="stable")][:MOST_COMPARED].tolist()]
     )
-    what, key = "gain ratio" if scene.by_ratio else "gain", f"winner:{node}"
+    what, keys = "gain ratio" if scene.by_ratio else "gain", scene.winner_keys(node)
     yield Text(say("The candidate with the **highest {}** wins.", what))
     rows, bars = list[tuple[Inline, ...]](), []
     for j in sorted(list(ranked)[:MOST_COMPARED]):
         score: Inline = scene.measure.shown(scores[j])
-        text, spoils = plain(about(score)), (key,)
+        text, spoils = plain(about(score)), keys
         if j in written:
             score = (ratio_of if scene.by_ratio else gain_of)(
                 scene, node, scene.nodes.best_of(split, j)
@@ -124,6 +127,8 @@ def winner_step(scene: Scene, split: int) -> Iterator[Block]:
             spoils = (score.key,)
         threshold = tree.thresholds[split, j]
         name = sheet.feature(j) if np.isnan(threshold) else scene.answer(j, threshold, 0)
+        if j in written and np.isfinite(threshold):
+            name = Spoiler((f"threshold:{node}:{j}",), name, sheet.feature(j))
         jump = Command("step", f"gain {j}:{split + 1}")
         if len(sheet.features) > FEW_FEATURES:
             jump = Command("focus", (sheet.features[j].name, f"gain:{split + 1}"))
@@ -132,17 +137,17 @@ def winner_step(scene: Scene, split: int) -> Iterator[Block]:
     if others := len(able) - len(rows):
         rows.append((f"{others:,} more", "less"))
     yield Grid(("Candidate", what.capitalize()), tuple(rows))
-    chosen = Blank(
-        key, "Which clue wins?", sheet.features[best].name, strong(sheet.feature(best, 30))
-    )
+    chosen: Inline = strong(sheet.feature(best, 30))
+    if keys:
+        chosen = Blank(keys[0], "Which clue wins?", sheet.features[best].name, chosen)
     yield Text(say("We split on {}.", chosen), "result")
     unit = 1 if tree.classes else tree.summary[node, VARIANCE]
     if scores[best] <= 0:
         note = "No clue gains anything alone. We split anyway: two together may, as in XOR."
-        yield Text(Spoiler((key,), note), "note")
+        yield Text(Spoiler(keys, note), "note")
     elif np.sum(scores >= scores[best] - TIE * unit) > 1:
         yield Text(
-            Spoiler((key,), "It is tied with another. A tie goes to the first column."), "note"
+            Spoiler(keys, "It is tied with another. A tie goes to the first column."), "note"
         )
     yield Text("Click a candidate to see it written out.", "hint")
     yield scene.tree_chart(node, split, "the way to this node")

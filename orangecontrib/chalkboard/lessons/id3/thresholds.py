@@ -8,7 +8,6 @@ import numpy as np
 from ...working.chart import Axis, Chart, Cursor, Line, Points
 from ...working.inline import (
     Blank,
-    Spoiler,
     Swatch,
     joined,
     say,
@@ -76,11 +75,13 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
         yield Text(joined("\u2003", marked))
     midpoints = len(cuts.values) - 1
     places = np.flatnonzero(cuts.matter[:midpoints])
-    if tree.classes:
+    if tree.classes and len(places):
         yield Text(
             f"Only a midpoint between different classes can be the best. That leaves "
             f"{len(places):,} of {counted(midpoints, 'midpoint')}."
         )
+    if sheet.has_unknown[j] and np.isnan(scene.nodes.values(node, j)).any():
+        yield Text("Rows whose value is unknown get a third branch, whatever t is.", "note")
     best = min(
         int(np.searchsorted(cuts.thresholds, tree.thresholds[number_of_split, j])), midpoints - 1
     )
@@ -92,7 +93,7 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
         (
             (value_of(var, cuts.values[i]), " and ", value_of(var, cuts.values[i + 1])),
             value_of(var, cuts.thresholds[i]),
-            Spoiler((key,), about(scene.measure.shown(cuts.gains[i])), "…"),
+            about(scene.measure.shown(cuts.gains[i])),
         )
         for i in places
     )
@@ -107,9 +108,11 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
     again = node and (tree.feature[tree.path(node)[:-1]] == j).any()
     yield Text(
         say(
-            "{}The best is **t = {}**.{}",
+            "{}The best is **t = {}**{}.{}",
             "These are the strongest. " * many,
             blank,
+            ", the lowest of those that tie"
+            * bool(np.sum(np.isclose(cuts.gains[:midpoints], cuts.gains[best], 1e-9, 0)) > 1),
             " A number can be cut again, so it is still a candidate." * bool(again),
         ),
         "result",

@@ -12,7 +12,7 @@ from ..base import Lesson, View
 from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import data_and_question
 from ..plane import Plane
-from . import counting, likelihoods, orange, verdict
+from . import counting, likelihoods, orange, twice, verdict
 from .case import Case
 
 
@@ -57,6 +57,18 @@ class NaiveBayesLesson(Lesson):
             Page("products", "One product per class", partial(likelihoods.products, case)),
             Page("normalise", "Normalising", partial(likelihoods.normalise, case)),
             Page("decision", "The decision", partial(verdict.decision, case, orange_title)),
+            Page(
+                "twice",
+                twice.TITLE,
+                lambda: twice.counted_twice(
+                    self.sheet,
+                    case.scores,
+                    case.winner,
+                    case.rival,
+                    twice.clues_of(case),
+                    case.conclusion,
+                ),
+            ),
             Page("orange", orange_title, partial(orange.comparison, case, stock, reviewed)),
             Page("errors", "How good is it?", partial(self._ending, across, up)),
         )

@@ -29,10 +29,12 @@ MOST_CLASSES = 6
 #: With more clues than the first, the second says how many are written out.
 MOST_CLUES, STRONGEST_CLUES = 16, 10
 DECISION = "decision"
+#: Without the joiner, a line could break after the bar.
+BAR = "\u00a0|\u2060\u00a0"
 
 
 def probability(event: Inline, given: Inline = ()) -> Inline:
-    return ("P(", event, "\u00a0|\u00a0", given, ")") if given else ("P(", event, ")")
+    return ("P(", event, BAR, given, ")") if given else ("P(", event, ")")
 
 
 def value_name(var: Variable, edges: Floats | None, index: int) -> Inline:

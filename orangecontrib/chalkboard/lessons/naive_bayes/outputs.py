@@ -56,14 +56,19 @@ def likelihood_table(record: NaiveBayes, sheet: Sheet) -> Table:
     return table
 
 
-def contribution_domain(sheet: Sheet) -> Domain:
+def contribution_domain(sheet: Sheet, words: bool = False) -> Domain:
     source = sheet.table.domain
     prior, predicted, rival, decisive = (
         get_unique_names(source, name)
         for name in ("Prior", "Predicted", "Runner-up", "Ruled out by")
     )
+    names = (
+        prior,
+        *(var.name for var in sheet.features),
+        *[get_unique_names(source, "Words")] * words,
+    )
     return Domain(
-        [ContinuousVariable(name) for name in (prior, *(var.name for var in sheet.features))],
+        [ContinuousVariable(name) for name in names],
         sheet.target,
         [
             DiscreteVariable(predicted, sheet.target.values),
@@ -73,20 +78,25 @@ def contribution_domain(sheet: Sheet) -> Domain:
     )
 
 
-def contribution_table(record: NaiveBayes, sheet: Sheet, domain: Domain) -> Table:
+def contribution_table(
+    record: NaiveBayes, sheet: Sheet, domain: Domain, words: Floats | None = None
+) -> Table:
     """For each row, ln(P(clue | predicted) / P(clue | runner-up)) of every clue, and of the prior.
 
     They add up to the log odds. A clue with a zero count on one side has no finite value: it is
     missing, and the first that rules out the runner-up is named.
     """
-    x = np.empty((len(sheet), 1 + len(sheet.features)))
+    x = np.empty((len(sheet), len(domain.attributes)))
     metas = np.empty((len(sheet), 3))
 
     def fill(rows: slice, block: Floats) -> None:
-        winner, rival, pulls = record.contest(block)
+        winner, rival, pulls = record.contest(block, None if words is None else words[:, rows])
         x[rows, 0] = record.log_priors[winner] - record.log_priors[rival]
-        x[rows, 1:] = np.where(np.isinf(pulls), np.nan, pulls)
-        ruling = pulls == np.inf
+        x[rows, 1 : 1 + pulls.shape[1]] = np.where(np.isinf(pulls), np.nan, pulls)
+        if words is not None:
+            own = np.arange(len(sheet))[rows]
+            x[rows, -1] = words[winner, own] - words[rival, own]
+        ruling = np.pad(pulls == np.inf, ((0, 0), (0, 1)))
         metas[rows] = np.column_stack(
             [winner, rival, np.where(ruling.any(axis=1), ruling.argmax(axis=1), np.nan)]
         )

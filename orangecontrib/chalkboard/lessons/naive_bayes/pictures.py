@@ -10,6 +10,7 @@ from ...working.inline import Inline, Spoiler, plain, say
 from ...working.numbers import about, counted, from_log, number, percent
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..plane import class_legend, column_axis, numeric_axis, padded, query_line
+from ..sheet import Sheet
 from .case import Case, count_key, likelihood_key
 
 #: How many standard deviations of a bell are drawn on each side.
@@ -181,7 +182,7 @@ def pull_list(case: Case, clues: list[int]) -> list[tuple[str, float]]:
     return [*found, ("All together", together(np.flatnonzero(case.used), prior))]
 
 
-def _roughly(pull: float) -> str:
+def roughly(pull: float) -> str:
     """The ratio to two digits, which is all that a picture needs."""
     if abs(pull) < math.log(1e6):
         return f"{math.exp(abs(pull)):,.{1 if abs(pull) < math.log(9.95) else 0}f}"
@@ -189,24 +190,30 @@ def _roughly(pull: float) -> str:
 
 
 def pulls(case: Case) -> Chart:
-    """A tug of war. The scale is logarithmic, so the bars add up to the last one."""
-    left, right = sorted((case.winner, case.rival))
     strongest = sorted(case.clues, key=lambda j: -abs(case.pulls[j]))
     found = pull_list(case, sorted(strongest[: MOST_PULLS - (len(strongest) > MOST_PULLS)]))
+    return tug_of_war(case.sheet, found, case.winner, case.rival, case.conclusion)
+
+
+def tug_of_war(
+    sheet: Sheet, found: list[tuple[str, float]], winner: int, rival: int, spoils: tuple[str, ...]
+) -> Chart:
+    """The scale is logarithmic, so the bars add up to the last one."""
+    left, right = sorted((winner, rival))
     longest = max((abs(pull) for _, pull in found if math.isfinite(pull)), default=0) or 1
     longest *= 1.3 if any(math.isinf(pull) for _, pull in found) else 1
     marks: list[Mark] = [Line([0, 0], [-0.6, len(found) - 0.4], "muted", width=0.6)]
     for y, (_, pull) in enumerate(found):
-        towards = case.winner if pull > 0 else case.rival
+        towards = winner if pull > 0 else rival
         side = 1 if towards == right else -1
         end = side * min(abs(pull) / longest, 1)
-        text = "rules out" if math.isinf(pull) else f"×{_roughly(pull)}"
+        text = "rules out" if math.isinf(pull) else f"×{roughly(pull)}"
         if abs(pull) > 1e-12:
-            marks.append(Bars(0, end, y - 0.36, y + 0.36, towards, spoils=case.conclusion))
-            marks.append(Points(end, y, towards, spoils=case.conclusion))
-        marks.append(Label(0, y, text, (0.5 + side / 2, 0.5), spoils=case.conclusion))
-    sides = say("\n← {}\u2003{} →", case.sheet.klass(left), case.sheet.klass(right))
-    caption = ("How hard each clue pulls", Spoiler(case.conclusion, sides))
+            marks.append(Bars(0, end, y - 0.36, y + 0.36, towards, spoils=spoils))
+            marks.append(Points(end, y, towards, spoils=spoils))
+        marks.append(Label(0, y, text, (0.5 + side / 2, 0.5), spoils=spoils))
+    sides = say("\n← {}\u2003{} →", sheet.klass(left), sheet.klass(right))
+    caption = ("How hard each clue pulls", Spoiler(spoils, sides))
     y_axis = Axis(
         "", len(found) - 0.4, -0.6, tuple((float(y), name) for y, (name, _) in enumerate(found))
     )

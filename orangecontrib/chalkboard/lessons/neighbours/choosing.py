@@ -70,7 +70,11 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
     yield Grid(
         ("", "k", measure),
         tuple(
-            (name, Link(f"{at:,}", Command("k", (None, at))), error(at) if at <= last else "…")
+            (
+                name,
+                Link(f"{at:,}", Command("k", (None, at))),
+                error(min(at, last)) if min(at, n - 1) <= last else "past the curve",
+            )
             for name, at in named.items()
         ),
         lit=(2,),
@@ -87,7 +91,7 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
         Line(ks, curve.errors, "ink"),
         Points(ks, curve.errors, "ink", size=0.4),
         Points(curve.best, curve.errors.min(), "good", "ring"),
-        Cursor(min(k, last), f"k = {k:,}", "k"),
+        Cursor(min(k, last), f"k = {k:,}" + " →" * (k > last), "k"),
         Label(curve.best, curve.errors.min() + top * 0.06, "best", (0.5, 0), "good", boxed=True),
     ]
     if thumb <= last:

@@ -8,7 +8,6 @@ import numpy as np
 from ...methods.arrays import Floats, Ints
 from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import (
-    Blank,
     Command,
     Fraction,
     Inline,
@@ -28,7 +27,7 @@ from ..scaling import BY_N, WHY, z_formula
 from ..sheet import value_of
 from .scene import Scene
 
-MOST_FEATURES, MOST_LISTED, MOST_MEASURED = 5, 9, 6
+MOST_FEATURES, MOST_LISTED, MOST_MEASURED, MOST_STACKED = 5, 9, 6, 6
 
 
 def scaling(scene: Scene) -> Iterator[Block]:
@@ -204,7 +203,7 @@ def _listing(scene: Scene, places: Ints, votes: bool = False) -> Grid:
         rows.append(
             (*cells, *[{0: "no", 1: "yes"}.get(ranking.seat[i], seat_of(scene, i))] * votes)
         )
-    return Grid(header, tuple(rows), tuple(lit), spoils=("radius",) * votes)
+    return Grid(header, tuple(rows), tuple(lit))
 
 
 def tie_at_the_edge(scene: Scene) -> tuple[int, int]:
@@ -219,7 +218,7 @@ def seat_of(scene: Scene, i: int) -> Inline:
     return number(seat) if seat in (0, 1) else Fraction(number(left), number(tied))
 
 
-def strip(scene: Scene, count: int, spoils: tuple[str, ...] = (), edge: bool = False) -> Chart:
+def strip(scene: Scene, count: int, edge: bool = False) -> Chart:
     """The nearest rows at their true distances, stacked where they tie."""
     ranking, sheet = scene.ranking, scene.sheet
     rows, far = ranking.rows[:count], ranking.distance[:count]
@@ -228,22 +227,26 @@ def strip(scene: Scene, count: int, spoils: tuple[str, ...] = (), edge: bool = F
     for i in range(len(rows)):
         taken = height[:i][far[:i] > far[i] - top / 30]
         height[i] = np.setdiff1d(np.arange(i + 1), taken)[0]
+    drawn = height < MOST_STACKED
     height += 0.5
     roles = sheet.y[rows].astype(int) if sheet.classes else np.zeros(len(rows), dtype=int)
     marks: list[Mark] = [Points(0, -0.6, "accent", "star")]
     for k in np.unique(roles).tolist():
-        of = roles == k
+        of = drawn & (roles == k)
         role: Role = k if sheet.classes else "muted"
-        marks.append(Points(far[of], height[of], role, rows=rows[of], spoils=spoils))
-    roof = max(4.0, height.max() + 1.5)
+        marks.append(Points(far[of], height[of], role, rows=rows[of]))
+    roof = max(4.0, height[drawn].max() + 1.5)
     if edge:
-        marks.append(Line([scene.radius] * 2, [-1, roof], "accent", spoils=spoils))
-        marks.append(
-            Label(scene.radius, roof, f"k = {scene.record.k:,}", (1, 1), "accent", spoils=spoils)
-        )
+        marks.append(Line([scene.radius] * 2, [-1, roof], "accent"))
+        marks.append(Label(scene.radius, roof, f"k = {scene.record.k:,}", (1, 1), "accent"))
     x_axis = Axis("Distance from the question, in all clues", -0.05 * top, top)
     return Chart(
-        f"The nearest {counted(len(rows), 'row')}", x_axis, no_axis(-1.3, roof), tuple(marks)
+        "Some of the nearest rows"
+        if not drawn.all()
+        else f"The nearest {counted(len(rows), 'row')}",
+        x_axis,
+        no_axis(-1.3, roof),
+        tuple(marks),
     )
 
 
@@ -268,15 +271,13 @@ def in_order(scene: Scene) -> Iterator[Block]:
 def nearest(scene: Scene) -> Iterator[Block]:
     ranking, k = scene.ranking, scene.record.k
     voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
-    last = number(scene.radius)
-    blank = Blank("radius", f"How far away is neighbour number {k:,}?", last.value, about(last))
     yield Text(
         say(
-            "With **k = {}**, the first {} are the question's **neighbours**. They lie within a "
-            "distance of {}.",
+            "With **k = {}**, the question's **neighbours** are {}. They lie within a distance of "
+            "{}.",
             f"{k:,}",
-            Link(counted(k, "row"), voters),
-            blank,
+            Link(counted(ranking.voters, "row"), voters),
+            about(number(scene.radius)),
         )
     )
     places = np.arange(min(len(ranking.rows), ranking.voters + 2))
@@ -299,6 +300,6 @@ def nearest(scene: Scene) -> Iterator[Block]:
             "off in the others.",
             "note",
         )
-    yield scene.picture(("radius",))
+    yield scene.picture()
     if not scene.all_drawn:
-        yield strip(scene, min(ranking.voters, 30) + 8, ("radius",), edge=True)
+        yield strip(scene, min(ranking.voters, 30) + 8, edge=True)

@@ -16,7 +16,7 @@ from ..sheet import Sheet, value_of
 
 #: The list goes on for this many rows past the k-th, so that a close-up has some around it.
 BEYOND = 60
-MOST_SPOKES, CROWD = 60, 100
+MOST_SPOKES, MOST_RINGS, CROWD = 60, 25, 100
 #: A circle narrower than this share of the picture gets a close-up.
 SMALL_CIRCLE = 0.07
 
@@ -143,7 +143,7 @@ class Scene:
                 plane.to_scale(widths, window)
         return plane
 
-    def spokes(self, plane: Plane, rows: Ints, spoils: tuple[str, ...] = ()) -> list[Mark]:
+    def spokes(self, plane: Plane, rows: Ints) -> list[Mark]:
         """The points, with these rows ringed and joined to the question. A crowd is faded."""
         chosen = np.isin(plane.sheet.sample, rows)
         x, y = plane.x[:-1][chosen & plane.drawn], plane.y[:-1][chosen & plane.drawn]
@@ -151,20 +151,21 @@ class Scene:
         if len(chosen) > CROWD:
             marks = [
                 *plane.faded(np.ones(len(chosen), dtype=bool)),
-                *plane.filled(chosen, 1, spoils),
+                *plane.filled(chosen, 1),
             ]
-        marks.append(Points(x, y, "ink", "ring", 0.9, spoils=spoils))
+        if len(x) <= MOST_RINGS:
+            marks.append(Points(x, y, "ink", "ring", 0.9))
         if self.up is not None:
             xs, ys = (
                 np.column_stack(np.broadcast_arrays(own[-1], ends, np.nan)).ravel()
                 for own, ends in ((plane.x, x), (plane.y, y))
             )
-            marks.insert(0, Line(xs, ys, "ink", width=0.6, spoils=spoils))
+            marks.insert(0, Line(xs, ys, "ink", width=0.6))
         elif plane.x_var.is_continuous:
             marks.append(query_line(self.sheet, self.across, self.query[self.across], plane.x_axis))
         return marks
 
-    def circle(self, plane: Plane, spoils: tuple[str, ...]) -> list[Mark]:
+    def circle(self, plane: Plane) -> list[Mark]:
         """Everything as near as the k-th row: a circle, a diamond for Manhattan, or a band."""
         space, across = self.record.space, self.across
         reach = self.radius * space.width[across]
@@ -177,16 +178,16 @@ class Scene:
             y = self.query[self.up] + self.radius * space.width[self.up] * np.sin(angles)
         else:
             return []
-        return [Line(x, y, "accent", dashed=not (self.all_drawn and plane.square), spoils=spoils)]
+        return [Line(x, y, "accent", dashed=not (self.all_drawn and plane.square))]
 
-    def picture(self, spoils: tuple[str, ...] = ()) -> Chart:
+    def picture(self) -> Chart:
         """The question joined to its neighbours."""
         plane, ranking = self.plane(close_up=True), self.ranking
         marks = [
-            *self.circle(plane, spoils),
-            *self.spokes(plane, ranking.rows[: min(ranking.voters, MOST_SPOKES)], spoils),
+            *self.circle(plane),
+            *self.spokes(plane, ranking.rows[: min(ranking.voters, MOST_SPOKES)]),
         ]
-        caption: Inline = Swatch("ink", "ring"), "votes"
+        caption: Inline = Swatch("ink", "ring" if ranking.voters <= MOST_RINGS else "line"), "votes"
         if not self.all_drawn:
             caption = caption, f": nearest in all {len(self.sheet.features):,} clues together"
         return plane.chart(caption, *marks, weight=2.4)

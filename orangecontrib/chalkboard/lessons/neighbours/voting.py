@@ -6,15 +6,26 @@ import numpy as np
 
 from ...methods.arrays import Ints
 from ...methods.neighbours.vote import leading
-from ...working.inline import Fraction, Inline, Link, Select, Spoiler, joined, listed, plain, say
+from ...working.inline import (
+    Fraction,
+    Inline,
+    Link,
+    Select,
+    Spoiler,
+    Swatch,
+    joined,
+    listed,
+    plain,
+    say,
+)
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, percent
 from ...working.steps import Block, Formula, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
-from .measuring import seat_of
+from .measuring import seat_of, tie_at_the_edge
 from .scene import Scene
 
-MOST_CLASSES, MOST_TERMS = 5, 5
+MOST_CLASSES, MOST_TERMS, MOST_LISTED = 5, 5, 60
 
 
 def _vote_of(scene: Scene, i: int) -> Inline:
@@ -42,6 +53,13 @@ def _classes(scene: Scene) -> list[int]:
 
 
 def _how_they_count(scene: Scene) -> Iterator[Block]:
+    if scene.ranking.voters > scene.record.k:
+        tied, left = tie_at_the_edge(scene)
+        yield Text(
+            f"The {tied:,} that tie for the last place get {left:,}/{tied:,} of a vote each."
+        )
+        if not scene.record.by_distance:
+            return
     if not scene.record.by_distance:
         yield Text("Each neighbour counts once" + ", times its weight" * scene.sheet.weighted + ".")
     elif scene.ranking.distance[0]:
@@ -59,7 +77,11 @@ def _rows(scene: Scene, places: Ints, description: Inline) -> Select:
 
 def tally(scene: Scene) -> Iterator[Block]:
     sheet, ranking, votes = scene.sheet, scene.ranking, scene.outcome[1]
-    yield Text(say("Every neighbour **votes** for its own class."))
+    yield Text(say("Every neighbour **votes** for its own class, nearest first."))
+    if ranking.voters <= MOST_LISTED:
+        yield Text(
+            joined(" ", (Swatch(int(k)) for k in sheet.y[ranking.rows[: ranking.voters]])), "quote"
+        )
     yield from _how_they_count(scene)
     keys = tuple(f"votes:{k}" for k in _classes(scene))
     bars = []

@@ -1,0 +1,30 @@
+"""Conditional probability and Bayes' theorem, for two events."""
+
+from functools import partial
+
+from ...working.steps import Page, Working
+from . import conditioning, theorem
+from .story import COLOURS, Story
+
+_STEPS = {
+    "events": ("The two events", conditioning.events),
+    "words": ("Say it in words", conditioning.in_words),
+    "formula": ("The formula", conditioning.formula),
+    "substitute": ("Substitute", conditioning.substitute),
+    "divide": ("Divide", conditioning.divide),
+    "flip": ("Flip the condition", conditioning.flip),
+    "theorem": ("Bayes' theorem", theorem.theorem),
+    "evidence": ("Adding up the evidence", theorem.evidence),
+    "posterior": ("The posterior", theorem.posterior),
+    "counts": ("Out of 1,000", theorem.as_counts),
+    "independence": ("Are they independent?", theorem.independence),
+}
+#: A prior and two likelihoods give no overlap to divide, so the theorem comes first.
+_FROM_LIKELIHOODS = "events words theorem evidence posterior flip counts independence"
+
+
+def working(story: Story) -> Working:
+    """The story must not be `impossible`."""
+    keys = _FROM_LIKELIHOODS.split() if story.way == "likelihoods" else list(_STEPS)
+    pages = [Page(key, _STEPS[key][0], partial(_STEPS[key][1], story)) for key in keys]
+    return Working("Conditional probability and Bayes' theorem", pages, COLOURS)

@@ -1,0 +1,96 @@
+"""A widget that shows a working: its panel, its window, its report and what it remembers."""
+
+from html import escape
+
+from AnyQt.QtCore import QPoint, QSize
+from AnyQt.QtGui import QHideEvent
+from AnyQt.QtWidgets import QSizePolicy
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import lazy_annotated_table
+from Orange.widgets.widget import OWWidget
+from orangewidget.io import PdfFormat, PngFormat, SvgFormat
+from orangewidget.utils.signals import LazyValue
+
+from ..methods.arrays import Ints
+from ..views.panel import Panel
+from ..views.report import report
+from ..working.inline import Command
+
+#: The window as it first opens, which with its frame fills a 1280×720 projector.
+OPENING_SIZE = QSize(1270, 680)
+#: The width of the controls, in heights of a line of text.
+CONTROL_LINES = 14
+
+
+class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
+    """Subclasses add their controls, and then call `finish_layout`."""
+
+    graph_name = "panel.picture"
+    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+    buttons_area_orientation = None
+
+    step_key: str = Setting("", schema_only=True)
+    try_first: bool = Setting(False, schema_only=True)
+    show_rows: bool = Setting(True, schema_only=True)
+    zoom: float = Setting(1.0)
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        self.panel = Panel()
+        self.panel.try_first.setChecked(self.try_first)
+        self.panel.show_rows.setChecked(self.show_rows)
+        self.panel.zoom = self.zoom
+        self.panel.changed.connect(self._remember_panel)
+        self.panel.commanded.connect(self.command)
+        self.mainArea.layout().addWidget(self.panel)
+
+    def finish_layout(self) -> None:
+        gui.rubber(self.controlArea)
+        # Orange sizes this side once, and would cut off whatever a later table made wider.
+        self.left_side.setFixedWidth(CONTROL_LINES * self.fontMetrics().height())
+        self.controlArea.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
+        self.panel.keys.watch(self)
+        self.panel.setFocus()
+        # Left to itself, Qt would open the window at two thirds of the screen at most.
+        room = self.screen().availableGeometry()
+        self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
+        self.move(room.center() - self.rect().center() - QPoint(4, 18))
+
+    def command(self, command: Command) -> None:
+        """Something was clicked, dragged or typed."""
+        raise ValueError(f"Unknown command {command.name!r}")
+
+    def send_rows(self, data: Table | None, rows: Ints | None) -> None:
+        """For a widget with the outputs Selected Data and Data."""
+        selected = None
+        if data is not None and rows is not None and len(rows):
+            selected = LazyValue[Table](lambda: data[rows], length=len(rows), domain=data.domain)
+        self.Outputs.selected_data.send(selected)
+        self.Outputs.annotated_data.send(None if data is None else lazy_annotated_table(data, rows))
+
+    def report_settings(self) -> list[tuple[str, str]]:
+        return []
+
+    def report_heading(self) -> list[tuple[str, str]]:
+        return self.report_settings()
+
+    def _remember_panel(self) -> None:
+        panel = self.panel
+        self.try_first, self.show_rows = panel.try_first.isChecked(), panel.show_rows.isChecked()
+        self.zoom = panel.zoom
+        if panel.working is not None:
+            self.step_key = panel.step.key
+
+    def send_report(self) -> None:
+        self.report_items([(name, escape(value)) for name, value in self.report_heading() if value])
+        self.report_raw(report(self.panel))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.panel.stepper.stop()
+
+    def onDeleteWidget(self) -> None:
+        self.panel.stepper.stop()
+        super().onDeleteWidget()
