@@ -37,6 +37,7 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         {"step_key": "nearest", "question": {"values": {"length": 9.0, "lightness": 4.0}}},
     ),
     "tree": ("owtree.OWTree", "golf", {"step_key": "gain 1:2"}),
+    "worksheet": ("owworksheet.OWWorksheet", "", {"topic": "knn", "try_first": True}),
     "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
     "margin": (
         "owmargin.OWMargin",
@@ -61,7 +62,7 @@ def main() -> None:
         if dataset:
             widget.set_data(load_dataset(dataset))
             widget.handleNewSignals()
-        while getattr(widget, "task", None) is not None:
+        while getattr(widget, "task", None) or widget.isInvalidated():
             time.sleep(0.01)
             app.processEvents()
         app.processEvents()

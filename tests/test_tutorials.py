@@ -180,5 +180,5 @@ def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["spam"]) as flow:
         assert "spam, with probability 85%" in read(flow.widget(BAYES), "decision")
     with run_workflow(workflows()["sentiment"]) as flow:
-        assert accuracy(flow) == pytest.approx(0.77, abs=0.006)
+        assert "(23%)" in read(flow.widget(BAYES), "errors")
         assert "disappointed" in read(flow.widget(BAYES), "telling")

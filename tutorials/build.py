@@ -1,9 +1,20 @@
 """Writes the tutorials: python -m orangecontrib.chalkboard.tutorials.build"""
 
-from . import FOLDER, bayes, conditional, ensembles, fish, margins, neighbours, text, trees
+from . import (
+    FOLDER,
+    bayes,
+    conditional,
+    ensembles,
+    fish,
+    homework,
+    margins,
+    neighbours,
+    text,
+    trees,
+)
 from .ows import to_xml
 
-TOPICS = conditional, bayes, text, fish, neighbours, trees, margins, ensembles
+TOPICS = conditional, bayes, text, fish, neighbours, trees, margins, ensembles, homework
 TUTORIALS = [tutorial for topic in TOPICS for tutorial in topic.TUTORIALS]
 
 if __name__ == "__main__":

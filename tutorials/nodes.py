@@ -98,3 +98,7 @@ def bayes_rule(title: str, position: tuple[int, int], **settings: object) -> Nod
 def course_data(dataset: str, position: tuple[int, int]) -> Node:
     settings = {"__version__": 1, "dataset": dataset}
     return Node("Course Data", f"{OURS}.owcoursedata.OWCourseData", position, settings)
+
+
+def worksheet(title: str, position: tuple[int, int], **settings: object) -> Node:
+    return Node(title, f"{OURS}.owworksheet.OWWorksheet", position, {"__version__": 1, **settings})

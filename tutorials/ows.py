@@ -40,11 +40,13 @@ class Tutorial:
     do: str
     look_for: str
     question: str
+    #: Widgets with no link.
+    alone: list[Node] = field(default_factory=list)
 
     @property
     def nodes(self) -> list[Node]:
         ends = (node for link in self.links for node in (link.source, link.sink))
-        return list({node.title: node for node in ends}.values())
+        return list({node.title: node for node in (*ends, *self.alone)}.values())
 
 
 def to_xml(tutorial: Tutorial) -> str:

@@ -1,7 +1,7 @@
 """The tutorials on naïve Bayes with words."""
 
-from .nodes import CONFUSION_MATRIX, course_data, data_table, naive_bayes, test_and_score
-from .ows import Link, Node, Tutorial
+from .nodes import course_data, data_table, naive_bayes
+from .ows import Link, Tutorial
 
 
 def spam() -> Tutorial:
@@ -23,28 +23,21 @@ def spam() -> Tutorial:
 
 
 def sentiment() -> Tutorial:
-    data, scores = course_data("reviews", (80, 315)), test_and_score((270, 335))
+    data = course_data("reviews", (80, 280))
     review: dict[str, object] = {"text": "Stale and overpriced. I was disappointed."}
-    ours = naive_bayes((175, 225), review, text="text")
+    ours = naive_bayes((270, 280), review, text="text")
     return Tutorial(
         "150-sentiment",
         "Chalkboard: Sentiment",
         "Did the writer give five stars? Learn it from real reviews of food.",
         [
             Link(data, "data", ours, "data"),
-            Link(data, "data", scores, "train_data"),
-            Link(ours, "learner", scores, "learner"),
-            Link(
-                scores,
-                "evaluations_results",
-                Node("Confusion Matrix", CONFUSION_MATRIX, (460, 335)),
-                "evaluation_results",
-            ),
+            Link(ours, "selected_data", data_table("Reviews with a word", (460, 280)), "data"),
         ],
         do="Double-click **Step-by-step Naïve Bayes**, and write a review. Step to the most "
-        "telling words. Then open **Test and Score**.",
-        look_for="It is right about 77% of new reviews. Always saying “great” would be right about "
-        "70%.",
+        "telling words, and click one to read its reviews.",
+        look_for="The last step: it is wrong about 23% of new reviews. Always saying “great” would "
+        "be wrong about 30%.",
         question="Type “not bad at all”. Why does it get that wrong?",
     )
 

@@ -2,12 +2,14 @@
 
 from .datasets import load_dataset
 from .explanation import explain
+from .frames import from_pandas
 from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
 from .learners.id3 import TreeLearner
 from .learners.margins import MarginLearner
 from .learners.naive_bayes import NaiveBayesLearner
 from .learners.neighbours import NeighborsLearner
 from .learners.thresholds import LineLearner, ThresholdLearner
+from .worksheets import Worksheet
 
 __all__ = [
     "AdaBoostLearner",
@@ -19,6 +21,8 @@ __all__ = [
     "NeighborsLearner",
     "ThresholdLearner",
     "TreeLearner",
+    "Worksheet",
     "explain",
+    "from_pandas",
     "load_dataset",
 ]

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from functools import partial
+from os import PathLike
+from typing import Any, TypeAlias
 
 import numpy as np
 from Orange.data import Instance, Table, Variable
+from pandas import DataFrame, Series, isna
 
-from .learners.base import ChalkboardModel
+from . import saving
+from .frames import from_pandas
+from .learners.base import ChalkboardLearner, ChalkboardModel
 from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
 from .learners.id3 import Id3Model
@@ -25,9 +30,13 @@ from .lessons.thresholds import ThresholdLesson
 from .lessons.words import WordsLesson
 from .methods.threads import no_progress
 from .render import document
+from .render.latex import latex
+from .render.markdown import markdown
+from .working.handout import Handout, sections_of
 from .working.steps import Step, Working
 
-Query: TypeAlias = Mapping[str, object] | Instance | None
+Query: TypeAlias = Mapping[str, object] | Instance | Series | None
+Numbers: TypeAlias = Iterable[int] | None
 
 _LESSONS: dict[type, type[Lesson]] = {
     NaiveBayesModel: NaiveBayesLesson,
@@ -41,10 +50,14 @@ _LESSONS: dict[type, type[Lesson]] = {
 
 
 class Explanation:
-    """A worked solution. It shows itself in a notebook."""
+    """A worked solution. It shows itself in a notebook.
 
-    def __init__(self, working: Working) -> None:
-        self.working = working
+    Every way out takes `steps`, counted from 0, or `rounds`, counted from 1. By default, of many
+    rounds, the first three and the last are shown. With `blanks`, the answers are left to fill in.
+    """
+
+    def __init__(self, working: Working, model: ChalkboardModel) -> None:
+        self.working, self.model = working, model
 
     def __len__(self) -> int:
         return len(self.working)
@@ -52,47 +65,122 @@ class Explanation:
     def step(self, index: int) -> Step:
         return self.working.step(index)
 
-    def to_html(self, steps: Iterable[int] | None = None) -> str:
-        """A self-contained page, pictures included. `steps` counts from 0."""
-        return document.page(self.working, steps)
+    def _handout(self, steps: Numbers, rounds: Numbers, blanks: bool) -> Handout:
+        working = self.working
+        chosen = (
+            working.printed
+            if rounds is None
+            else working.with_rounds(_within(rounds, range(1, working.rounds + 1), "round"))
+        )
+        if steps is not None:
+            chosen = _within(steps, range(-len(working), len(working)), "step")
+        return Handout(working.title, sections_of(working, chosen, () if blanks else None))
+
+    def to_html(
+        self, steps: Numbers = None, *, rounds: Numbers = None, blanks: bool = False
+    ) -> str:
+        """A self-contained page, pictures included."""
+        return document.page(self._handout(steps, rounds, blanks))
+
+    def to_markdown(
+        self, steps: Numbers = None, *, rounds: Numbers = None, blanks: bool = False
+    ) -> str:
+        return markdown(self._handout(steps, rounds, blanks))
+
+    def to_latex(
+        self, steps: Numbers = None, *, rounds: Numbers = None, blanks: bool = False
+    ) -> str:
+        return latex(self._handout(steps, rounds, blanks))
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        steps: Numbers = None,
+        *,
+        rounds: Numbers = None,
+        blanks: bool = False,
+    ) -> None:
+        """As .pdf, .html, .md or .tex. If that fails, any earlier file is left whole."""
+        saving.save(path, partial(saving.contents, self._handout(steps, rounds, blanks)))
 
     def _repr_html_(self) -> str:
-        return document.fragment(self.working)
+        return document.fragment(self._handout(None, None, False))
 
     def __repr__(self) -> str:
         return f"<{self.working.title}: {len(self):,} steps>"
 
 
-def explain(
-    model: ChalkboardModel, data: Table, query: Query = None, *, test_data: Table | None = None
-) -> Explanation:
-    """The working of `model`, which learnt from `data`, for one query.
+def _within(numbers: Iterable[int], allowed: range, noun: str) -> list[int]:
+    chosen = list(numbers)
+    if stray := [n for n in chosen if n not in allowed]:
+        span = (
+            f"They run from {max(allowed.start, 0)} to {allowed[-1]:,}."
+            if allowed
+            else "This working has none."
+        )
+        raise Refusal(f"There is no {noun} {stray[0]!r}. {span}")
+    return [int(n) for n in chosen]
 
+
+def lesson_for(model: ChalkboardModel, data: Table, test_data: Table | None = None) -> Lesson:
+    kind = next(lesson for taught, lesson in _LESSONS.items() if isinstance(model, taught))
+    return kind(model, data, test_data)
+
+
+def explain(
+    model: ChalkboardModel | ChalkboardLearner,
+    data: Any,
+    query: Query = None,
+    *,
+    test_data: Any = None,
+    target: str | None = None,
+) -> Explanation:
+    """The working of `model`, which learnt from `data`, for one query. A learner is fitted first.
+
+    `data` is an Orange table, or a pandas DataFrame whose column `target` is to be predicted.
     `query` maps feature names to values, and a feature left out is unknown. It may also be a
     row of a table; by default it is the first row of `data`. The error is measured on
     `test_data` if given, and otherwise on rows held out from further fits.
     """
-    kind = next((lesson for taught, lesson in _LESSONS.items() if isinstance(model, taught)), None)
-    if kind is None:
+    if not isinstance(model, (ChalkboardLearner, *_LESSONS)):
         raise Refusal(
-            "explain needs a model from a Chalkboard learner, such as NaiveBayesLearner()(data)."
+            "explain needs a Chalkboard learner or its model, such as NaiveBayesLearner()."
         )
+    learner = model if isinstance(model, ChalkboardLearner) else model.learner
+    classes = None if learner.predicts_numbers else True
+    if isinstance(model, ChalkboardModel):
+        own = model.original_domain.class_var
+        target, classes = own.name, own.is_discrete
+    if isinstance(data, DataFrame):
+        if target is None:
+            raise Refusal('Name the column to predict, as in target="Play".')
+        data = from_pandas(data, target, getattr(learner, "text", None), classes)
     if not isinstance(data, Table):
         raise Refusal(
-            "explain needs the Orange table that the model learnt from as its second argument."
+            "explain needs the table or the DataFrame to learn from as its second argument."
         )
-    lesson = kind(model, data, test_data)
-    view = View(_question(lesson, query))
+    fitted = learner(data) if model is learner else model
+    if isinstance(test_data, DataFrame):
+        own = data.domain.class_var
+        test_data = from_pandas(
+            test_data, own.name, getattr(learner, "text", None), own.is_discrete
+        )
+    lesson = lesson_for(fitted, data, test_data)
+    view = View(question_of(lesson, query))
     lesson.review(no_progress)
     if sketch := lesson.sketch(view):
         sketch(no_progress)
-    return Explanation(lesson.working(view))
+    return Explanation(lesson.working(view), fitted)
 
 
-def _question(lesson: Lesson, query: Query) -> Question:
+def question_of(lesson: Lesson, query: Query) -> Question:
     model, sheet = lesson.model, lesson.sheet
     if query is None:
         return lesson.ask_row(int(sheet.used[0]))
+    if isinstance(query, Series):
+        query = {
+            str(name): value for name, value in query.items() if str(name) != sheet.target.name
+        }
     if isinstance(query, Instance):
         table = Table.from_list(query.domain, [query])
     elif isinstance(query, Mapping):
@@ -101,9 +189,7 @@ def _question(lesson: Lesson, query: Query) -> Question:
         if unknown := [name for name in query if name not in features]:
             raise Refusal(f"There is no feature named {unknown[0]!r}. {_choices(features)}")
         x = [[_number(var, query.get(var.name)) for var in domain.attributes]]
-        metas = [
-            str(query.get(var.name) or "") if var.is_string else np.nan for var in domain.metas
-        ]
+        metas = [_text(query.get(var.name)) if var.is_string else np.nan for var in domain.metas]
         table = Table.from_numpy(
             domain, np.array(x, dtype=float), np.full(1, np.nan), np.array([metas], dtype=object)
         )
@@ -114,9 +200,13 @@ def _question(lesson: Lesson, query: Query) -> Question:
     return lesson.ask(model.data_to_model_domain(table))
 
 
+def _text(value: object) -> str:
+    return "" if isna(value) is True else str(value)
+
+
 def _number(var: Variable, value: object) -> float:
     """A value as Orange stores it. A category is always given by its name, never by its index."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if isna(value) is True:
         return math.nan
     if var.is_discrete:
         spellings = [str(value), f"{value:g}"] if isinstance(value, float) else [str(value)]

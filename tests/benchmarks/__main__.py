@@ -4,7 +4,16 @@ import importlib
 import sys
 import warnings
 
-NAMES = ["naive_bayes", "ensembles", "margins", "thresholds", "neighbours", "id3", "words"]
+NAMES = [
+    "naive_bayes",
+    "ensembles",
+    "margins",
+    "thresholds",
+    "neighbours",
+    "id3",
+    "words",
+    "exports",
+]
 
 warnings.simplefilter("ignore")  # from Orange's own learners
 for name in sys.argv[1:] or NAMES:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from markdown_it import MarkdownIt
 from Orange.data import Table
 from Orange.preprocess import Normalize
 
@@ -132,4 +133,22 @@ def test_explain_wants_our_model_and_its_own_table():
     with pytest.raises(Refusal, match="another table, of 14 rows"):
         cb.explain(cb.NaiveBayesLearner()(golf), golf[:9])
     with pytest.raises(Refusal, match="Chalkboard learner"):
-        cb.explain(cb.NaiveBayesLearner(), golf)
+        cb.explain(object(), golf)
+
+
+def test_every_step_is_written_in_every_format(make):
+    data = TABLES["markup_names"]()
+    explanation = cb.explain(make()(data), data)
+    steps = len(explanation.working.printed)
+    for blank in (False, True):
+        page = (
+            MarkdownIt("commonmark").enable("table").render(explanation.to_markdown(blanks=blank))
+        )
+        root = ElementTree.fromstring(f"<body>{page}</body>".replace("&nbsp;", " "))
+        assert len(root.findall("h2")) == steps
+        assert data.domain.attributes[0].name in "".join(root.itertext())
+        assert "**" not in "".join(root.itertext())
+        source = explanation.to_latex(blanks=blank)
+        assert source.count(r"\begin{idea}") == steps
+        assert source.startswith("% !TeX program = pdflatex")
+        assert r"$\frac" not in source

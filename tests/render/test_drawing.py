@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from orangecontrib.chalkboard.render.figure import figure
 from orangecontrib.chalkboard.render.scale import from_unit, ticks, to_unit
+from orangecontrib.chalkboard.render.shapes import Drawing
 from orangecontrib.chalkboard.render.theme import Theme, luminance
 from orangecontrib.chalkboard.render.widths import Ruler
 from orangecontrib.chalkboard.working.chart import Axis, Bars, Chart, Line, Points
@@ -10,18 +10,19 @@ from orangecontrib.chalkboard.working.inline import Fraction, joined
 from orangecontrib.chalkboard.working.steps import Formula
 
 
-def test_marks_land_where_their_numbers_say():
-    marks = Points([2, 8], [15, 10], 0), Line([0, 10], [20, 10], "ink"), Bars(1, 3, 10, 15, 1)
-    axes = figure(Chart("", Axis("x", 0, 10), Axis("y", 10, 20), marks), Theme()).axes[0]
-    np.testing.assert_allclose(axes.collections[0].get_offsets(), [[0.2, 0.5], [0.8, 0]])
-    np.testing.assert_allclose(axes.lines[0].get_xydata(), [[0, 1], [1, 0]])
-    np.testing.assert_allclose(axes.patches[0].get_bbox().extents, [0.1, 0, 0.3, 0.5])
-    assert (
-        dict(zip([t.get_text() for t in axes.get_xticklabels()], axes.get_xticks(), strict=True))[
-            "4"
-        ]
-        == 0.4
+def test_marks_land_where_their_numbers_say_and_stop_at_the_edge():
+    marks = (
+        Points([2, 8, 11], [15, 10, 15], 0),
+        Line([0, 20], [20, 0], "ink"),
+        Bars(1, 3, 10, 25, 1),
     )
+    drawing = Drawing(Chart("", Axis("x", 0, 10), Axis("y", 10, 20), marks), Theme())
+    points, line, bars, *axes = drawing
+    np.testing.assert_allclose(np.mean(points.parts, axis=1), drawing.place([[0.2, 0.5], [0.8, 0]]))
+    np.testing.assert_allclose(line.parts[0], drawing.place([[0, 1], [1, 0]]))
+    np.testing.assert_allclose(bars.parts[0][::2], drawing.place([[0.1, 0], [0.3, 1]]))
+    four = next(shape for shape in axes if getattr(shape, "text", "") == "4")
+    assert four.x == pytest.approx(drawing.place([0.4, 0])[0])
 
 
 @pytest.mark.parametrize(

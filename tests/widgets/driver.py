@@ -11,11 +11,13 @@ from AnyQt.QtGui import QMouseEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import (
     QApplication,
+    QFileDialog,
 )
 from Orange.widgets.tests.base import WidgetTest
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.render.scale import to_unit
+from orangecontrib.chalkboard.widgets.preview import Previewer
 from tests.reading import text_of
 
 
@@ -49,8 +51,9 @@ class Driver(WidgetTest):
 
     @property
     def busy(self):
-        sketcher = getattr(self.widget, "sketcher", None)
-        return bool(getattr(self.widget, "task", None) or (sketcher and sketcher.busy))
+        workers = self.widget.findChildren(Previewer)
+        working = getattr(self.widget, "task", None) or self.widget.saver.waiting
+        return bool(working or any(worker.busy for worker in workers))
 
     def settle(self):
         deadline = time.monotonic() + 60
@@ -72,6 +75,12 @@ class Driver(WidgetTest):
         self.widget.activateWindow()
         self.assertTrue(QTest.qWaitForWindowActive(self.widget))
         QTest.qWait(10)
+
+    def save_as(self, path, control):
+        """Clicks a button that asks for a file."""
+        with mock.patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), "")):
+            control.click()
+        self.settle()
 
     def reopen(self):
         """As if the workflow were saved and loaded. Settings must survive as literals."""

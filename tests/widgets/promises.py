@@ -6,6 +6,7 @@ import pickle
 import tempfile
 import threading
 import time
+from pathlib import Path
 from unittest import mock
 from urllib.parse import quote
 
@@ -27,6 +28,7 @@ from Orange.data import Domain, Table
 from Orange.preprocess import Normalize
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.views.handout_dialog import HandoutDialog
 from orangecontrib.chalkboard.working.blanks import blanks, gaps
 from orangecontrib.chalkboard.working.inline import Command, Select
 from tests.awkward_tables import LEARNABLE, TABLES
@@ -394,3 +396,28 @@ class Promises:
                 path = os.path.join(folder, f"picture{writer.EXTENSIONS[0]}")
                 writer.write(path, self.panel.picture)
                 self.assertGreater(os.path.getsize(path), 3000, path)
+
+    def test_a_handout_has_the_chosen_steps_solved_or_blank(self):
+        self.feed(self.golf)
+        self.go(self.first_sum)
+        part = self.panel.working.outline(0).index(self.panel.stepper.index)
+
+        def choose(dialog):
+            for row in range(dialog.list.count()):
+                dialog.list.item(row).setCheckState(Qt.Checked if row == part else Qt.Unchecked)
+            dialog.rounds.setText("1")
+            dialog.accept()
+            return dialog.result()
+
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for blank in (False, True):
+            self.panel.try_first.setChecked(blank)
+            with mock.patch.object(HandoutDialog, "exec", choose):
+                self.save_as(folder / "one.md", self.widget.handout_button)
+            text = (folder / "one.md").read_text(encoding="utf-8")
+            self.assertEqual((text.count("## Step"), "(1)\\_" in text), (1, blank))
+        with mock.patch.object(HandoutDialog, "exec", choose):
+            self.save_as(folder / "one", self.widget.handout_button)
+            self.assertEqual((folder / "one.pdf").read_bytes()[:4], b"%PDF")
+            self.save_as(folder / "no" / "one.pdf", self.widget.handout_button)
+        self.assertIn("folder does not exist", self.widget.saver.outcome.text())

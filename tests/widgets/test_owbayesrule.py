@@ -51,6 +51,11 @@ class TestBayesRule(driver.Driver):
         self.drag(self.spot(0.4, 1), self.spot(0.7, 1))
         np.testing.assert_allclose(self.widget.numbers, (0.7, 0.45, 0.35), atol=0.011)
 
+    def test_another_way_keeps_the_events_exactly(self):
+        self.choose(self.widget.way_choice, "A prior and likelihoods")
+        self.reopen()
+        self.assertIn("300/500 = 0.6", self.read("counts"))
+
     def test_independence_is_exact(self):
         self.give(0.7, 0.1, 0.07)
         self.assertIn("are independent", self.read("independence"))

@@ -1,5 +1,6 @@
 """Models and rows for an honest error: the Test Data, or rows that the model did not see."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +13,8 @@ from ..methods.arrays import Floats, Ints, dense
 from ..methods.threads import Progress, part_of
 from .base import ChalkboardModel
 from .checks import Refusal, targets
+
+log = logging.getLogger(__name__)
 
 #: As in the Test and Score widget. Orange's CrossValidation class has another seed by default.
 FOLDS, SEED = 5, 42
@@ -40,10 +43,14 @@ class Examiner:
     test_data: Table | None
 
     def test_table(self) -> Table | None:
-        """The Test Data in the model's columns, or None if it has none of its features."""
+        """The Test Data in the model's columns, or None if it cannot be put in them."""
         if not self.test_data or not self.model.can_read(self.test_data):
             return None
-        return self.model.data_to_model_domain(self.test_data)
+        try:
+            return self.model.data_to_model_domain(self.test_data)
+        except Exception:  # such as a bag of words, which only a corpus can be turned into
+            log.info("Test Data could not be converted", exc_info=True)
+            return None
 
     def exams(self, progress: Progress) -> tuple["Method", Iterator[Exam]]:
         test = self.test_table()

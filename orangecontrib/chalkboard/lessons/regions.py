@@ -1,4 +1,4 @@
-"""What a model says all over a picture, and the borders between its answers."""
+"""What a model says all over a picture."""
 
 from collections.abc import Callable
 
@@ -40,20 +40,6 @@ def even_edges(axis: Axis, cells: int) -> Floats:
 def staircase(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
     """A line that is level across each cell."""
     return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
-
-
-def borders(cells: Ints, x_edges: Floats, y_edges: Floats) -> tuple[Floats, Floats]:
-    """A broken line along every edge between two cells that differ."""
-
-    def runs(differ: Ints, across: Floats, lengthwise: Floats) -> tuple[Floats, Floats]:
-        line, place = np.nonzero(np.diff(differ, axis=1, prepend=False, append=False))
-        at, gaps = across[line[::2] + 1], np.full(len(line) // 2, np.nan)
-        ends = lengthwise[place[::2]], lengthwise[place[1::2]], gaps
-        return np.column_stack([at, at, gaps]).ravel(), np.column_stack(ends).ravel()
-
-    upright = runs((cells[:, 1:] != cells[:, :-1]).T, x_edges, y_edges)
-    level = runs(cells[1:] != cells[:-1], y_edges, x_edges)
-    return np.append(upright[0], level[1]), np.append(upright[1], level[0])
 
 
 def held_still(features: int, up: int | None) -> str:

@@ -1,7 +1,7 @@
 """Standardising, for the methods that measure distances."""
 
-from ..working.inline import Blank, Fraction, Inline, say
-from ..working.numbers import bracketed, equals, number
+from ..working.inline import Fraction, Inline, say
+from ..working.numbers import as_shown, asked, bracketed, equals, number
 from ..working.steps import AND_ALSO, Formula, Text
 
 WHY = Text(
@@ -17,7 +17,10 @@ BY_N = Text(
 
 def z_formula(name: Inline, whose: str, x: float, mean: float, sd: float, z: float) -> Formula:
     worked = Fraction((number(x, scale=sd), " − ", bracketed(number(mean, scale=sd))), number(sd))
-    shown = number(z)
-    blank = Blank("z", say("z for {} in {}", name, whose), shown.value, shown)
+    carried = (as_shown(number(x, scale=sd)) - as_shown(number(mean, scale=sd))) / as_shown(
+        number(sd)
+    )
+    slip = -z, "The sign is the wrong way round. Take the mean from the value."
+    blank = asked("z", say("z for {} in {}", name, whose), number(z), carried, [slip])
     rule = "z", "=", Fraction("x − mean", "standard deviation")
     return Formula((rule, AND_ALSO, f"{whose}:\u2002", worked, *equals(blank, worked)))

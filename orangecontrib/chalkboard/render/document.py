@@ -1,14 +1,12 @@
-"""Several steps of a working as one piece of HTML, with the pictures in it."""
+"""A handout as HTML, with the pictures in it."""
 
-from collections.abc import Callable, Container, Iterable
-from functools import partial
+from collections.abc import Callable
 from html import escape
 
-from ..working.blanks import hide
 from ..working.chart import Chart
-from ..working.steps import Working
-from .figure import picture
+from ..working.handout import Handout, Section
 from .html import TEXT_PX, Html, stylesheet
+from .svg import picture
 from .theme import Theme
 
 #: Undoes what notebooks and Orange's reports do to every table.
@@ -22,33 +20,27 @@ _RESET = """
 .chalkboard td { padding: 0; border: 0; text-align: left; font-size: inherit }
 .chalkboard td[align=center] { text-align: center }
 .chalkboard td[valign=top] { vertical-align: top }
+.chalkboard section { break-inside: avoid }
+.chalkboard section + section.sheet { break-before: page }
+@media print { .chalkboard { zoom: 0.8; print-color-adjust: exact } }
 """
 
 
-def fragment(
-    working: Working,
-    steps: Iterable[int] | None = None,
-    revealed: Container[str] | None = None,
-    draw: Callable[[int, Chart, Theme], str] | None = None,
-) -> str:
-    """For a notebook or a report. Given `revealed`, the other answers are hidden.
+def section_html(section: Section, draw: Callable[[Chart, Theme], str] = picture) -> str:
+    html, tag = Html(Theme(classes=section.colours), picture=draw), f"h{section.level + 1}"
+    kind = ' class="sheet"' * (section.level == 1)
+    title = f"<{tag}>{html.inline(section.title)}</{tag}>"
+    return f"<section{kind}>{title}\n{html.blocks(section.blocks)}</section>"
 
-    `draw` is given each chart with its step's index, in place of matplotlib.
-    """
-    theme = Theme(classes=working.colours)
-    parts = [f"<h2>{escape(working.title)}</h2>"]
-    for index in working.printed if steps is None else steps:
-        step = working.step(index)
-        html = Html(theme, picture=partial(draw, index) if draw else picture)
-        if revealed is not None:
-            step = hide(step, revealed)
-        place = f"Step {index % len(working) + 1:,} of {len(working):,}"
-        parts += [f"<h3>{place}: {html.inline(step.title)}</h3>", html.blocks(step.blocks)]
+
+def styled(title: str, sections: list[str]) -> str:
+    """For a notebook or a report."""
+    theme = Theme()
     look = (
         f"font: {TEXT_PX}px/1.35 sans-serif; color: {theme.colour('ink')}; "
         f"background: {theme.colour('paper')}; max-width: 46em; padding: 0.5em 1em"
     )
-    body = "\n".join(parts)
+    body = "\n".join([f"<h2>{escape(title)}</h2>"] * bool(title) + sections)
     # MathJax would otherwise take a name with dollar signs for a formula.
     return (
         f"<style>{_RESET}{stylesheet(theme)}</style>\n"
@@ -56,8 +48,12 @@ def fragment(
     )
 
 
-def page(working: Working, steps: Iterable[int] | None = None) -> str:
+def fragment(handout: Handout) -> str:
+    return styled(handout.heading, [*map(section_html, handout.sections)])
+
+
+def page(handout: Handout) -> str:
     """A whole file that needs nothing else to show."""
-    head = f'<meta charset="utf-8"/><title>{escape(working.title)}</title>'
-    body = fragment(working, steps)
+    head = f'<meta charset="utf-8"/><title>{escape(handout.title)}</title>'
+    body = fragment(handout)
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head>\n<body>{body}</body></html>\n'

@@ -22,7 +22,7 @@ from ..working.inline import (
     plain,
 )
 from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid, Text
-from .theme import Theme, shape
+from .theme import Theme, glyph_of
 from .widths import INDENT, Ruler
 
 TEXT_PX = 18
@@ -32,15 +32,6 @@ SMALLEST_GRID = 0.78
 SMALLEST_PACKED_GRID = 0.86
 #: Qt collapses every kind of space but the no-break one.
 _SPACES = str.maketrans({"\u2003": "&nbsp;&nbsp; ", "\u2002": "&nbsp; ", "\n": "<br/>"})
-_GLYPHS = {
-    "line": "━",
-    "dash": "╍╍",
-    "bar": "█",
-    "cross": "✕",
-    "star": "★",
-    "ring": "◯",
-    "box": "□",
-}
 _TAGS = {"strong": "b", "sub": "sub", "sup": "sup", "struck": "s"}
 
 
@@ -59,6 +50,7 @@ def stylesheet(theme: Theme) -> str:
         "td.box": f"padding: {px(7)}px {px(10)}px",
         "td.part": f"padding: 0 {px(3)}px; white-space: nowrap",
         "td.top": f"border-bottom: {px(1)}px solid {c('ink')}; padding-bottom: {px(2)}px",
+        "td.bottom": f"padding-top: {px(2)}px",
         "td.cell": f"padding: {px(2)}px {px(7)}px; border-bottom: 1px solid {c('rule')}",
     }
     return "\n".join(f".chalkboard {selector} {{ {rule} }}" for selector, rule in rules.items())
@@ -144,13 +136,13 @@ class Html:
             case Tint(role, content, strength):
                 ground = f"background-color: {self.theme.tint(role, strength)}"
                 return f'<span style="{ground}">{self.inline(content)}</span>'
-            case Swatch(role, glyph):
-                mark = _GLYPHS.get(glyph) or shape(role)[0]
+            case Swatch(role):
+                mark = glyph_of(piece)
                 return f'<span style="color: {self.theme.stroke(role)}">{mark}</span>&nbsp;'
             case Link():
                 return self._link(piece)
-            case Gap(key):
-                return self._gap(key)
+            case Gap():
+                return self._gap(piece)
         raise TypeError(f"Cannot render {piece!r}")
 
     def _link(self, link: Link) -> str:
@@ -164,7 +156,10 @@ class Html:
             link.action, f"<u>{content}</u>" if isinstance(link.action, Command) else content
         )
 
-    def _gap(self, key: str) -> str:
+    def _gap(self, gap: Gap) -> str:
+        if gap.label:
+            return _unbroken(f"<small>({gap.label})</small>{'_' * 8}")
+        key = gap.key
         colours = ("accent", "paper") if key == self.current_gap else ("note", "link")
         fill, ink = map(self.theme.colour, colours)
         style = f"background-color: {fill}; color: {ink}; text-decoration: none"
@@ -203,7 +198,7 @@ class Html:
         return (
             '<table cellspacing="0">'
             f'<tr><td class="part top" align="center"{loose}>{top}</td></tr>'
-            f'<tr><td class="part" align="center"{loose}>{bottom}</td></tr></table>'
+            f'<tr><td class="part bottom" align="center"{loose}>{bottom}</td></tr></table>'
         )
 
     def _grids(self, grids: list[Grid]) -> str:

@@ -1,4 +1,4 @@
-"""A field as pixels, for both chart back ends."""
+"""A field as pixels."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..working.inline import Role
+from ..working.inline import Role, Swatch
 from ..working.steps import Colour
 
-#: Classes differ by shape as well as by colour: as text, in pyqtgraph and in matplotlib.
-SHAPES = (
-    ("●", "o", "o"),
-    ("▲", "t1", "^"),
-    ("■", "s", "s"),
-    ("◆", "d", "D"),
-    ("▼", "t", "v"),
-    ("►", "t2", ">"),
-    ("◄", "t3", "<"),
-)
+#: Classes differ by shape as well as by colour: as text, and by pyqtgraph's name for it.
+SHAPES = (("●", "o"), ("▲", "t1"), ("■", "s"), ("◆", "d"), ("▼", "t"), ("►", "t2"), ("◄", "t3"))
+_GLYPHS = {
+    "line": "━",
+    "dash": "╍╍",
+    "bar": "█",
+    "cross": "✕",
+    "star": "★",
+    "ring": "◯",
+    "box": "□",
+}
 
 _LIGHT = {
     "paper": "#ffffff",
@@ -72,8 +73,11 @@ class Theme:
         return _legible(self.classes[role], self.dark)
 
     def tint(self, role: Role, strength: float) -> str:
-        """Mixed with the paper, so that ink can still be read on it."""
-        share = 0.12 + strength * (0.33 if self.dark else 0.48)
+        """Pale enough for ink to be read on it."""
+        return self.mixed(role, 0.12 + strength * (0.33 if self.dark else 0.48))
+
+    def mixed(self, role: Role, share: float) -> str:
+        """So much of its colour, and the rest paper."""
         own, paper = (bytes.fromhex(self.colour(name)[1:]) for name in (role, "paper"))
         r, g, b = (round(a * share + b * (1 - share)) for a, b in zip(own, paper, strict=True))
         return _hex((r, g, b))
@@ -82,8 +86,12 @@ class Theme:
         return max(1, round(size * self.zoom))
 
 
-def shape(role: Role) -> tuple[str, str, str]:
+def shape(role: Role) -> tuple[str, str]:
     return SHAPES[0 if isinstance(role, str) else role % len(SHAPES)]
+
+
+def glyph_of(swatch: Swatch) -> str:
+    return _GLYPHS.get(swatch.glyph) or shape(swatch.role)[0]
 
 
 def luminance(colour: Colour) -> float:

@@ -57,7 +57,7 @@ class Ruler:
                     f"−{abs(piece.exponent)}"
                 )
             elif isinstance(piece, Swatch | Gap):
-                total += 1.15 if isinstance(piece, Swatch) else 1.7
+                total += 1.15 if isinstance(piece, Swatch) else 6 if piece.label else 1.7
             else:
                 text = f" {piece} " if piece in RELATIONS + OPERATORS else plain(piece)
                 total += self.text_ems(text)

@@ -1,12 +1,14 @@
 """Where a student types an answer, with Try first on."""
 
+from html import escape
+
 from AnyQt.QtCore import Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtWidgets import QGridLayout, QWidget
 
 from ..render.html import Html
 from ..render.theme import Theme
-from ..working.blanks import Verdict, check
+from ..working.blanks import Verdict, check, slip
 from ..working.inline import Blank
 from .controls import TextField, button, label, sized
 
@@ -22,6 +24,8 @@ _REPLIES = {
 class AnswerBar(QWidget):
     solved = Signal(str)
     gave_up = Signal()
+    #: A blank's key, and whether it was answered rightly. Revealing it counts as not.
+    judged = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,9 +59,7 @@ class AnswerBar(QWidget):
             others = f" &nbsp;({left - 1} more after this)" * (left > 1)
             self.question.setText(f"Your turn: <b>{Html(theme).inline(blank.question)}</b>{others}")
             named = isinstance(blank.answer, str)
-            self.field.setPlaceholderText(
-                "its name" if named else "a fraction, decimal or percentage"
-            )
+            self.field.setPlaceholderText("your answer" if named else "3/8, 0.375 or 37.5%")
         elif more_to_show:
             self.question.setText("Part of this step waits for earlier answers.")
         else:
@@ -71,8 +73,13 @@ class AnswerBar(QWidget):
             return
         verdict = check(self.blank, self.field.text())
         named = isinstance(self.blank.answer, str) and verdict is Verdict.UNREADABLE
-        role = {Verdict.RIGHT: "good", Verdict.WRONG: "bad"}.get(verdict, "ink")
-        reply = "Type its name." if named else _REPLIES[verdict]
+        role = {Verdict.RIGHT: "good", Verdict.WRONG: "bad", Verdict.SLIP: "bad"}.get(
+            verdict, "ink"
+        )
+        reply = "Type your answer." if named else _REPLIES.get(verdict)
+        reply = reply or f"✗ {escape(slip(self.blank, self.field.text()) or '')}"
+        if verdict in (Verdict.RIGHT, Verdict.SLIP, Verdict.WRONG):
+            self.judged.emit(self.blank.key, verdict is Verdict.RIGHT)
         self.reply.setText(f'<b style="color: {self.theme.colour(role)}">{reply}</b>')
         if verdict is Verdict.RIGHT:
             self.solved.emit(self.blank.key)
@@ -82,4 +89,5 @@ class AnswerBar(QWidget):
     def reveal(self) -> None:
         if self.blank is not None:
             self.reply.clear()
+            self.judged.emit(self.blank.key, False)
             self.solved.emit(self.blank.key)

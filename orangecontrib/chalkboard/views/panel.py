@@ -43,7 +43,7 @@ class Panel(QWidget):
         self._gap: str | None = None
         self._theme: Theme | None = None
 
-        self.stepper = Stepper(self, self._title)
+        self.stepper = Stepper(self, self.title)
         self.text, self.picture, self.rows = StepView(), ChartView(), RowsView()
         self.answers = AnswerBar()
         self.try_first = check_box(
@@ -187,7 +187,7 @@ class Panel(QWidget):
         """The step as it is on the screen."""
         return hide(self.step, self.revealed) if self.try_first.isChecked() else self.step
 
-    def _title(self, title: Inline) -> str:
+    def title(self, title: Inline) -> str:
         return plain(hide(title, self.revealed) if self.try_first.isChecked() else title)
 
     def _page(self, direction: int) -> None:
@@ -233,7 +233,8 @@ class Panel(QWidget):
         has_rows = self.working is not None and self.rows.tables[0] is not None
         self.show_rows.setEnabled(has_rows and not about_rows)
         self.rows.setVisible(has_rows and (about_rows or self.show_rows.isChecked()))
-        self.side.setVisible(self.working is not None)
+        self.picture.setVisible(bool(charts))
+        self.side.setVisible(bool(charts) or not self.rows.isHidden())
         self.picture.show_charts(charts, self.theme, self.lit)
         self.picture.setAccessibleDescription(" ".join(plain(chart.caption) for chart in charts))
 

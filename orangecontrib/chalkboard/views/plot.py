@@ -42,9 +42,10 @@ class Plot:
         self, chart: Chart, room: QRectF, theme: Theme, font: QFont, lit: NDArray[np.bool_] | None
     ) -> None:
         self.chart = chart
+        coming = "<br/><i>It fills in as you answer.</i>" * chart.unfinished
         self.caption.setFont(font)
         self.caption.setDefaultTextColor(QColor(theme.colour("ink")))
-        self.caption.setHtml(f'<div dir="ltr">{Html(theme).inline(chart.caption)}</div>')
+        self.caption.setHtml(f'<div dir="ltr">{Html(theme).inline(chart.caption)}{coming}</div>')
         self.caption.setTextWidth(room.width())
         self.caption.setPos(room.topLeft())
         room = room.adjusted(2, self.caption.boundingRect().height(), -theme.px(10), -2)

@@ -99,7 +99,7 @@ class RowsModel(QAbstractTableModel):
         if orientation == Qt.Horizontal:
             return Name(self.columns[section].name, 24).shown
         row = self.row(section)
-        return f"★ {row + 1}" if row == self.starred else str(row + 1)
+        return f"{'★ ' * (row == self.starred)}{row + 1}\u2002"
 
 
 class RowsView(QWidget):
@@ -204,7 +204,7 @@ class RowsView(QWidget):
         """From a few cells, since Qt's own fitting would read every column."""
         metrics, model = QFontMetrics(self.grid.font()), self.model
         self.grid.verticalHeader().setFixedWidth(
-            metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 12
+            metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 20
         )
         self.grid.horizontalHeader().setDefaultSectionSize(8 * metrics.averageCharWidth() + 20)
         for j in range(min(model.columnCount(), 12)):

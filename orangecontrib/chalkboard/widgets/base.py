@@ -61,7 +61,9 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
 
     class Warning(OWWidget.Warning):
         test_columns = Msg("Test Data lacks {}, or has another type there. It counts as unknown.")
-        test_unusable = Msg("Test Data is not used: it has no rows, or no feature that Data has.")
+        test_unusable = Msg(
+            "Test Data is not used: it has no rows, or its columns do not match those of Data."
+        )
 
     class Information(OWWidget.Information):
         edited = Msg(

@@ -1,5 +1,6 @@
 """Bayes' Rule."""
 
+from fractions import Fraction
 from functools import partial
 
 from AnyQt.QtCore import QSignalBlocker
@@ -15,6 +16,7 @@ from ..lessons.bayes_rule import working
 from ..lessons.bayes_rule.pictures import dragged
 from ..lessons.bayes_rule.story import Story, Way
 from ..methods.arrays import Ints
+from ..methods.events import Events
 from ..views.controls import Choice, NumberField, TextField, show_rows
 from ..working.inline import Command, Inline, Name, plain
 from .panelled import OWPanel
@@ -56,6 +58,8 @@ class OWBayesRule(OWPanel):
     way: Way = Setting("overlap", schema_only=True)
     use_table: bool = Setting(True, schema_only=True)
     numbers: tuple[float, ...] = Setting((0.4, 0.5, 0.3), schema_only=True)
+    #: P(A), P(B) and P(A and B) exactly, while the `numbers` are rounded from another way.
+    fractions: tuple[str, ...] | None = Setting(None, schema_only=True)
     names: tuple[str, ...] = Setting(("socks", "shoes"), schema_only=True)
     #: For each event, a column's name, one of its values, and the user's own name for that.
     columns: tuple[tuple[str, str, str], ...] = Setting((("", "", ""),) * 2, schema_only=True)
@@ -140,13 +144,13 @@ class OWBayesRule(OWPanel):
             self._set_event(i, (var.name, var.values[value], name))
 
     def _set_number(self, i: int, value: float) -> None:
-        self.numbers = (*self.numbers[:i], value, *self.numbers[i + 1 :])
+        self.numbers, self.fractions = (*self.numbers[:i], value, *self.numbers[i + 1 :]), None
         self.rebuild()
 
     def _choose_preset(self, index: int) -> None:
         if index:
             self.names, self.way, self.numbers = list(PRESETS.values())[index - 1]
-            self.use_table, self.step_key = self.data is None, ""
+            self.use_table, self.step_key, self.fractions = self.data is None, "", None
             self.rebuild()
 
     def _choose_way(self, index: int) -> None:
@@ -156,8 +160,11 @@ class OWBayesRule(OWPanel):
             if self.story is not None:
                 events, self.names = self.story.events, self.story.names
                 values = [events.a, events.b, events.both]
+                self.fractions = tuple(map(str, values))
                 if way == "likelihoods":
-                    values[1:] = (events.b_given(a) or values[1] for a in (True, False))
+                    values[1:] = (
+                        events.b if (p := events.b_given(a)) is None else p for a in (True, False)
+                    )
                 self.numbers = tuple(float(round(value, DECIMALS)) for value in values)
             self.way = way
         self.use_table = way == "table" or self.data is None
@@ -166,10 +173,13 @@ class OWBayesRule(OWPanel):
     def _tell(self) -> Story:
         if not self.on_table:
             a, b = (name.strip() or event for name, event in zip(self.names, "AB", strict=True))
+            if self.fractions:
+                return Story(Events(*map(Fraction, self.fractions)), (a, b), self.way)
             return Story.given(self.way, self.numbers, (a, b))
-        if not self._variables():
+        if len(self._variables()) < 2:
             raise Refusal(
-                "An event is a value of a categorical column, and this table has none. Make one "
+                "Each event is a value of a categorical column, and this table has fewer than two. "
+                "Make more "
                 "with Discretize, or type the probabilities instead."
             )
         events = self._event(0), self._event(1)
@@ -236,7 +246,7 @@ class OWBayesRule(OWPanel):
                 numbers != self.numbers
                 and not Story.given(self.way, numbers, ("", "")).impossible()
             ):
-                self.numbers = numbers
+                self.numbers, self.fractions = numbers, None
                 self.rebuild()
 
     def _send_selection(self, rows: Ints | None) -> None:

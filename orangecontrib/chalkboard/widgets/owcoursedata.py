@@ -1,6 +1,6 @@
 """Course Data."""
 
-from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from Orange.data import Table
 from Orange.widgets.settings import Setting
@@ -45,10 +45,8 @@ class OWCourseData(OWWidget):
         self.controlArea.layout().addWidget(self.credit)
         self.list.currentItemChanged.connect(lambda item, _: self._choose(item.text(0)))
         self.list.setCurrentItem(self.list.topLevelItem(list(CATALOGUE).index(self.dataset)))
-
-    def sizeHint(self) -> QSize:
         line = self.fontMetrics().height()
-        return QSize(53 * line, (len(CATALOGUE) + 12) * line)
+        self.resize(53 * line, (len(CATALOGUE) + 12) * line)
 
     def _choose(self, name: str) -> None:
         self.dataset, entry = name, CATALOGUE[name]

@@ -108,7 +108,10 @@ class OWNaiveBayes(OWLesson):
         )
         numeric = len(NUMERIC) if bag else list(NUMERIC).index(self.numeric)
         self.numeric_choice.offer([*NUMERIC.values(), COUNTS], numeric)
-        texts = ["(none)", *(Name(name).shown for name in self._texts())]
+        texts = [
+            "(none)" if plain or bag else "(the longest)",
+            *(Name(name).shown for name in self._texts()),
+        ]
         self.text_choice.offer(texts, self._texts().index(text) + 1 if text in self._texts() else 0)
         wanted: dict[QWidget, bool] = {
             self.alpha_field: plain,

@@ -1,6 +1,9 @@
 """A widget that shows a working: its panel, its window, its report and what it remembers."""
 
+from collections.abc import Iterator
+from functools import partial
 from html import escape
+from pathlib import Path
 
 from AnyQt.QtCore import QPoint, QSize
 from AnyQt.QtGui import QHideEvent
@@ -13,10 +16,16 @@ from Orange.widgets.widget import OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import LazyValue
 
+from .. import saving
 from ..methods.arrays import Ints
+from ..methods.threads import Progress
+from ..views.controls import button
+from ..views.handout_dialog import HandoutDialog, ask_for_file
 from ..views.panel import Panel
 from ..views.report import report
+from ..working.handout import Handout, sections_of
 from ..working.inline import Command
+from .saver import Saver
 
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
 OPENING_SIZE = QSize(1270, 680)
@@ -47,6 +56,10 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.mainArea.layout().addWidget(self.panel)
 
     def finish_layout(self) -> None:
+        self.handout_button = button("Save handout…", "Save a handout", self.save_handout)
+        self.saver = Saver()
+        for control in (self.handout_button, self.saver):
+            self.controlArea.layout().addWidget(control)
         gui.rubber(self.controlArea)
         # Orange sizes this side once, and would cut off whatever a later table made wider.
         self.left_side.setFixedWidth(CONTROL_LINES * self.fontMetrics().height())
@@ -61,6 +74,26 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
     def command(self, command: Command) -> None:
         """Something was clicked, dragged or typed."""
         raise ValueError(f"Unknown command {command.name!r}")
+
+    def save_handout(self) -> None:
+        if (working := self.panel.working) is None:
+            return
+        dialog = HandoutDialog(self, working, self.panel.title, self.panel.try_first.isChecked())
+        wanted = dialog.exec()
+        steps, revealed = dialog.chosen, () if dialog.blanks.isChecked() else None
+        dialog.deleteLater()
+
+        def write(path: Path, progress: Progress) -> None:
+            def watched() -> Iterator[int]:
+                for done, index in enumerate(steps):
+                    progress(done / len(steps))
+                    yield index
+
+            handout = Handout(working.title, sections_of(working, watched(), revealed))
+            saving.save(path, partial(saving.contents, handout))
+
+        if wanted and (path := ask_for_file(self, self.saver.folder / "handout", saving.FORMATS)):
+            self.saver.start(path, partial(write, path))
 
     def send_rows(self, data: Table | None, rows: Ints | None) -> None:
         """For a widget with the outputs Selected Data and Data."""
@@ -93,4 +126,5 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def onDeleteWidget(self) -> None:
         self.panel.stepper.stop()
+        self.saver.shutdown()
         super().onDeleteWidget()

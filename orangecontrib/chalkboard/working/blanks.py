@@ -1,11 +1,13 @@
 """Hiding a step's answers, and checking what a student types for one."""
 
+import math
 import re
-from collections.abc import Container, Iterator
-from dataclasses import replace
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from .chart import Axis, Chart
 from .inline import Blank, Fraction, Gap, Inline, Link, Spoiler, Styled, Tint, flatten
@@ -31,36 +33,38 @@ _INNER: dict[type, tuple[str, ...]] = {
 }
 
 #: How far off a student may be for having carried the rounded numbers shown.
-CARRIED = Decimal("0.001")
+EXACT, CARRIED = Decimal("1e-9"), Decimal("0.001")
 #: An answer this near has probably been rounded too early, and is not called wrong.
 NEAR = Decimal("0.015")
 
 
-def hide(node: Node, revealed: Container[str] = ()) -> Node:
+def hide(
+    node: Node, revealed: Container[str] = (), labels: Mapping[str, str] | None = None
+) -> Node:
     """`node` without the answers that are not `revealed`, or anything that would give them away."""
-    return _hide(node, revealed)
 
-
-def _hide(node: Any, revealed: Container[str]) -> Any:
     def allowed(part: object) -> bool:
         return all(key in revealed for key in getattr(part, "spoils", ()))
 
-    if isinstance(node, tuple):
-        return tuple(_hide(part, revealed) for part in node if allowed(part))
-    if isinstance(node, Blank) and node.key not in revealed:
-        return Gap(node.key)
-    if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
-        return _hide(node.cover, revealed)
-    inner = {name: _hide(getattr(node, name), revealed) for name in _INNER.get(type(node), ())}
-    if isinstance(node, Formula):
-        inner["parts"] = _loosened(tuple(flatten(inner["parts"])))
-    if isinstance(node, Chart) and len(inner["marks"]) < len(node.marks):
-        inner["caption"] = inner["caption"], " (It fills in as you answer.)"
-    return replace(node, **inner) if inner else node
+    def hidden(node: Any) -> Any:
+        if isinstance(node, tuple):
+            return tuple(hidden(part) for part in node if allowed(part))
+        if isinstance(node, Blank) and node.key not in revealed:
+            return Gap(node.key, labels.get(node.key, "") if labels else "")
+        if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
+            return hidden(node.cover)
+        inner = {name: hidden(getattr(node, name)) for name in _INNER.get(type(node), ())}
+        if isinstance(node, Formula):
+            inner["parts"] = _loosened(tuple(flatten(inner["parts"])))
+        if isinstance(node, Chart) and len(inner["marks"]) < len(node.marks):
+            inner["unfinished"] = True
+        return replace(node, **inner) if inner else node
+
+    return hidden(node)
 
 
 def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
-    """An exact sign before a gap could tell that it hides a 0 or a 1, so it becomes “≈”."""
+    """The sign before a gap could tell whether it hides a 0 or a 1, so it is always “≈”."""
     loosened, gap_ahead = [], False
     for part in reversed(parts):
         if part in RELATIONS:
@@ -99,6 +103,7 @@ class Verdict(Enum):
     RIGHT = auto()
     TOO_ROUGH = auto()  # only one digit, or rounded too early on the way
     PERCENT = auto()  # right if it had a % sign
+    SLIP = auto()  # what a common mistake leads to
     WRONG = auto()
     UNREADABLE = auto()
 
@@ -107,40 +112,86 @@ _DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,6})?"
 _TYPED = re.compile(rf"[=≈~]?({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.ASCII)
 
 
+@dataclass(frozen=True)
+class _Typed:
+    value: Decimal
+    fraction: bool
+    percent: bool
+
+    @classmethod
+    def read(cls, typed: str) -> "_Typed | None":
+        compact = re.sub(r"[×x*]10\^", "e", "".join(typed.lower().split()).replace("−", "-"))
+        if not (match := _TYPED.fullmatch(compact)):
+            return None
+        top, bottom, in_percent = match.groups()
+        value = Decimal(top.replace(",", "."))
+        if bottom:
+            value = WIDE.divide(value, Decimal(bottom.replace(",", ".")))
+        elif in_percent:
+            value = value.scaleb(-2, WIDE)
+        return cls(value, bool(bottom), bool(in_percent)) if value.is_finite() else None
+
+    def within(self, answer: Decimal, share: Decimal) -> bool:
+        return WIDE.subtract(self.value, answer).copy_abs() <= WIDE.multiply(
+            answer.copy_abs(), share
+        )
+
+    def rounds(self, answer: Decimal) -> bool:
+        """Whether it is `answer` to the digits given."""
+        half = Decimal((0, (5,), int(self.value.as_tuple().exponent) - 1))
+        return (
+            not self.fraction
+            and bool(self.value)
+            and WIDE.subtract(self.value, answer).copy_abs() <= half
+        )
+
+    def matches(self, answer: Decimal) -> bool:
+        """To two digits at least, or but for carried rounding."""
+        enough = len(self.value.as_tuple().digits) > 1
+        return self.within(answer, EXACT if is_whole(answer) else CARRIED) or (
+            enough and self.rounds(answer)
+        )
+
+
+def is_whole(answer: Decimal) -> bool:
+    return answer == answer.to_integral_value(context=WIDE)
+
+
+def _decimal(value: float) -> Decimal:
+    return Decimal(f"{value:.12g}")
+
+
 def check(blank: Blank, typed: str) -> Verdict:
     """Judge 3/9, 0.33, 0,33, 33% or 3.3e-1, or the name of a class. Nothing is evaluated."""
     if isinstance(blank.answer, str):
-        given, wanted = (" ".join(text.split()).casefold() for text in (typed, blank.answer))
+        given, wanted = (
+            " ".join(normalize("NFC", text).split()).casefold() for text in (typed, blank.answer)
+        )
         if not given:
             return Verdict.UNREADABLE
-        return (
-            Verdict.RIGHT
-            if given == wanted or given.rpartition("=")[2].strip() == wanted
-            else Verdict.WRONG
-        )
-    compact = re.sub(r"[×x*]10\^", "e", "".join(typed.lower().split()).replace("−", "-"))
-    if not (match := _TYPED.fullmatch(compact)):
+        right = given == wanted or given.rpartition("=")[2].strip() == wanted
+        return Verdict.RIGHT if right else Verdict.WRONG
+    if (read := _Typed.read(typed)) is None:
         return Verdict.UNREADABLE
-    top, bottom, in_percent = match.groups()
-    value = Decimal(top.replace(",", "."))
-    if bottom:
-        value = WIDE.divide(value, Decimal(bottom.replace(",", ".")))
-        if not value.is_finite():
-            return Verdict.UNREADABLE
-    elif in_percent:
-        value = value.scaleb(-2, WIDE)
-    miss = WIDE.subtract(value, blank.answer).copy_abs()
-    whole = blank.answer == blank.answer.to_integral_value(context=WIDE)
-    if miss <= WIDE.multiply(blank.answer.copy_abs(), Decimal("1e-9") if whole else CARRIED):
+    answers = [blank.answer, *([] if blank.carried is None else [_decimal(blank.carried)])]
+    if any(map(read.matches, answers)):
         return Verdict.RIGHT
-    _, digits, place = value.as_tuple()
-    if not bottom and value and miss <= Decimal((0, (5,), int(place) - 1)):
-        return Verdict.RIGHT if len(digits) > 1 else Verdict.TOO_ROUGH
-    if not whole and miss <= WIDE.multiply(blank.answer.copy_abs(), NEAR):
+    if slip(blank, typed):
+        return Verdict.SLIP
+    if read.rounds(blank.answer) or (
+        not is_whole(blank.answer) and read.within(blank.answer, NEAR)
+    ):
         return Verdict.TOO_ROUGH
-    could_be_percent = not (bottom or in_percent) and value > 1 >= blank.answer > 0
+    could_be_percent = not (read.fraction or read.percent) and read.value > 1 >= blank.answer > 0
     return (
         Verdict.PERCENT
         if could_be_percent and check(blank, f"{typed}%") is Verdict.RIGHT
         else Verdict.WRONG
     )
+
+
+def slip(blank: Blank, typed: str) -> str | None:
+    """The common mistake that would give this answer, if any."""
+    read = _Typed.read(typed)
+    known = ((_decimal(value), story) for value, story in blank.slips if math.isfinite(value))
+    return next((story for value, story in known if read and read.matches(value)), None)

@@ -144,6 +144,8 @@ class Chart:
     turns: str | None = None
     #: Whether it stands beside the chart before it, instead of under it.
     beside: bool = False
+    #: Whether some of its marks are hidden, until their blanks are answered.
+    unfinished: bool = False
 
     @property
     def editable(self) -> bool:

@@ -116,9 +116,10 @@ class Blank:
 
 @dataclass(frozen=True)
 class Gap:
-    """What is left of a hidden blank."""
+    """What is left of a hidden blank. On paper it has a number."""
 
     key: str
+    label: str = ""
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ class Working:
         steps = self.steps_of(self.round_at(index))
         return index - steps.start if index >= len(self.opening) and index in steps else None
 
-    def _with_rounds(self, rounds: Iterable[int]) -> list[int]:
+    def with_rounds(self, rounds: Iterable[int]) -> list[int]:
         inner = (
             i
             for number in sorted(set(rounds))
@@ -158,8 +158,8 @@ class Working:
 
     def outline(self, index: int) -> list[int]:
         """The steps to offer from here: of the rounds, only the nearest."""
-        return self._with_rounds([max(self.round_at(index), 1)])
+        return self.with_rounds([max(self.round_at(index), 1)])
 
     @property
     def printed(self) -> list[int]:
-        return self._with_rounds([*range(1, PRINTED_ROUNDS + 1), self.rounds])
+        return self.with_rounds([*range(1, PRINTED_ROUNDS + 1), self.rounds])

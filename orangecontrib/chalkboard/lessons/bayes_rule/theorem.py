@@ -90,7 +90,10 @@ def posterior(story: Story) -> Iterator[Block]:
     yield Text("Now put the numbers into the theorem.")
     if events.a:
         left, right = _theorem(
-            probability(story.a, story.b), story.likelihood(True), shown(events.a), story.evidence()
+            probability(story.a, story.b),
+            story.factor(True),
+            story.written("a"),
+            story.written("b") if story.counted else story.evidence(),
         )
         yield Formula((left, *equals(right), *equals(Tint(POSTERIOR, story.posterior()), right)))
     else:
@@ -105,10 +108,7 @@ def posterior(story: Story) -> Iterator[Block]:
             "condition.",
             "result",
         )
-    if (
-        0 < (after := events.both / events.b) < 0.5 < (events.b_given(True) or 0)
-        and after > events.a
-    ):
+    if 2 * events.a < events.both / events.b < 0.5 < (events.b_given(True) or 0):
         surprise = say(
             "Most cases of {} have {}, and yet most cases of {} are not {}. The reason is the low "
             "prior.",

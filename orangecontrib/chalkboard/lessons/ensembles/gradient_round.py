@@ -18,7 +18,7 @@ from ...working.inline import (
     plain,
     say,
 )
-from ...working.numbers import about, bracketed, equals, number, signed_terms
+from ...working.numbers import about, as_shown, asked, bracketed, equals, number, signed_terms
 from ...working.steps import Block, Formula, Grid, Page, Text
 from ..plane import padded
 from ..regions import staircase
@@ -75,12 +75,15 @@ class Round:
         return f"{kind}:{self.index}:{which}"
 
     def residual(self, place: int) -> Blank:
-        value = number(self.residuals[place])
-        return Blank(
+        value, guess = self.residuals[place], self.before[0, place]
+        return asked(
             self.key("residual", place),
             f"The residual of row {self.sample.rows[place] + 1:,}",
-            value.value,
-            value,
+            number(value),
+            None
+            if self.scene.classes
+            else as_shown(number(value + guess)) - as_shown(number(guess)),
+            [(-value, "The sign is the wrong way round. Take the prediction from the truth.")],
         )
 
     def sums(self, leaf: int) -> tuple[float, float]:
@@ -92,11 +95,21 @@ class Round:
         value = number(
             leaf_factor(len(self.scene.classes)) * top / bottom if bottom > LEAST_CURVATURE else 0
         )
-        return Blank(
+        here = self.residuals[self.leaf_of == leaf]
+        whole = not self.scene.classes and len(here) == bottom <= MOST_STEMS
+        return asked(
             self.key("leaf", leaf),
             f"The value of leaf {self.leaves.index(leaf) + 1}",
-            value.value,
             value,
+            sum(as_shown(number(residual)) for residual in here) / bottom if whole else None,
+            [
+                (
+                    -float(value.value),
+                    "The sign is the wrong way round. A residual is the truth minus the "
+                    "prediction.",
+                ),
+                (top, "That is the sum of the residuals. It has still to be divided."),
+            ],
         )
 
     def residuals_step(self) -> Iterator[Block]:
@@ -308,16 +321,26 @@ class Round:
         rows: list[tuple[Inline, ...]] = []
         keys = []
         for i in scene.followed:
-            value = number(after[self.output, i])
-            new = Blank(
-                self.key("new", i),
-                f"The new {what} of row {self.sample.rows[i] + 1:,}",
-                value.value,
-                value,
-            )
             previous, step = (
                 number(self.before[self.output, i]),
                 self.leaf_value(int(self.leaf_of[i])),
+            )
+            start, move = float(previous.value), float(step.answer)
+            new = asked(
+                self.key("new", i),
+                f"The new {what} of row {self.sample.rows[i] + 1:,}",
+                number(after[self.output, i]),
+                as_shown(previous) + as_shown(rate) * as_shown(number(move)),
+                [
+                    (
+                        start + move,
+                        "The learning rate is left out. Multiply the leaf's value by it.",
+                    ),
+                    (
+                        start - float(rate.value) * move,
+                        "The sign is the wrong way round. Add the tree's value.",
+                    ),
+                ],
             )
             if not rows:
                 worked = (previous, "+", rate, "×", bracketed(step))

@@ -11,12 +11,13 @@ from ...learners.tree_nodes import branch_words, joining_word
 from ...methods.arrays import Floats, Ints
 from ...methods.id3.tree import Tree
 from ...methods.slices import NO_RULING, Ruling, rule
+from ...working.borders import borders
 from ...working.chart import Chart, Field, Line, Mark
 from ...working.inline import Command, Inline, Name, Select, Swatch, listed, plain, say
 from ...working.numbers import about, counted, number
 from ..base import View
 from ..plane import Plane, marker_size
-from ..regions import borders, held_still, staircase
+from ..regions import held_still, staircase
 from ..sheet import SHORT, Sheet
 from ..tree_picture import Twig, twig_chart
 from .measures import ENTROPY, GINI, SPREAD, Measure

@@ -20,7 +20,7 @@ from ...working.inline import (
     strong,
     sup,
 )
-from ...working.numbers import about, counted, equals, number, relation
+from ...working.numbers import about, as_shown, asked, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
@@ -98,7 +98,7 @@ def kernels(scene: Scene) -> Iterator[Block]:
     yield scene.picture((), scene.circled(scene.board, scene.drawn.supports))
 
 
-def _terms(scene: Scene) -> tuple[Grid, float]:
+def _terms(scene: Scene) -> tuple[Grid, float, Blank]:
     """f for the question, term by term."""
     street, machine, z = scene.street, scene.machine, scene.query
     if street.w is not None:
@@ -124,12 +124,14 @@ def _terms(scene: Scene) -> tuple[Grid, float]:
             (f"The other {len(rest):,}", "", "", about(number(terms[rest].sum(), rounded=True)))
         )
     f = float(machine.f(street, z)[0])
-    value = solved(f)
+    carried = sum(as_shown(solved(weights[i], size)) * as_shown(number(values[i])) for i in shown)
+    carried += terms[rest].sum() + as_shown(solved(street.b))
+    score = asked("f", "The score f", solved(f), carried, [(f - street.b, "b is left out.")])
     rows += [
         ("b", "", "", about(solved(street.b))),
-        ("f", "", "", about(Blank("f", "The score f", value.value, value))),
+        ("f", "", "", about(score)),
     ]
-    return Grid(header, tuple(rows), totals=True), f
+    return Grid(header, tuple(rows), totals=True), f, score
 
 
 def new_point(scene: Scene) -> Iterator[Block]:
@@ -138,10 +140,9 @@ def new_point(scene: Scene) -> Iterator[Block]:
         f"To answer the question, {'standardise its clues, and then ' * (scene.symbol == 'z')}add "
         "up its score f, term by term."
     )
-    grid, f = _terms(scene)
+    grid, f, score = _terms(scene)
     yield grid
     value = solved(f)
-    score = Blank("f", "The score f", value.value, value)
     if not sheet.classes:
         guess = number(float(machine.numbers(np.array(f))), rounded=not value.exact)
         blank = Blank("decision", "The prediction", guess.value, strong(guess))
@@ -161,7 +162,9 @@ def new_point(scene: Scene) -> Iterator[Block]:
         return
     if street.norm:
         away, norm = solved(abs(f) / street.norm, street.width), solved(street.norm, street.norm)
-        distance = Blank("distance", "The distance from the middle", away.value, away)
+        distance = asked(
+            "distance", "The distance from the middle", away, abs(as_shown(value)) / as_shown(norm)
+        )
         worked_out = Fraction(("|", score, "|"), norm)
         yield Formula(
             (

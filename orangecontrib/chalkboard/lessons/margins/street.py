@@ -23,7 +23,7 @@ from ...working.inline import (
     say,
     sup,
 )
-from ...working.numbers import about, bracketed, counted, equals, number, relation
+from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..plane import encoded_factor, marker_size
 from ..scaling import BY_N, WHY, z_formula
@@ -195,8 +195,25 @@ def widest(scene: Scene) -> Iterator[Block]:
         return
     norm, width = solved(street.norm, street.norm), solved(street.width, street.width)
     norm_blank, width_blank = (
-        Blank("norm", "The length ‖w‖", norm.value, norm),
-        Blank("width", "The width", width.value, width),
+        asked(
+            "norm",
+            "The length ‖w‖",
+            norm,
+            slips=[(street.norm**2, "That is ‖w‖². Take its square root.")],
+        ),
+        asked(
+            "width",
+            "The width",
+            width,
+            2 / as_shown(norm),
+            [
+                (
+                    street.width / 2,
+                    "That is 1/‖w‖, from the middle to one edge. The street is twice as wide.",
+                ),
+                (street.width / street.norm, "That divides by ‖w‖². Take the square root first."),
+            ],
+        ),
     )
     if street.w is not None:
         yield Formula(("f", "=", f"w · {x}", "+", "b"))

@@ -1,5 +1,6 @@
 """One query put to one model: its numbers, each written once for all the steps to use."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,7 @@ from Orange.data import Variable
 from scipy.special import logsumexp
 
 from ...methods.arrays import Bools, Floats
-from ...methods.decision import leaders
+from ...methods.decision import leaders, softmax
 from ...methods.naive_bayes import NaiveBayes
 from ...working.inline import (
     Blank,
@@ -21,7 +22,7 @@ from ...working.inline import (
     plain,
     say,
 )
-from ...working.numbers import CARRIED_DIGITS, from_log, number
+from ...working.numbers import CARRIED_DIGITS, as_shown, asked, from_log, number
 from ..base import Question
 from ..sheet import SHORT, Sheet, value_of
 
@@ -204,9 +205,45 @@ class Case:
     def likelihood(self, j: int, k: int, content: Inline | None = None) -> Blank:
         question = probability(self.clue(j), self.sheet.class_name(k))
         answer = self.likelihood_value(j, k).value
-        return Blank(
-            likelihood_key(j, k), question, answer, content or self.likelihood_factor(j, k)
+        content = content or self.likelihood_factor(j, k)
+        if (index := self.value_index(j) if j in self.counted else None) is None:
+            return Blank(
+                likelihood_key(j, k), question, answer, content, self._carried_height(j, k)
+            )
+        record, f = self.record, self.counted[j]
+        counts, totals, alpha = record.counts[self.slot(j, index)], record.totals[f], record.alpha
+        top, size = counts[k] + alpha, int(record.slots.sizes[f])
+        ways = [
+            (
+                top,
+                totals.sum() + alpha * size,
+                "That divides by all the rows. Use the class's rows alone.",
+            ),
+            (
+                counts[k],
+                counts.sum(),
+                "That is the condition flipped. Look among the rows of the class, not those with "
+                "the clue.",
+            ),
+        ]
+        if alpha:
+            below = f"Below, add α for each of the clue's {size} values."
+            ways += [(top, totals[k] + alpha * n, below) for n in (0, 1, len(self.present))]
+            ways.append((counts[k], totals[k], "That is not smoothed. Add α to every count."))
+        slips = tuple((float(a / b), story) for a, b, story in ways if b)
+        return Blank(likelihood_key(j, k), question, answer, content, slips=slips)
+
+    def _carried_height(self, j: int, k: int) -> float | None:
+        if j not in self.measured or not self.used[j]:
+            return None
+        mean, sd = (
+            part[k, self.measured[j]] for part in (self.record.bells.mean, self.record.bells.sd)
         )
+        mean, sd = as_shown(number(mean, scale=sd)), as_shown(number(sd))
+        with np.errstate(all="ignore"):
+            return float(
+                np.exp(-0.5 * np.square((self.query[j] - mean) / sd)) / (sd * np.sqrt(2 * np.pi))
+            )
 
     def other_clues_factor(self, k: int) -> Number:
         """The likelihoods that are not written out, multiplied together."""
@@ -225,8 +262,16 @@ class Case:
 
     def product(self, k: int) -> Blank:
         value = self.product_value([k])
-        return Blank(
-            f"product:{k}", say("The score of {}", self.sheet.class_name(k)), value.value, value
+        prior, score = self.record.priors[k], float(value.value)
+        carried = as_shown(number(prior)) * as_shown(self.other_clues_factor(k))
+        carried *= math.prod(as_shown(self.likelihood_value(j, k)) for j in self.clues)
+        slip = score / prior, "The prior is left out. Multiply by it too."
+        return asked(
+            f"product:{k}",
+            say("The score of {}", self.sheet.class_name(k)),
+            value,
+            carried or None,
+            [slip],
         )
 
     def posterior_value(self, k: int) -> Number:
@@ -238,8 +283,16 @@ class Case:
 
     def posterior(self, k: int) -> Blank:
         value = self.posterior_value(k)
-        return Blank(
-            f"posterior:{k}", probability(self.sheet.class_name(k), "X"), value.value, value
+        unweighted = softmax(self.scores[self.present] - self.record.log_priors[self.present])
+        slips = [
+            (
+                float(self.product_value([k]).value),
+                "That is the score. Normalise it: divide by the sum of the scores.",
+            ),
+            (float(unweighted[self.present.index(k)]), "The priors are left out of the scores."),
+        ]
+        return asked(
+            f"posterior:{k}", probability(self.sheet.class_name(k), "X"), value, slips=slips
         )
 
     @cached_property

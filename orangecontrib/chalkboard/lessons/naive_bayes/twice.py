@@ -45,10 +45,16 @@ def counted_twice(
     pull, odds = logs[winner] - logs[rival], scores[winner] - scores[rival]
     if pull <= 1e-12 or not np.isfinite(odds):
         why = (
-            "the answer is certain already" if pull > 1e-12 else "no clue pulls towards the answer"
+            "the answer is certain already"
+            if pull > 1e-12
+            else "no single clue pulls towards the answer"
         )
         yield Text(
-            Spoiler(keys, f"Here {why}, so a copy would not add to it. Try another question."),
+            Spoiler(
+                keys,
+                f"Here {why}, so a copy would not add to it. Try another question.",
+                "Work out the decision first.",
+            ),
             "note",
         )
         logs = np.zeros(len(scores))
@@ -71,6 +77,10 @@ def counted_twice(
             header,
             ((probability(sheet.class_name(winner), "X"), *map(about, values)),),
             spoils=keys,
+        )
+    if logs.any() and shares[0] > 0.97:
+        yield Text(
+            Spoiler(keys, "It was very sure already. A more doubtful question shows more."), "hint"
         )
     yield Text(
         "Real clues always overlap somewhat. So trust which class it picks more than how sure it "

@@ -29,7 +29,7 @@ def decision(case: Case, orange_question: Inline) -> Iterator[Block]:
         )
 
     question = say(
-        "Which class is chosen: {}", listed(map(sheet.class_name, case.classes), 6, " or ")
+        "Which class is chosen: {}?", listed(map(sheet.class_name, case.classes), 6, " or ")
     )
     answer = Blank(DECISION, question, sheet.target.values[winner], strong(sheet.klass(winner, 40)))
     sure = Spoiler(case.conclusion, f", with probability {percent(case.posterior_value(winner))}")

@@ -263,8 +263,9 @@ def in_order(scene: Scene) -> Iterator[Block]:
             "is 0. That is why this method looks so good on the rows that it has kept.",
             "note",
         )
+    yield Text("Drag the star, and the list follows.", "hint")
     plane = scene.plane(close_up=True)
-    yield plane.chart("Drag the star, and the list follows.", *plane.points(), weight=2.4)
+    yield plane.chart("Each marker is a row.", *plane.points(), weight=2.4)
     yield strip(scene, 15)
 
 

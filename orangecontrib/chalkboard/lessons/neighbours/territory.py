@@ -9,11 +9,12 @@ from scipy.spatial import Voronoi
 from ...methods.arrays import Floats, Ints
 from ...methods.neighbours.vote import Neighbourhood
 from ...methods.threads import Progress
+from ...working.borders import borders
 from ...working.chart import Chart, Field, Line, Mark
 from ...working.inline import Command, Inline, Link, Swatch, say
 from ...working.steps import Block, Text
 from ..plane import Plane
-from ..regions import COARSE, along, borders, even_edges, held_still, sharp_regions, staircase
+from ..regions import COARSE, along, even_edges, held_still, sharp_regions, staircase
 from .scene import Scene
 
 #: Past this many points the cells are too small to see.

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...methods.arrays import Floats, Ints
 from ...methods.thresholds import Rule, ranking
-from ...working.inline import Command, Inline, Link, listed, plain, say
+from ...working.inline import Blank, Command, Inline, Link, listed, plain, say
 from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
@@ -75,12 +75,14 @@ def play_search(search: Search, progress: float) -> Iterator[Block]:
             f"{count:,}",
         )
     )
+    shown = threshold_text(sheet, search.j, at)
+    secret = ("best threshold",) * (
+        done and len(search.tied) == 1 and not sheet.features[search.j].is_time
+    )
+    if secret:
+        shown = Blank(secret[0], "The best threshold", number(at).value, shown)
     yield Text(
-        say(
-            "{} {}.",
-            "The best threshold is" if done else "Trying",
-            threshold_text(sheet, search.j, at),
-        ),
+        say("{} {}.", "The best threshold is" if done else "Trying", shown),
         "result" if done else "note",
     )
     yield from mistakes(sheet, rule.verdicts, lambda: rule.branches(sheet.table.X), "best")
@@ -93,7 +95,10 @@ def play_search(search: Search, progress: float) -> Iterator[Block]:
         )
         yield Text(say("**A tie**: {} are equally good. The lowest is kept.", tied), "warning")
     yield Text(Link("Play the search again", Command("search"), button=True), "hint")
-    yield search.histograms(rule, ("best mistakes",), draggable=False)
+    chart = search.histograms(rule, ("best mistakes",), draggable=False)
+    yield replace(
+        chart, marks=tuple(replace(mark, spoils=mark.spoils + secret) for mark in chart.marks)
+    )
     curve = search.curve(np.inf if done else at)
     yield replace(curve, marks=tuple(replace(mark, spoils=("best error",)) for mark in curve.marks))
 

@@ -70,7 +70,7 @@ class WordsLesson(Lesson):
         if self.model.text is not None:
             return replace(question, message=str(messages(row, self.model.text)[0]))
         counts, vocabulary = self.model.word_counts(row), self.model.words.vocabulary
-        repeats = np.ceil(counts.data).clip(max=MOST_REPEATS).astype(int)
+        repeats = np.where(counts.data % 1, 1, counts.data).clip(max=MOST_REPEATS).astype(int)
         text = " ".join(vocabulary[i] for i in np.repeat(counts.indices, repeats))
         return replace(question, message=text, counts=counts)
 
@@ -120,7 +120,7 @@ class WordsLesson(Lesson):
 
     def _twice(self, message: Message) -> Iterator[Block]:
         clues: list[tuple[Inline, np.ndarray]] = [
-            (("“", message.word(i), "”"), message.words.shifts[i]) for i in message.shown
+            (("“", message.word(i), "”"), message.words.log_present[i]) for i in message.shown
         ]
         clues += twice.clues_of(message.case)
         return twice.counted_twice(

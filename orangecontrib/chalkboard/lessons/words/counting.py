@@ -41,6 +41,11 @@ def shares(message: Message) -> Chart:
         )
         for k in message.classes
     ]
+    if others := message.other_classes:
+        rest = min(float(message.posteriors[others].sum()), 1)
+        bars.append(
+            (f"{len(others):,} more", [Bar(rest, percent(rest), "muted", message.conclusion)])
+        )
     return bar_chart("The answer for this message", bars, 1)
 
 
@@ -54,6 +59,28 @@ def tinted(message: Message) -> Iterator[Block]:
         lack = "None of these words is known" if message.tokens else "The message has no words"
         rest = " and the other clues" * bool(message.case.clues)
         yield Text(f"{lack}, so we fall back on the prior{rest}.", "note")
+
+
+def _typed_into_a_bag(message: Message, model: WordsModel) -> Iterator[Block]:
+    if model.text is None and message.case.question.counts is None:
+        yield Text(
+            "Typed words are looked up among the columns' names just as they are. If the bag was "
+            "made with stems, pairs of words or weights, its own rows are read differently.",
+            "warning",
+        )
+
+
+def abridged(message: Message) -> Iterator[Block]:
+    if not message.times:
+        yield Text("The message has no known word, so there is nothing to look up.", "note")
+    elif message.others or message.other_classes:
+        what = ["strongest words"] * bool(message.others) + ["likeliest classes"] * bool(
+            message.other_classes
+        )
+        yield Text(
+            f"Only the {' and '.join(what)} are written out. The Likelihoods output has them all.",
+            "note",
+        )
 
 
 def question(message: Message, model: WordsModel) -> Iterator[Block]:
@@ -90,6 +117,7 @@ def question(message: Message, model: WordsModel) -> Iterator[Block]:
             "A word is tinted by the class that it pulls towards, more strongly if it pulls harder."
         )
         yield Text(Spoiler(message.conclusion, key))
+    yield from _typed_into_a_bag(message, model)
     if sheet.features:
         clues = (sheet.clue(j, message.case.query[j]) for j in message.case.features)
         yield Text(("Its other clues: ", listed(clues, 6) or "none", "."))
@@ -103,6 +131,8 @@ def tokens(message: Message, model: WordsModel) -> Iterator[Block]:
         say(
             "Cut the message into **words**, in lower case and without punctuation. Their order "
             "is then forgotten, which is why this is called a **bag of words**."
+            if model.text or message.case.question.counts is None
+            else "This row is a **bag of words** already: a number for each word, in no order."
         )
     )
     if message.tokens:
@@ -165,10 +195,7 @@ def word_counts(message: Message) -> Iterator[Block]:
     totals = (message.case.rows_link(about(number(words.totals[k])), k) for k in classes)
     rows.append(("All messages" if words.bernoulli else "All words", *totals))
     yield Grid(("Word", *map(sheet.klass, classes)), tuple(rows), totals=True)
-    if message.others or message.other_classes:
-        yield Text(
-            "Only the strongest are written out. The Likelihoods output has them all.", "note"
-        )
+    yield from abridged(message)
     yield Text("Click a count to see its messages.", "hint")
 
     def bar(i: int, k: int) -> Bar:
@@ -206,6 +233,7 @@ def word_likelihoods(message: Message) -> Iterator[Block]:
             (message.word(i), *(message.likelihood(i, k) for k in classes)) for i in message.shown
         )
         yield Grid(("Word", *(("given ", sheet.klass(k)) for k in classes)), rows)
+    yield from abridged(message)
 
     def bar(i: int, k: int) -> Bar:
         blank = message.likelihood(i, k)

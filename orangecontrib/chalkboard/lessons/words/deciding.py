@@ -18,7 +18,7 @@ from ..opening import chosen_class, conclusion
 from .counting import shares, tinted
 from .message import Message, log_number
 
-MOST_TELLING = 7
+MOST_TELLING, MOST_CLUES, MOST_LISTS = 7, 4, 6
 
 
 def terms(message: Message) -> list[tuple[Inline, Floats]]:
@@ -42,7 +42,9 @@ def terms(message: Message) -> list[tuple[Inline, Floats]]:
         found.append(
             (f"The {counted(len(words.vocabulary) - len(message.times), 'absent word')}", absent)
         )
-    if case.used.any():
+    if 0 < case.used.sum() <= MOST_CLUES:
+        found += [(case.clue(j), case.logs[j]) for j in case.clues]
+    elif case.used.any():
         found.append(("The other clues", case.logs[case.used].sum(axis=0)))
     return found
 
@@ -59,9 +61,13 @@ def sum_of_logs(message: Message) -> Iterator[Block]:
         yield Text("Each word that the message lacks counts too, as ln(1 − its likelihood).")
 
     def cell(place: int, logs: Floats, k: int) -> Inline:
+        shown, case = log_number(logs[k]), message.case
+        if case.used.sum() <= MOST_CLUES and (own := place - len(found) + len(case.clues)) >= 0:
+            source = case.likelihood(j := case.clues[own], k)
+            value: Inline = " (ruled out)" if case.zero[j, k] else equals(shown)
+            return "ln ", source, Spoiler((source.key,), value)
         if not np.isfinite(message.scores[k]) and place == len(found) - 1:
             return "a zero count"
-        shown = log_number(logs[k])
         if place > len(message.shown) or len(classes) > 2:
             return about(shown)
         source = message.likelihood(message.shown[place - 1], k) if place else message.case.prior(k)
@@ -88,7 +94,11 @@ def pulls(message: Message) -> Chart:
     winner, rival = message.winner, message.rival
     found = [(plain(name), float(logs[winner] - logs[rival])) for name, logs in terms(message)]
     together = float(message.scores[winner] - message.scores[rival])
-    if np.isinf(together):
+    case = message.case
+    if case.used.sum() <= MOST_CLUES:
+        for place, j in enumerate(case.clues, len(found) - len(case.clues)):
+            found[place] = found[place][0], float(case.pulls[j])
+    elif np.isinf(together):
         found[-1] = found[-1][0], together
     return tug_of_war(
         message.sheet, [*found, ("All together", together)], winner, rival, message.conclusion
@@ -109,7 +119,9 @@ def decision(message: Message) -> Iterator[Block]:
         for k in message.classes
     }
     rest = np.exp(message.scores[message.other_classes] - best).sum()
-    below = joined("+", [*powers.values(), *[number(rest)] * bool(message.other_classes)])
+    below = joined(
+        "+", [*powers.values(), *[(number(rest), " (the others)")] * bool(message.other_classes)]
+    )
     alive = [k for k in message.classes if np.isfinite(message.scores[k])]
     lines = ((message.sheet.klass(k), ": ", about(message.score(k))) for k in alive)
     yield Text(("Log scores:\u2003", joined("\u2003", lines)))
@@ -153,7 +165,8 @@ def telling(message: Message, found: dict[int, tuple[Ints, Floats]]) -> Iterator
             "the other" if len(sheet.classes) == 2 else "any other",
         )
     )
-    for k in (k for k in message.classes if k in found):
+    classes = sorted(sorted(found, key=lambda k: k not in message.classes)[:MOST_LISTS])
+    for k in classes:
         pairs = list(zip(*(part.tolist() for part in found[k]), strict=True))
         rows = tuple(
             (Link(message.word(i), message.rows(i)), about(from_log(lead, digits=2)))
@@ -162,8 +175,10 @@ def telling(message: Message, found: dict[int, tuple[Ints, Floats]]) -> Iterator
         yield Grid((sheet.klass(k), "Times"), rows)
         bars += [
             (plain(message.word(i)), [Bar(lead, f"×{roughly(lead)}", k, action=message.rows(i))])
-            for i, lead in pairs[: 10 // len(message.classes)]
+            for i, lead in pairs[: 12 // len(classes)]
         ]
+    if len(found) > len(classes):
+        yield Text(f"These are {len(classes)} of the {len(found):,} classes.", "note")
     yield Text(
         "Click a word to see its messages. One seen in only a few may be here by luck.", "hint"
     )

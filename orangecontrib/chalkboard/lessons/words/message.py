@@ -64,6 +64,9 @@ class Message:
 
     @cached_property
     def tokens(self) -> list[str]:
+        """A row of a bag has its columns for words, whatever their names."""
+        if self.case.question.counts is not None:
+            return [self.words.vocabulary[i] for i in self.times]
         return tokeniser()(self.text)
 
     @property
@@ -75,7 +78,7 @@ class Message:
 
     def pull(self, i: int) -> float:
         """What one use of the word adds to the log odds of the winner against its rival."""
-        return float(self.words.shifts[i, self.winner] - self.words.shifts[i, self.rival])
+        return float(self.words.log_present[i, self.winner] - self.words.log_present[i, self.rival])
 
     def word(self, i: int) -> Name:
         return Name(self.words.vocabulary[i], 18)

@@ -1,0 +1,57 @@
+"""A chart as SVG, in the subset that browsers and Qt both draw. Its text stays text."""
+
+import base64
+import re
+from html import escape
+
+from ..working.chart import Chart
+from ..working.inline import plain
+from .shapes import FONT_PX, WIDTH_PX, Drawing, Outline, Shape
+from .theme import Theme
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    """Without the control characters that XML cannot hold."""
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Outline):
+        close = "Z" if shape.fill else ""
+        path = "".join(
+            "M" + " ".join(f"{v:g}" for v in part.round(1).ravel().tolist()) + close
+            for part in shape.parts
+        )
+        stroke = (
+            f' stroke="{shape.stroke}" stroke-width="{shape.width:.2g}"' if shape.stroke else ""
+        )
+        dashes = ' stroke-dasharray="6 4"' * shape.dashed
+        return f'<path d="{path}" fill="{shape.fill or "none"}"{stroke}{dashes}/>' if path else ""
+    anchor = ("start", "middle", "end")[round(2 * shape.side)]
+    place = f"translate({shape.x:.1f} {shape.y:.1f})" + " rotate(-90)" * shape.upright
+    attributes = (
+        f'transform="{place}" y="{0.35 * FONT_PX:.1f}" text-anchor="{anchor}" fill="{shape.colour}"'
+    )
+    return f"<text {attributes}>{xml_safe(escape(shape.text))}</text>"
+
+
+def svg(chart: Chart, theme: Theme) -> str:
+    drawing = Drawing(chart, theme)
+    size = f'width="{WIDTH_PX}" height="{drawing.height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH_PX} {drawing.height}" '
+        f'font-family="sans-serif" font-size="{FONT_PX}" stroke-linejoin="round">'
+        f'<rect {size} fill="{theme.colour("paper")}"/>{"".join(map(_element, drawing))}</svg>'
+    )
+
+
+def data_address(chart: Chart, theme: Theme) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg(chart, theme).encode()).decode()}"
+
+
+def picture(chart: Chart, theme: Theme) -> str:
+    """The chart as a self-contained <img>."""
+    alt = escape(plain(chart.caption))
+    return f'<img src="{data_address(chart, theme)}" alt="{alt}" style="max-width: 100%"/>'

@@ -1,0 +1,48 @@
+"""A chart in TikZ."""
+
+from collections.abc import Callable, Iterator
+
+from ..working.chart import Chart
+from .shapes import WIDTH_PX, Drawing, Outline, Words
+from .theme import Theme
+
+#: Points to a pixel, at which two pictures fit across the page.
+SCALE = 0.51
+#: TeX's memory is small, so a long path is drawn in pieces of this many parts.
+PARTS_AT_A_TIME = 40
+
+
+def _colour(colour: str) -> str:
+    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*bytes.fromhex(colour[1:]))
+
+
+def _node(words: Words, text: str) -> str:
+    anchor = ("mid west", "mid", "mid east")[round(2 * words.side)]
+    options = f"anchor={anchor},text={_colour(words.colour)}" + ",rotate=90" * words.upright
+    return rf"\node[{options}] at ({words.x:.1f},{words.y:.1f}) {{{text}}};"
+
+
+def _paths(shape: Outline) -> Iterator[str]:
+    look = [f"line width={SCALE * shape.width:.2f}pt", *["dashed"] * shape.dashed]
+    look += [
+        f"{name}={_colour(c)}" for name, c in (("draw", shape.stroke), ("fill", shape.fill)) if c
+    ]
+    close = "--cycle" * bool(shape.fill)
+    paths = [
+        "--".join(f"({x:g},{y:g})" for x, y in part.round(1).tolist()) + close
+        for part in shape.parts
+    ]
+    for start in range(0, len(paths), PARTS_AT_A_TIME):
+        yield rf"\path[{','.join(look)}] " + "\n".join(paths[start : start + PARTS_AT_A_TIME]) + ";"
+
+
+def tikz(chart: Chart, theme: Theme, escape: Callable[[str], str]) -> str:
+    drawing = Drawing(chart, theme)
+    options = rf"x={SCALE}pt,y=-{SCALE}pt,line join=round,inner sep=0,font=\scriptsize"
+    lines = [
+        rf"\begin{{tikzpicture}}[{options}]",
+        rf"\useasboundingbox (0,0) rectangle ({WIDTH_PX},{drawing.height});",
+    ]
+    for shape in drawing:
+        lines += _paths(shape) if isinstance(shape, Outline) else [_node(shape, escape(shape.text))]
+    return "\n".join([*lines, r"\end{tikzpicture}"])

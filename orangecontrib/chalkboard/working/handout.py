@@ -1,0 +1,70 @@
+"""What goes on paper: sections of blocks, with nothing to click."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+
+from .blanks import gaps, hide
+from .chart import Chart
+from .inline import Inline
+from .steps import Block, Colour, Grid, Step, Text, Working
+
+
+@dataclass(frozen=True)
+class Section:
+    """One idea, which a page break does not part if it can help it."""
+
+    title: Inline
+    blocks: tuple[Block, ...]
+    colours: tuple[Colour, ...] = ()
+    #: 1 starts a new page, 2 is a step or a problem, and 3 a part of one.
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Handout:
+    """Its sections may be made as they are read, and so be read only once."""
+
+    title: str
+    sections: Iterable[Section]
+    #: Whether the title is printed. Sheets that are handed out one by one each have their own.
+    headed: bool = True
+
+    @property
+    def heading(self) -> str:
+        return self.title * self.headed
+
+
+def on_paper(step: Step) -> tuple[Block, ...]:
+    """Without the hints, and without the pictures that hiding has left unfinished."""
+    return tuple(
+        block
+        for block in step.blocks
+        if not (isinstance(block, Text) and block.tone == "hint")
+        and not (isinstance(block, Chart) and block.unfinished)
+    )
+
+
+def runs_of(blocks: Iterable[Block]) -> list[list[Block]]:
+    """Those that may stand side by side: up to four grids, or two pictures."""
+    runs: list[list[Block]] = []
+    for block in blocks:
+        most = 4 if isinstance(block, Grid) else 2 if isinstance(block, Chart) else 1
+        if not (runs and type(runs[-1][0]) is type(block) and len(runs[-1]) < most):
+            runs.append([])
+        runs[-1].append(block)
+    return runs
+
+
+def sections_of(
+    working: Working, steps: Iterable[int], revealed: Container[str] | None = None
+) -> Iterator[Section]:
+    """Given `revealed`, the other answers are gaps, numbered in the order in which they come."""
+    labels: dict[str, str] = {}
+    for index in steps:
+        step = working.step(index)
+        if revealed is not None:
+            for key in gaps(hide(step, revealed)):
+                labels.setdefault(key, str(len(labels) + 1))
+            step = hide(step, revealed, labels)
+        place = f"Step {index % len(working) + 1:,} of {len(working):,}: "
+        yield Section((place, step.title), on_paper(step), working.colours)

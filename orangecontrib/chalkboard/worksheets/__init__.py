@@ -1,0 +1,153 @@
+"""Homework: seeded problems, as student sheets, worked keys and Moodle questions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from os import PathLike
+
+from Orange.data import Table
+
+from .. import saving
+from ..learners.checks import Refusal, check_choice, check_whole, target_problem
+from ..methods.threads import Progress, no_progress
+from ..render import document
+from ..working.blanks import hide
+from ..working.handout import Handout, Section, on_paper
+from ..working.inline import Name
+from ..working.steps import Block, Text
+from .moodle import DIGITS, moodle
+from .problem import Dice, Problem, Unfit
+from .tables import MadeUp, Sampled
+from .topics import TOPICS
+
+DIFFICULTIES = ("easy", "medium", "hard")
+FORMATS = {**saving.FORMATS, ".xml": "Moodle XML"}
+MAX_VARIANTS = 1_000
+#: How often rows are drawn from the teacher's table before a table is made up instead.
+SAMPLES = 120
+
+
+class Worksheet:
+    """A problem on each of the `topics`, in so many `variants`. With `data`, they sample its rows.
+
+    A problem depends only on the seed, the difficulty, its topic, its variant and the data.
+    """
+
+    def __init__(
+        self,
+        topics: Sequence[str] | None = None,
+        difficulty: str = "medium",
+        seed: int = 1,
+        variants: int = 1,
+        data: Table | None = None,
+        title: str = "Homework",
+    ) -> None:
+        self.topics = tuple(
+            dict.fromkeys(
+                [topics] if isinstance(topics, str) else TOPICS if topics is None else topics
+            )
+        )
+        if not self.topics:
+            raise Refusal("Choose at least one topic.")
+        for topic in self.topics:
+            check_choice("A topic", topic, TOPICS)
+        check_choice("difficulty", difficulty, DIFFICULTIES)
+        check_whole("seed", seed, 0, 10**9)
+        check_whole("variants", variants, 1, MAX_VARIANTS)
+        if data is not None and not isinstance(data, Table):
+            raise Refusal("data must be an Orange table. from_pandas makes one from a DataFrame.")
+        if data is not None and (problem := target_problem(data.domain, True)):
+            raise Refusal(problem)
+        self.difficulty, self.seed, self.variants, self.title = (
+            difficulty,
+            int(seed),
+            variants,
+            title,
+        )
+        self._sampled = None if data is None else Sampled(data)
+
+    def problem(self, topic: str, variant: int = 1) -> Problem:
+        """Its `answers` are the key. It is not `sampled` if the data gave no fit problem."""
+        check_choice("topic", topic, TOPICS)
+        (title, make), level = TOPICS[topic], DIFFICULTIES.index(self.difficulty)
+        name = f"{self.seed}/{level}/{topic}/{variant}"
+        tries = 0 if self._sampled is None else SAMPLES
+        sampling, making = Dice(f"{name}/sampled"), Dice(name)
+        while True:
+            tries -= 1
+            source, dice = (
+                (self._sampled, sampling) if tries >= 0 and self._sampled else (MadeUp(), making)
+            )
+            try:
+                return replace(make(dice, level, source), title=title, sampled=tries >= 0)
+            except Unfit:
+                continue
+            except Refusal:  # such as rows that no line parts
+                if tries < 0:
+                    raise
+
+    def _problems(
+        self, places: list[tuple[int, str]], progress: Progress
+    ) -> Iterator[tuple[int, Problem]]:
+        for done, (variant, topic) in enumerate(places):
+            progress(done / len(places))
+            yield variant, self.problem(topic, variant)
+
+    def _sections(self, key: bool, progress: Progress) -> Iterator[Section]:
+        places = [
+            (variant, topic) for variant in range(1, self.variants + 1) for topic in self.topics
+        ]
+        for done, (variant, problem) in enumerate(self._problems(places, progress)):
+            place = done % len(self.topics) + 1
+            if place == 1:
+                # The seed is all that it takes to make the key, so it is not on the sheet.
+                notes = (
+                    [f"Seed {self.seed}, {self.difficulty}."]
+                    if key
+                    else [f"Name: {'_' * 40}", DIGITS]
+                )
+                title = (
+                    Name(self.title, 200),
+                    f", variant {variant}" * (self.variants > 1),
+                    ": the key" * key,
+                )
+                yield Section(title, tuple(map(Text, notes)), level=1)
+            blocks: tuple[Block, ...] = (*problem.given, *problem.questions())
+            if not key:
+                labels = {ask.key: f"{place}{chr(97 + i)}" for i, ask in enumerate(problem.asks)}
+                blocks = hide(blocks, (), labels)
+            yield Section(f"{place}. {problem.title}", blocks, problem.colours)
+            if key:
+                yield from (
+                    Section(step.title, on_paper(step), problem.colours, 3)
+                    for step in problem.solution
+                )
+
+    def _handout(self, key: bool, progress: Progress = no_progress) -> Handout:
+        return Handout(self.title + ": the key" * key, self._sections(key, progress), headed=False)
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        key: bool = False,
+        progress_callback: Progress | None = None,
+    ) -> None:
+        """The sheets, or with `key` the worked keys, as .pdf, .html, .md or .tex.
+
+        A name that ends in .xml gets Moodle's questions, which always hold the answers.
+        """
+        progress = progress_callback or no_progress
+
+        def contents(suffix: str) -> bytes:
+            if suffix != ".xml":
+                return saving.contents(self._handout(key, progress), suffix)
+            places = [
+                (variant, topic) for topic in self.topics for variant in range(1, self.variants + 1)
+            ]
+            return moodle(self.title, self._problems(places, progress))
+
+        saving.save(path, contents, FORMATS)
+
+    def _repr_html_(self) -> str:
+        first = Worksheet(self.topics, self.difficulty, self.seed, title=self.title)
+        first._sampled = self._sampled
+        return document.fragment(first._handout(False))

@@ -1,0 +1,71 @@
+"""Practice: which problem comes next, and how each topic is going."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from ..lessons.bars import Bar, bar_chart
+from ..working.handout import on_paper
+from ..working.inline import Command, Link, Spoiler, listed, say
+from ..working.steps import Block, Page, Text, Working
+from . import Worksheet
+from .checks import CHECKS, knowledge_check
+from .problem import Dice, Problem
+from .topics import TOPICS
+
+#: For each topic, how many answers were right at the first try, and how many were given.
+Scores = Mapping[str, Sequence[int]]
+#: Every so many problems, one is a knowledge check.
+CHECK_EVERY = 4
+SECURE = 0.75
+
+
+def next_topic(topics: Sequence[str], scores: Scores, last: str | None) -> str:
+    """An untried topic if there is one, and else the weakest, but not the same twice running."""
+
+    def standing(topic: str) -> tuple[bool, float, int]:
+        right, asked = scores.get(topic, (0, 0))
+        return topic == last, (right + 0.5) / (asked + 1) * bool(asked), asked
+
+    return min(topics, key=standing)
+
+
+def practice_problem(sheets: Worksheet, topic: str, turn: int) -> tuple[str, Problem]:
+    """With the topic that it counts towards. None of these is on anybody's homework."""
+    checks = [i for i, check in enumerate(CHECKS) if check[0] in sheets.topics]
+    if checks and turn % CHECK_EVERY == CHECK_EVERY - 1:
+        index = checks[turn // CHECK_EVERY % len(checks)]
+        return CHECKS[index][0], knowledge_check(index, Dice(f"{sheets.seed}/{turn}"))
+    return topic, sheets.problem(topic, -1 - turn)
+
+
+def progress(topics: Sequence[str], scores: Scores) -> Iterator[Block]:
+    tried = {TOPICS[topic][0]: scores[topic] for topic in topics if topic in scores}
+    weak = [title for title, (right, asked) in tried.items() if right < SECURE * asked]
+    yield Text("An answer counts if it is right at the first try.")
+    if weak:
+        yield Text(say("**These need work:** {}.", listed(weak, len(TOPICS))), "warning")
+    elif tried:
+        yield Text("Everything that you have tried is going well.", "result")
+    if untried := [TOPICS[topic][0] for topic in topics if topic not in scores]:
+        yield Text(say("Not tried yet: {}.", listed(untried, len(TOPICS))))
+    yield Text(Link("Next problem", Command("next"), True))
+    bars = [
+        (title, [Bar(right / asked, f"{right} of {asked}", "bad" if title in weak else "good")])
+        for title, (right, asked) in tried.items()
+    ]
+    if bars:
+        yield bar_chart("Right at the first try", bars, 1)
+
+
+def working_of(problem: Problem, last: Page | None = None) -> Working:
+    """The problem, and then its solution, which shows no answer that is still to be found."""
+    keys = tuple(ask.key for ask in problem.asks)
+    done: list[Block] = [Text(Spoiler(keys, Link("Next problem", Command("next"), True)))] * bool(
+        last
+    )
+    pages = [Page("problem", problem.title, lambda: (*problem.given, *problem.questions(), *done))]
+    pages += [
+        Page(f"solution {i}", ("Solution · ", step.title), partial(on_paper, step))
+        for i, step in enumerate(problem.solution)
+    ]
+    return Working(problem.title, [*pages, *([last] if last else [])], problem.colours)

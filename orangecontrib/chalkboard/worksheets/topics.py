@@ -1,0 +1,329 @@
+"""A problem on each topic. These choose the numbers and the questions; the lessons do the sums."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from Orange.data import Table
+
+from ..explanation import lesson_for
+from ..learners.base import ChalkboardLearner, ChalkboardModel
+from ..learners.ensembles import BoostingLearner
+from ..learners.id3 import TreeLearner
+from ..learners.margins import MarginLearner
+from ..learners.naive_bayes import NaiveBayesLearner
+from ..learners.neighbours import NeighborsLearner
+from ..learners.thresholds import ThresholdLearner
+from ..lessons import bayes_rule
+from ..lessons.base import Question, View
+from ..lessons.bayes_rule.story import Story
+from ..lessons.ensembles.tree_picture import question_at
+from ..lessons.neighbours.scene import NeighbourView
+from ..lessons.plane import Plane
+from ..lessons.sheet import Sheet
+from ..lessons.thresholds import ThresholdView
+from ..methods.thresholds import Sweep
+from ..working.blanks import gaps, hide
+from ..working.inline import Inline, listed, say
+from ..working.numbers import number
+from ..working.steps import Block, Formula, Step, Text, Working
+from .problem import Dice, Problem, require
+from .tables import MadeUp, Sampled
+
+EVENTS = (
+    ("late", "rain"),
+    ("purchase", "coupon"),
+    ("fault", "alarm"),
+    ("spam", "link"),
+    ("fraud", "alert"),
+    ("allergy", "sneezing"),
+)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A table's last row is the question, and the others are learnt from."""
+
+    model: ChalkboardModel
+    table: Table
+    query: Table
+
+    @classmethod
+    def of(cls, learner: ChalkboardLearner, rows: Table) -> "Fitted":
+        table = rows[np.arange(len(rows) - 1)]
+        require(
+            not rows.domain.has_discrete_class
+            or np.bincount(table.Y.astype(int), minlength=2).min() >= 3
+        )
+        query = Table.from_numpy(rows.domain, rows.X[-1:].copy(), np.full(1, np.nan))
+        return cls(learner(table), table, query)
+
+    @property
+    def question(self) -> Question:
+        return Question(self.query.X[0])
+
+    def lesson(self, view: View | None = None) -> tuple[Sheet, Working]:
+        lesson = lesson_for(self.model, self.table)
+        return lesson.sheet, lesson.working(view or View(self.question))
+
+    def clues(self, sheet: Sheet) -> Inline:
+        return listed(sheet.clue(j, value, 30) for j, value in enumerate(self.query.X[0]))
+
+    def plane(self, sheet: Sheet) -> Block:
+        plane = Plane(sheet, 0, 1, self.query.X[0])
+        plane.to_scale((1, 1))
+        plane.x_axis, plane.y_axis = (
+            replace(axis, column=None) for axis in (plane.x_axis, plane.y_axis)
+        )
+        return plane.chart("The rows", *plane.points())
+
+    def problem(
+        self,
+        given: list[Block],
+        working: Working,
+        steps: list[str],
+        keys: list[str],
+        asks_row: bool = True,
+    ) -> Problem:
+        names = (
+            getattr(self.table.domain.class_var, "values", ())
+            if asks_row
+            else [v.name for v in self.table.domain.attributes]
+        )
+        query = self.query if asks_row else None
+        return Problem.of(
+            given, working, steps, keys, table=self.table, query=query, choices=tuple(names)
+        )
+
+
+def conditional(dice: Dice, level: int, source: MadeUp) -> Problem:
+    table, given = None, list[Block]()
+    if isinstance(source, Sampled):
+        table = source.categories(dice, 10 + 2 * level, 1)[:-1]
+        a, b = (table.domain.class_var, 1), (table.domain[0], int(table.X[0, 0]))
+        story = Story.from_table(
+            table, a, b, (f"{a[0].name} = {a[0].values[1]}", f"{b[0].name} = {b[0].values[b[1]]}")
+        )
+    elif level:
+        prior = dice.between(1, 4) / 10 if level == 1 else dice.between(1, 9) / 100
+        numbers = prior, dice.between(12, 19) / 20, dice.between(1, 6) / 20
+        story = Story.given("likelihoods", numbers, dice.one(EVENTS))
+    else:
+        both, a_only, b_only = dice.between(1, 6), dice.between(1, 6), dice.between(1, 6)
+        story = Story.given(
+            "overlap", ((both + a_only) / 20, (both + b_only) / 20, both / 20), dice.one(EVENTS)
+        )
+    events = story.events
+    require(
+        0 < events.both < min(events.a, events.b)
+        and events.a != events.b
+        and not events.independent
+    )
+    working = bayes_rule.working(story)
+    if table is None:
+        given += [
+            Text(say("There are two events, {} and {}.", story.said_a, story.said_b)),
+            *_formulas(working.step(0)),
+        ]
+    else:
+        given += [
+            Text("One of these rows is picked at random."),
+            Sheet(NaiveBayesLearner()(table), table).excerpt(),
+        ]
+    if story.way == "likelihoods":
+        return Problem.of(
+            given, working, ["evidence", "posterior"], ["way with", "evidence", "a given b"]
+        )
+    return Problem.of(given, working, ["divide", "flip"], ["a given b", "b given a"], table=table)
+
+
+def _formulas(step: Step) -> list[Block]:
+    """Those that hold no answer."""
+    lines = (replace(step, blocks=(block,)) for block in step.blocks if isinstance(block, Formula))
+    return [line.blocks[0] for line in lines if not gaps(hide(line))]
+
+
+def naive_bayes(dice: Dice, level: int, source: MadeUp) -> Problem:
+    alpha = level // 2
+    fitted = Fitted.of(
+        NaiveBayesLearner(alpha), source.categories(dice, 8 + 2 * level, 2 + (level > 0))
+    )
+    share, counts = fitted.model(fitted.query, 1)[0, 1], fitted.model.record.class_counts
+    require(0.04 < abs(share - 0.5) < 0.45 and counts[0] != counts[1])
+    require(not fitted.model.record.factors(fitted.query.X).zero.any())
+    require(
+        all(
+            len(set(column)) == len(var.values)
+            for column, var in zip(fitted.table.X.T, fitted.table.domain.attributes, strict=True)
+        )
+    )
+    sheet, working = fitted.lesson()
+    story = say(
+        "Use naïve Bayes to predict {} for a new case X with {}. {} A class's score is its prior "
+        "times its likelihoods.",
+        sheet.target_name,
+        fitted.clues(sheet),
+        "Smooth the likelihoods with α = 1, but not the priors." if alpha else "Do not smooth.",
+    )
+    keys = ["prior:1", "likelihood:0:1", "product:0", "product:1", "posterior:1", "decision"]
+    steps = ["priors", "likelihoods", "products", "normalise", "decision"]
+    return fitted.problem([Text(story), sheet.excerpt()], working, steps, keys)
+
+
+def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
+    fitted = Fitted.of(ThresholdLearner(), source.numbers(dice, 8 + 3 * level, 1))
+    x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
+    sweep = Sweep.of(x, y, np.ones(len(y)), 2)
+    losses, cuts = sweep.losses(np.ones(2)), sweep.thresholds
+    require(len(cuts) > 2 and 0 < losses.min() < np.sort(losses)[1])
+    tried = dice.one(cuts[losses > losses.min()].tolist())
+    for cut in (tried, fitted.model.threshold):
+        lead = np.diff(sweep.branches(cut)[:, :2], axis=0)
+        require(lead.prod() < 0)  # each side has a majority of its own
+    sheet, working = fitted.lesson(ThresholdView(fitted.question, tried=tried))
+    story = say(
+        "A threshold on {} cuts these rows in two, and each side is given its majority {}. First "
+        "use the threshold {}. Then try every midpoint between neighbouring values.",
+        sheet.feature(0, 30),
+        sheet.target_name,
+        number(tried),
+    )
+    keys = ["tried mistakes", "tried error", "best threshold", "best error"]
+    problem = fitted.problem(
+        [Text(story), sheet.excerpt()], working, ["try", "search"], keys, False
+    )
+    when: tuple[Inline, ...] = (say(" at {}", number(tried)),) * 2 + ("", " at the best threshold")
+    asks = (
+        replace(ask, question=(ask.question, more))
+        for ask, more in zip(problem.asks, when, strict=True)
+    )
+    return replace(problem, asks=tuple(asks))
+
+
+def neighbours(dice: Dice, level: int, source: MadeUp) -> Problem:
+    k, metric = (
+        (3, 5, 3)[level],
+        dice.one(("euclidean", "manhattan")) if level == 1 else "euclidean",
+    )
+    learner = NeighborsLearner(k, metric, False, "distance" if level == 2 else "uniform")
+    fitted = Fitted.of(learner, source.numbers(dice, 7 + level, 2))
+    far = fitted.model.record.space.distances(fitted.table.X, fitted.query.X)
+    order, share = np.argsort(far, kind="stable"), fitted.model(fitted.query, 1)[0, 1]
+    require(
+        far[order[0]] > 0
+        and far[order[k]] > 1.001 * far[order[k - 1]]
+        and 0.03 < abs(share - 0.5) < 0.49
+    )
+    require(len(np.unique(fitted.table.X, axis=0)) == len(far))
+    aslant = np.flatnonzero((fitted.table.X != fitted.query.X).all(axis=1)).tolist()
+    sheet, working = fitted.lesson(NeighbourView(fitted.question, compared=dice.some(aslant, 1)[0]))
+    story = say(
+        "Let the {} nearest rows predict {} for a new case with {}. Use {} distance on the numbers "
+        "as they are. {}",
+        str(k),
+        sheet.target_name,
+        fitted.clues(sheet),
+        metric.capitalize(),
+        "A neighbour's vote is 1/distance." if level == 2 else "Every neighbour has one vote.",
+    )
+    given: list[Block] = [Text(story), sheet.excerpt(), fitted.plane(sheet)]
+    keys = ["distance", "votes:0", "posterior:1", "decision"]
+    return fitted.problem(given, working, ["distance", "nearest", "tally", "decision"], keys)
+
+
+def entropy(dice: Dice, level: int, source: MadeUp) -> Problem:
+    fitted = Fitted.of(
+        TreeLearner(max_depth=1), source.categories(dice, 8 + 3 * level, 2 + level // 2)
+    )
+    gains = np.sort([0, *fitted.model.split_scores().values()])
+    require(
+        np.diff(gains).min() > 0.02
+        and gains[-1] < 0.8
+        and 2 * fitted.table.Y.sum() != len(fitted.table)
+    )
+    sheet, working = fitted.lesson()
+    story = say(
+        "ID3 is to predict Y = {}. Find its first split, by information gain in bits.",
+        sheet.target_name,
+    )
+    features = range(len(sheet.features))
+    keys = ["impurity:0", "after:0:0", *(f"gain:0:{j}" for j in features), "winner:0"]
+    steps = ["rows:1", *(f"gain {j}:1" for j in features), "winner:1"]
+    return fitted.problem([Text(story), sheet.excerpt()], working, steps, keys, False)
+
+
+def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
+    fitted = Fitted.of(
+        MarginLearner(C=1e4, scale=False), source.parted(dice, 6 + 2 * (level > 0), level > 0)
+    )
+    street, f = fitted.model.record.streets[0], fitted.model.decision_function(fitted.query)[0]
+    require(not street.slacks.any() and np.abs(street.w).min() > 1e-3 * street.norm > 0)
+    require(
+        0.15 < abs(f) < 6
+        and abs(abs(f) - 1) > 0.01
+        and not (fitted.table.X == fitted.query.X).all(axis=1).any()
+    )
+    sheet, working = fitted.lesson()
+    story = say(
+        "The widest street between these classes has the score f below, which is +1 on the edge "
+        "for {} and −1 on the edge for {}. A new case has {}.",
+        sheet.klass(1),
+        sheet.klass(0),
+        fitted.clues(sheet),
+    )
+    line = _formulas(working.step(working.index("widest") or 0))
+    keys = ["norm", "width", "f", *["distance"] * (level > 1), "decision"]
+    return fitted.problem(
+        [Text(story), *line, sheet.excerpt(), fitted.plane(sheet)],
+        working,
+        ["widest", "new point"],
+        keys,
+    )
+
+
+def boosting(dice: Dice, level: int, source: MadeUp) -> Problem:
+    rounds, rate = 1 + level // 2, dice.one(((0.5,), (0.1, 0.2), (0.5,))[level])
+    fitted = Fitted.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 4 + (level > 0)))
+    trees = [fitted.model.record.trees[k] for k in range(rounds)]
+    require(
+        all(len(tree.feature) == 3 for tree in trees)
+        and len({tree.threshold[0] for tree in trees}) == rounds
+    )
+    sheet, working = fitted.lesson()
+    tests = [
+        say(" Tree {} asks “{}?”.", str(k + 1), question_at(sheet, tree, 0))
+        for k, tree in enumerate(trees)
+    ]
+    story = say(
+        "Gradient boosting predicts {}, starting from the mean, with learning rate {}.{} Yes leads "
+        "to leaf 1, and no to leaf 2. A leaf's value is its rows' mean residual.{}",
+        sheet.target_name,
+        number(rate),
+        tuple(tests),
+        " Work through round 1, and answer for round 2." * (rounds > 1),
+    )
+    row, last = dice.between(0, len(sheet) - 1), rounds - 1
+    leaves = (f"leaf:{last}:{leaf}" for leaf in trees[last].children[0, ::-1])
+    keys = ["start", f"residual:{last}:{row}", *leaves, f"new:{last}:{row}"]
+    steps = [
+        "start",
+        *(f"{step}:{k + 1}" for k in range(rounds) for step in ("residuals", "tree", "update")),
+    ]
+    problem = fitted.problem([Text(story), sheet.excerpt()], working, steps, keys, False)
+    sizes = [abs(float(ask.answer)) for ask in problem.asks]
+    require(
+        min(sizes) > 1e-6 * max(sizes) and len({round(size, 9) for size in sizes}) == len(sizes)
+    )
+    return problem
+
+
+#: Each topic's title, and what makes a problem on it at a level from 0 to 2.
+TOPICS: dict[str, tuple[str, Callable[[Dice, int, MadeUp], Problem]]] = {
+    "conditional": ("Conditional probability", conditional),
+    "naive_bayes": ("Naïve Bayes", naive_bayes),
+    "thresholds": ("Thresholds", thresholds),
+    "knn": ("Nearest neighbours", neighbours),
+    "entropy": ("Entropy and gain", entropy),
+    "margins": ("Margins", margins),
+    "boosting": ("Boosting rounds", boosting),
+}

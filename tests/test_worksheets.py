@@ -1,0 +1,292 @@
+"""Every key against a calculation from the sheet's own words, and no answer on any sheet."""
+
+import base64
+import html
+import math
+import re
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from Orange.data import Table
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.learners.checks import Refusal
+from orangecontrib.chalkboard.working.blanks import Verdict, check, slip, walk
+from orangecontrib.chalkboard.working.inline import Blank, plain
+from orangecontrib.chalkboard.working.steps import Grid, Step
+from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
+from tests.reading import text_of
+from tests.tables import from_rows
+
+NUMBER = r"(-?\d+(?:\.\d+)?)"
+
+
+def sheet_text(problem):
+    return text_of(Step("", "", (*problem.given,))).replace("−", "-")
+
+
+def printed_rows(problem):
+    grid = next(block for block in problem.given if isinstance(block, Grid))
+    return [[plain(cell).replace("−", "-") for cell in row[1:]] for row in grid.rows]
+
+
+def new_case(text):
+    return re.findall(
+        r"= (\w+(?:\.\d+)?)", re.search(r"(?:with|has) (\w+ = .*?)\.(?: |\n)", text)[1]
+    )
+
+
+def conditional(text, _problem):
+    first, second, third = map(Fraction, re.findall(rf"\) = {NUMBER}", text))
+    if "| not" not in text:
+        return [third / second, third / first]
+    evidence = first * second + (1 - first) * third
+    return [first * second, evidence, first * second / evidence]
+
+
+def naive_bayes(text, problem):
+    rows, query, alpha = printed_rows(problem), new_case(text), int("α = 1" in text)
+
+    def likelihood(j, klass):
+        own = [row[j] for row in rows if row[-1] == klass]
+        return Fraction(
+            own.count(query[j]) + alpha, len(own) + alpha * len({row[j] for row in rows})
+        )
+
+    priors = [Fraction(sum(row[-1] == klass for row in rows), len(rows)) for klass in ("No", "Yes")]
+    no, yes = (
+        p * math.prod(likelihood(j, k) for j in range(len(query)))
+        for p, k in zip(priors, ("No", "Yes"), strict=True)
+    )
+    assert 0 < no != yes > 0
+    return [priors[1], likelihood(0, "Yes"), no, yes, yes / (no + yes), "Yes" if yes > no else "No"]
+
+
+def thresholds(text, problem):
+    rows, tried = (
+        [(float(x), y) for x, y in printed_rows(problem)],
+        float(re.search(rf"threshold {NUMBER}", text)[1]),
+    )
+
+    def wrong(t):
+        sides = (Counter(y for x, y in rows if (x < t) == side) for side in (True, False))
+        return len(rows) - sum(max(side.values()) for side in sides)
+
+    values = sorted({x for x, _ in rows})
+    best, second, *_ = sorted(((a + b) / 2 for a, b in pairwise(values)), key=wrong)
+    assert 0 < wrong(best) < wrong(second)
+    return [wrong(tried), wrong(tried) / len(rows), best, wrong(best) / len(rows)]
+
+
+def knn(text, problem):
+    rows, query, k = (
+        printed_rows(problem),
+        [*map(float, new_case(text))],
+        int(re.search(r"Let the (\d)", text)[1]),
+    )
+    power = 1 if "Manhattan" in text else 2
+    far = [
+        sum(abs(float(a) - b) ** power for a, b in zip(row, query, strict=False)) ** (1 / power)
+        for row in rows
+    ]
+    order, votes = sorted(range(len(rows)), key=far.__getitem__), Counter()
+    assert far[order[k - 1]] < far[order[k]]
+    for i in order[:k]:
+        votes[rows[i][-1]] += 1 / far[i] if "1/distance" in text else 1
+    first, second = problem.choices
+    assert 0 < votes[first] != votes[second] > 0
+    asked = int(plain(problem.asks[0].question).split()[-1]) - 1
+    return [far[asked], votes[first], votes[second] / votes.total(), votes.most_common()[0][0]]
+
+
+def entropy(_text, problem):
+    def bits(rows):
+        return -sum(
+            n / len(rows) * math.log2(n / len(rows))
+            for n in Counter(row[-1] for row in rows).values()
+        )
+
+    rows = printed_rows(problem)
+    after = [
+        sum(
+            len(part) * bits(part)
+            for v in {r[j] for r in rows}
+            for part in [[r for r in rows if r[j] == v]]
+        )
+        / len(rows)
+        for j in range(len(rows[0]) - 1)
+    ]
+    assert np.diff(sorted([*after, bits(rows)])).min() > 0.01
+    return [
+        bits(rows),
+        after[0],
+        *(bits(rows) - h for h in after),
+        problem.choices[np.argmin(after)],
+    ]
+
+
+def margins(text, problem):
+    *w, b = map(float, re.findall(NUMBER, re.search(r"\nf = [-(\d].*", text)[0]))
+    rows, query = printed_rows(problem), [*map(float, new_case(text))]
+    x, signs = (
+        np.array([row[:2] for row in rows], dtype=float),
+        [2 * problem.choices.index(row[2]) - 1 for row in rows],
+    )
+    norm, f = math.hypot(*w), np.dot(w, query) + b
+    assert min((x @ w + b) * signs) == pytest.approx(1)
+    gaps = np.linalg.norm(x[np.array(signs) > 0][:, None] - x[np.array(signs) < 0], axis=2)
+    assert gaps.min() == pytest.approx(2 / norm)  # so no street can be wider
+    return [
+        norm,
+        2 / norm,
+        f,
+        *[abs(f) / norm] * (len(problem.asks) > 4),
+        problem.choices[int(f > 0)],
+    ]
+
+
+def boosting(text, problem):
+    x, y = np.array(printed_rows(problem), dtype=float).T
+    rate, guess = float(re.search(rf"rate {NUMBER}", text)[1]), np.full(len(y), y.mean())
+    row = int(plain(problem.asks[1].question).split()[-1]) - 1
+    for threshold in map(float, re.findall(rf"< {NUMBER}\?", text)):
+        residuals = y - guess
+        leaves = residuals[x < threshold].mean(), residuals[x >= threshold].mean()
+        guess = guess + rate * np.where(x < threshold, *leaves)
+    return [y.mean(), residuals[row], *leaves, guess[row]]
+
+
+@cache
+def problems(topic):
+    return [cb.Worksheet(topic, DIFFICULTIES[seed % 3], seed).problem(topic) for seed in range(200)]
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_key_is_what_the_sheet_leads_to_and_is_not_on_it(topic, tmp_path):
+    for seed, problem in enumerate(problems(topic)):
+        text = sheet_text(problem)
+        expected = [
+            a if isinstance(a, str) else pytest.approx(float(a))
+            for a in globals()[topic](text, problem)
+        ]
+        assert list(problem.answers.values()) == expected, seed
+        assert "≈" not in text
+        assert not any(isinstance(node, Blank) for node in walk(problem.given))
+        suffix = (".html", ".md", ".tex")[seed // 3 % 3]
+        cb.Worksheet(topic, DIFFICULTIES[seed % 3], seed).save(tmp_path / f"sheet{suffix}")
+        source = (
+            (tmp_path / f"sheet{suffix}").read_text(encoding="utf-8").split(r"\begin{document}")[-1]
+        )
+        for picture in re.findall(r"base64,([\w+/=]+)", source):
+            words = " ".join(ElementTree.fromstring(base64.b64decode(picture)).itertext())
+            source = source.replace(picture, words)
+        source = re.sub(
+            r"(?s)<style>.*?</style>|<[^>]*>|\\(path|node|useas|begin\{tikz).*?[;{]|space\{.*?\}",
+            " ",
+            source,
+        )
+        printed = {float(n) for n in re.findall(r"\d+\.?\d*", source)}
+        for answer in problem.answers.values():
+            if not isinstance(answer, str) and (round(answer, 9) % 1 or abs(answer) > 20):
+                assert not printed & {round(abs(answer), 9), float(f"{abs(answer):.4g}")}, seed
+    assert len({sheet_text(problem) for problem in problems(topic)}) > 150
+
+
+SLIPS = {
+    "naive_bayes": [
+        "all the rows",
+        "condition flipped",
+        "prior is left out",
+        "Normalise",
+        "each of the clue's",
+    ],
+    "conditional": ["condition flipped"],
+    "entropy": ["uses ln", "Weight each"],
+    "knn": ["square root"],
+    "margins": ["1/‖w‖"],
+    "boosting": ["sign is the wrong way", "learning rate is left out"],
+}
+
+
+@pytest.mark.parametrize("topic", SLIPS)
+def test_right_answers_pass_and_each_slip_is_named(topic):
+    told = set()
+    for ask in (ask for problem in problems(topic)[:30] for ask in problem.asks):
+        assert (
+            check(ask, ask.answer if isinstance(ask.answer, str) else f"{ask.answer:.3g}")
+            is Verdict.RIGHT
+        )
+        for value, _ in ask.slips:
+            if check(ask, f"{value:.4g}") is Verdict.SLIP:
+                told.add(slip(ask, f"{value:.4g}"))
+    assert all(any(story in said for said in told) for story in SLIPS[topic])
+
+
+def test_a_seed_gives_these_problems_everywhere():
+    sheets = cb.Worksheet(seed=2417, variants=5)
+    last = [list(sheets.problem(topic, 5).answers.values())[1] for topic in TOPICS]
+    assert last == pytest.approx([0.34, 0.75, 4 / 11, 2, 0.6917855, 20**0.5, 9])
+
+
+def test_the_teachers_table_is_sampled_where_it_suits():
+    heart = Table("heart_disease")
+    sheets = cb.Worksheet(data=heart)
+    assert [topic for topic in TOPICS if not sheets.problem(topic).sampled] == ["boosting"]
+    table = sheets.problem("entropy").table
+    source = heart.transform(table.domain)
+    assert {tuple(row) for row in np.column_stack([table.X, table.Y])} <= {
+        tuple(row) for row in np.column_stack([source.X, source.Y])
+    }
+    assert cb.Worksheet(data=cb.load_dataset("auto-mpg")).problem("boosting").sampled
+
+
+def test_moodle_gets_fields_that_its_grammar_reads_and_names_that_stay_text(tmp_path):
+    rng, names = np.random.default_rng(0), ["{1:NM:=5} <b>", "$$a~b#c}", "\\(y\\) & é"]
+    data = from_rows(
+        names, [[f"v{a}", f"w{b}", ("x}~#", "=<i>")[c]] for a, b, c in rng.integers(0, 2, (60, 3))]
+    )
+    sheets = cb.Worksheet(
+        ["naive_bayes", "entropy", "knn"], "easy", variants=2, data=data, title="A/B"
+    )
+    sheets.save(tmp_path / "bank.xml")
+    quiz = ElementTree.parse(tmp_path / "bank.xml").getroot()
+    assert [q.get("type") for q in quiz] == ["category", "cloze", "cloze"] * 3
+    assert quiz[0].findtext("category/text") == "$course$/top/A//B/Naïve Bayes"
+    for question, topic in ((quiz[1], "naive_bayes"), (quiz[4], "entropy"), (quiz[7], "knn")):
+        text, problem = question.findtext("questiontext/text"), sheets.problem(topic)
+        fields = re.findall(r"\{1:(NUMERICAL|MULTICHOICE):(.*?)\}", text)
+        assert len(fields) == text.count("{") == len(problem.asks)
+        assert not re.search(r"\$\$|\\\(|<i>", text)
+        for (kind, body), answer in zip(fields, problem.answers.values(), strict=True):
+            options = [re.split("(?<!&)#", option)[0] for option in body.split("~")]
+            (right,) = (option[1:] for option in options if option.startswith("="))
+            if kind == "MULTICHOICE":
+                assert (html.unescape(html.unescape(right)), len(options)) == (answer, 2)
+            else:
+                value, within = map(float, right.split(":"))
+                assert abs(float(f"{answer:.3g}") - value) <= within <= 0.02 * abs(answer)
+    assert quiz[7].find("questiontext/file").get("name") in quiz[7].findtext("questiontext/text")
+
+
+def test_a_cancelled_save_keeps_the_earlier_file(tmp_path):
+    def cancel(share):
+        if share:
+            raise KeyboardInterrupt
+
+    (path := tmp_path / "sheets.html").write_text("last week's")
+    with pytest.raises(KeyboardInterrupt):
+        cb.Worksheet(variants=200).save(path, progress_callback=cancel)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["last week's"]
+
+
+@pytest.mark.parametrize(
+    "bad", [{"topics": []}, {"topics": ["svm"]}, {"difficulty": 2}, {"variants": 5000}, {"data": 3}]
+)
+def test_bad_settings_are_refused(bad):
+    with pytest.raises(Refusal):
+        cb.Worksheet(**bad)

@@ -1,0 +1,89 @@
+"""Worksheet, operated as a teacher and as a student would."""
+
+import tempfile
+from pathlib import Path
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.widgets.owworksheet import OWWorksheet
+from orangecontrib.chalkboard.working.blanks import gaps
+from tests.awkward_tables import TABLES
+from tests.widgets import driver
+
+
+class TestWorksheet(driver.Driver):
+    widget_class = OWWorksheet
+
+    def setUp(self):
+        super().setUp()
+        self.settle()
+
+    def answer_all(self):
+        for ask in self.widget.problem.asks:
+            if ask.key in gaps(self.panel.shown):
+                self.type_in(
+                    self.panel.answers.field,
+                    ask.answer if isinstance(ask.answer, str) else f"{ask.answer:.4g}",
+                )
+
+    def test_the_files_are_pythons_and_the_problem_opens_in_its_learner(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.widget.seed_field.setValue(77)
+        self.widget.variants_field.setValue(2)
+        self.choose(self.widget.topic_choice, "Naïve Bayes")
+        for what, name in (("sheets", "a.md"), ("keys", "a.tex"), ("for Moodle", "a.xml")):
+            self.save_as(folder / name, self.widget.save_buttons[what])
+            cb.Worksheet(seed=77, variants=2).save(folder / f"b{name}", what == "keys")
+            self.assertEqual((folder / name).read_bytes(), (folder / f"b{name}").read_bytes())
+        self.assertNotIn("77", (folder / "a.md").read_text(encoding="utf-8").partition("##")[0])
+        share = cb.NaiveBayesLearner()(self.output("table"))(self.output("query"), 1)[0, 1]
+        self.assertAlmostEqual(self.widget.problem.answers["P(Yes\u00a0|\u2060\u00a0X)"], share)
+
+    def test_a_long_save_shows_progress_and_is_cancelled(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "keys.pdf"
+        self.widget.variants_field.setValue(100)
+        saver, sheets = self.widget.saver, self.widget.worksheet()
+        saver.start(path, lambda progress: sheets.save(path, True, progress))
+        self.process_events(lambda: saver.bar.value() > 0, timeout=60_000)
+        saver.cancel_button.click()
+        self.settle()
+        self.assertEqual(list(path.parent.iterdir()), [])
+        self.assertIn("Cancelled", saver.outcome.text())
+
+    def test_practice_names_slips_keeps_score_and_returns_to_the_weak_topic(self):
+        self.open()
+        self.choose(self.widget.mode_choice, "Practise")
+        self.type_in(self.panel.answers.field, "987")
+        self.panel.answers.reveal_button.click()
+        self.type_in(self.panel.answers.field, f"{self.widget.problem.asks[1].slips[0][0]:.3g}")
+        self.assertIn("Weight each likelihood", self.panel.answers.reply.text())
+        self.answer_all()
+        self.assertEqual(self.widget.scores, {"conditional": (1, 3)})
+        titles = []
+        for _ in range(9):
+            self.click(self.widget.next_button)
+            self.settle()
+            titles.append(self.widget.problem.title)
+            self.answer_all()
+            self.assertEqual(gaps(self.panel.shown), [])
+        self.assertEqual(titles.count("Knowledge check"), 2)
+        self.assertIn("Conditional probability", titles[5:])
+        shown = self.widget.problem.answers
+        self.reopen()
+        self.settle()
+        self.assertEqual(self.widget.problem.answers, shown)
+        self.go("progress")
+        self.assertIn("need work: Conditional probability.", self.text())
+
+    def test_no_topic_and_awkward_tables(self):
+        for name, build in TABLES.items():
+            with self.subTest(name):
+                self.widget.topic = ("knn", "entropy", "margins", "boosting")[len(name) % 4]
+                self.feed(build())
+                self.assertNotEqual(
+                    self.widget.problem is not None, self.widget.Error.refused.is_shown()
+                )
+        self.feed(None)
+        for box in self.widget.topic_boxes.values():
+            box.click()
+        self.assertIn("at least one topic", self.text())
+        self.assertIsNone(self.output("table"))
