@@ -45,7 +45,7 @@ setup(
         "qt": ["PyQt6", "PyQt6-WebEngine"],
         # The two excluded releases crash when the canvas starts.
         "qt5": ["PyQt5>=5.15,!=5.15.12,!=5.15.13", "PyQtWebEngine"],
-        "test": ["pytest", "markdown-it-py", "orange-canvas-core"],
+        "test": ["pytest", "pytest-xdist", "markdown-it-py", "orange-canvas-core"],
         "lint": ["ruff", "mypy", "import-linter"],
     },
     entry_points={

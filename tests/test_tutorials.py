@@ -2,12 +2,16 @@
 
 import io
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
+from AnyQt.QtSvg import QSvgRenderer
 from Orange.data import Table
+from orangecanvas.preview.scanner import preview_parse
 
-from orangecontrib.chalkboard.datasets import FOLDER
+from orangecontrib.chalkboard import widgets
+from orangecontrib.chalkboard.datasets import FOLDER, load_dataset
 from orangecontrib.chalkboard.tutorials import own_copy, workflows
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
 from orangecontrib.chalkboard.tutorials.ows import to_xml
@@ -24,9 +28,35 @@ def read(widget, key):
 
 
 def test_the_files_are_what_the_script_writes():
-    assert {path.stem: path.read_text(encoding="utf-8") for path in workflows().values()} == {
-        tutorial.file: to_xml(tutorial) for tutorial in TUTORIALS
-    }
+    for place, (path, tutorial) in enumerate(zip(workflows().values(), TUTORIALS, strict=True), 1):
+        title, _, picture = preview_parse(str(path))
+        assert title.startswith(f"Chalkboard {place}: ")
+        assert QSvgRenderer(picture.encode()).isValid()
+        assert path.read_text(encoding="utf-8") == to_xml(tutorial, picture)
+
+
+def test_every_widget_is_in_a_tutorial():
+    used = {node.widget.split(".")[-2] for tutorial in TUTORIALS for node in tutorial.nodes}
+    assert {path.stem for path in Path(widgets.__file__).parent.glob("ow*.py")} <= used
+
+
+def test_the_scene_trains_on_some_fish_and_tests_on_the_others():
+    with run_workflow(workflows()["scene"]) as flow:
+        assert len(flow.widget("Fish Threshold Search").lesson.sheet) == 35
+        assert len(flow.widget("Predictions").data) == 15
+
+
+def test_the_data_decides_which_method_wins():
+    winners = {"insects": BAYES, "rings": "Neighbour Vote", "breast-cancer": "Margin Viewer"}
+    with run_workflow(workflows()["which-method"]) as flow:
+        for name, winner in winners.items():
+            flow.widget("Course Data").Outputs.data.send(load_dataset(name))
+            flow.settle()
+            results = flow.output("Test and Score", "Evaluation Results")
+            right = np.sum(results.predicted == results.actual, axis=1)
+            assert [
+                n for n, r in zip(results.learner_names, right, strict=True) if r == max(right)
+            ] == [winner]
 
 
 @pytest.mark.parametrize("name", workflows())
@@ -180,5 +210,5 @@ def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["spam"]) as flow:
         assert "spam, with probability 85%" in read(flow.widget(BAYES), "decision")
     with run_workflow(workflows()["sentiment"]) as flow:
-        assert "(23%)" in read(flow.widget(BAYES), "errors")
+        assert "(21%)" in read(flow.widget(BAYES), "errors")
         assert "disappointed" in read(flow.widget(BAYES), "telling")

@@ -16,10 +16,12 @@ from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
-from orangecontrib.chalkboard.working.blanks import Verdict, check, slip, walk
-from orangecontrib.chalkboard.working.inline import Blank, plain
+from orangecontrib.chalkboard.working.blanks import Verdict, check, hide, slip, walk
+from orangecontrib.chalkboard.working.inline import Blank, Number, plain
 from orangecontrib.chalkboard.working.steps import Grid, Step
 from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
+from orangecontrib.chalkboard.worksheets.moodle import tolerance
+from orangecontrib.chalkboard.worksheets.practice import working_of
 from tests.reading import text_of
 from tests.tables import from_rows
 
@@ -186,7 +188,7 @@ def test_the_key_is_what_the_sheet_leads_to_and_is_not_on_it(topic, tmp_path):
             words = " ".join(ElementTree.fromstring(base64.b64decode(picture)).itertext())
             source = source.replace(picture, words)
         source = re.sub(
-            r"(?s)<style>.*?</style>|<[^>]*>|\\(path|node|useas|begin\{tikz).*?[;{]|space\{.*?\}",
+            r"(?s)<style>.*?</style>|<[^>]*>|&#\w+;|\\(path|node|useas|begin\{tikz).*?[;{]|space\{.*?\}",
             " ",
             source,
         )
@@ -230,7 +232,7 @@ def test_right_answers_pass_and_each_slip_is_named(topic):
 def test_a_seed_gives_these_problems_everywhere():
     sheets = cb.Worksheet(seed=2417, variants=5)
     last = [list(sheets.problem(topic, 5).answers.values())[1] for topic in TOPICS]
-    assert last == pytest.approx([0.34, 0.75, 4 / 11, 2, 0.6917855, 20**0.5, 9])
+    assert last == pytest.approx([0.34, 0.75, 0.4, 2, 0.6917855, 20**0.5, 9])
 
 
 def test_the_teachers_table_is_sampled_where_it_suits():
@@ -269,7 +271,7 @@ def test_moodle_gets_fields_that_its_grammar_reads_and_names_that_stay_text(tmp_
                 assert (html.unescape(html.unescape(right)), len(options)) == (answer, 2)
             else:
                 value, within = map(float, right.split(":"))
-                assert abs(float(f"{answer:.3g}") - value) <= within <= 0.02 * abs(answer)
+                assert abs(float(f"{answer:.3g}") - value) <= within <= 0.06 * abs(answer)
     assert quiz[7].find("questiontext/file").get("name") in quiz[7].findtext("questiontext/text")
 
 
@@ -290,3 +292,32 @@ def test_a_cancelled_save_keeps_the_earlier_file(tmp_path):
 def test_bad_settings_are_refused(bad):
     with pytest.raises(Refusal):
         cb.Worksheet(**bad)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_practice_keeps_the_solution_until_every_answer_is_out(topic):
+    problem = problems(topic)[0]
+    working, keys = working_of(problem), [ask.key for ask in problem.asks]
+    for step in map(working.step, range(1, len(working))):
+        assert not any(isinstance(node, Number) for node in walk(hide(step, keys[1:]).blocks))
+        assert len(hide(step, keys).blocks) > 1
+    assert not any(problem.forgives_a_slip() for problem in problems(topic))
+
+
+def test_a_threshold_is_not_right_when_rounded_onto_a_row():
+    ask = next(p.asks[2] for p in problems("thresholds") if p.asks[2].answer == 11.5)
+    assert [check(ask, t) is Verdict.RIGHT for t in ("11", "11.5", "12")] == [False, True, False]
+    assert tolerance(ask) < 0.01
+
+
+def test_a_gain_from_three_digit_entropies_is_right():
+    for problem in problems("entropy"):
+        before, after, gain = problem.asks[:3]
+        pencil = float(f"{before.answer:.3g}") - float(f"{after.answer:.3g}")
+        assert check(gain, f"{pencil:.3f}") is Verdict.RIGHT
+        assert abs(pencil - float(gain.answer)) <= tolerance(gain)
+
+
+def test_a_small_table_still_gives_different_variants():
+    sheets = cb.Worksheet("entropy", "hard", data=cb.load_dataset("golf"))
+    assert len({str(sheets.problem("entropy", v).answers) for v in range(1, 21)}) > 10

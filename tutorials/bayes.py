@@ -27,7 +27,7 @@ def golf() -> Tutorial:
     scores = test_and_score((460, 315))
     return Tutorial(
         "110-golf",
-        "Chalkboard: Naïve Bayes on the golf days",
+        "Naïve Bayes on the golf days",
         "Will they play golf on a sunny, hot day with normal humidity and no wind? Work it out "
         "from fourteen past days, a fraction at a time, and see why Orange's own Naive Bayes "
         "gives another number.",
@@ -58,7 +58,7 @@ def drew() -> Tutorial:
     ours = naive_bayes((250, 260), officer, switched_off=["Eye", "Hair", "Over 170 cm"])
     return Tutorial(
         "120-drew",
-        "Chalkboard: Officer Drew",
+        "Officer Drew",
         "Is Officer Drew male or female? Start with the name as the only clue, then add height, "
         "eyes and hair, and watch the answer move.",
         [
@@ -81,7 +81,7 @@ def insects() -> Tutorial:
     scores = test_and_score((460, 315))
     return Tutorial(
         "130-insects",
-        "Chalkboard: Grasshopper or katydid?",
+        "Grasshopper or katydid?",
         "A clue that is a number: read its likelihood off a histogram, and then off a bell "
         "curve. The insects are constructed around the lecture's counts.",
         [

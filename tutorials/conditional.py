@@ -11,7 +11,7 @@ def conditional() -> Tutorial:
     )
     return Tutorial(
         "100-conditional",
-        "Chalkboard: Conditional probability",
+        "Conditional probability",
         "What does knowing one thing tell you about another? Then Bayes' theorem.",
         [
             Link(typed, "probabilities", data_table("Four cases", (460, 225)), "data"),

@@ -34,7 +34,7 @@ def rent() -> Tutorial:
     )
     return Tutorial(
         "510-rent",
-        "Chalkboard: Gradient boosting by hand",
+        "Gradient boosting by hand",
         "Predict the rent of five flats from their size. Start from the mean, and watch three tiny "
         "trees each correct what is still wrong.",
         [
@@ -66,7 +66,7 @@ def bagging() -> Tutorial:
     )
     return Tutorial(
         "520-bagging",
-        "Chalkboard: Bagging against boosting",
+        "Bagging against boosting",
         "Two ways to build a panel of trees, on points of which one in seven has the wrong label. "
         "Bagging levels off, while boosting goes on to learn the noise.",
         [Link(data, "data", bagged, "data"), Link(data, "data", boosted, "data")],
@@ -121,7 +121,7 @@ def attrition() -> Tutorial:
     )
     return Tutorial(
         "530-attrition",
-        "Chalkboard: Who will leave?",
+        "Who will leave?",
         "Seven classifiers predict which of 1,470 fictional employees will leave. Compare them "
         "fairly, and weigh accuracy against clarity. Data by IBM, under the Open Database License.",
         [

@@ -10,7 +10,7 @@ def sorting() -> Tutorial:
     scores = test_and_score((460, 335))
     return Tutorial(
         "210-fish",
-        "Chalkboard: Sorting fish",
+        "Sorting fish",
         "Tell salmon from sea bass: by a guessed threshold, the best one, a better clue, and then "
         "a line on both clues.",
         [
@@ -34,7 +34,7 @@ def too_complex() -> Tutorial:
     ours = overfitting((270, 280), level=0, step_key="dial")
     return Tutorial(
         "220-overfitting",
-        "Chalkboard: Overfitting",
+        "Overfitting",
         "A boundary that bends enough gets every fish right. Then new fish arrive.",
         [
             Link(data, "data", ours, "data"),

@@ -10,7 +10,7 @@ def homework() -> Tutorial:
     practice = worksheet("Practise", (80, 335), practising=True)
     return Tutorial(
         "600-homework",
-        "Chalkboard: Setting homework",
+        "Setting homework",
         "Thirty variants with worked keys, and practice for the students.",
         [Link(sheets, "table", method, "data"), Link(sheets, "query", method, "test_data")],
         do="Double-click **Set homework**. Look through some variants, then save the sheets and "

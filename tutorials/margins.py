@@ -21,7 +21,7 @@ def patients() -> Tutorial:
     )
     return Tutorial(
         "410-patients",
-        "Chalkboard: The widest street",
+        "The widest street",
         "Many lines part the healthy from the ill. Find the one with the widest margin, and the "
         "three patients who hold it in place.",
         [
@@ -41,7 +41,7 @@ def rings() -> Tutorial:
     ours, scores = margin((270, 225), step_key="widest"), test_and_score((460, 315))
     return Tutorial(
         "420-rings",
-        "Chalkboard: The kernel trick",
+        "The kernel trick",
         "One class surrounds the other, so no line can part them. Lift the points into a third "
         "dimension, where a flat plane can.",
         [
@@ -64,7 +64,7 @@ def breast_cancer() -> Tutorial:
     matrix = Node("Confusion Matrix", CONFUSION_MATRIX, (460, 315))
     return Tutorial(
         "430-breast-cancer",
-        "Chalkboard: Malignant or benign?",
+        "Malignant or benign?",
         "A support vector machine on 30 measurements of 569 tumours, from the Wisconsin Diagnostic "
         "Breast Cancer data of Wolberg, Street and Mangasarian (CC BY 4.0).",
         [

@@ -10,7 +10,7 @@ def choosing_k() -> Tutorial:
     choice = neighbours("Choosing k", (270, 335), k=1, step_key="regions")
     return Tutorial(
         "310-choosing-k",
-        "Chalkboard: Nearest neighbours, and choosing k",
+        "Nearest neighbours, and choosing k",
         "The nearest fish vote on a new one. Then see what too few or too many voters do.",
         [
             Link(

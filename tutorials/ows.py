@@ -9,6 +9,7 @@ import pickle
 from dataclasses import dataclass, field
 from pprint import pformat
 from xml.etree import ElementTree
+from xml.sax.saxutils import escape
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,15 @@ class Tutorial:
         return list({node.title: node for node in (*ends, *self.alone)}.values())
 
 
-def to_xml(tutorial: Tutorial) -> str:
+def to_xml(tutorial: Tutorial, thumbnail: str) -> str:
     scheme = ElementTree.Element(
         "scheme", version="2.0", title=tutorial.title, description=tutorial.description
     )
-    nodes, links, notes, _, properties = (
+    nodes, links, notes, picture, properties = (
         ElementTree.SubElement(scheme, tag)
         for tag in ("nodes", "links", "annotations", "thumbnail", "node_properties")
     )
+    picture.text = escape(thumbnail)  # the canvas undoes this, as well as XML's own escaping
     ids = {node.title: str(i) for i, node in enumerate(tutorial.nodes)}
     for node in tutorial.nodes:
         project = "Orange3" if node.widget.startswith("Orange.") else "Orange3-Chalkboard"

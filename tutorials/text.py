@@ -8,7 +8,7 @@ def spam() -> Tutorial:
     ours = naive_bayes((270, 280), {"text": "Winner! Free invoice"}, text="text")
     return Tutorial(
         "140-spam",
-        "Chalkboard: A spam filter",
+        "A spam filter",
         "Twelve constructed messages, few enough to count by hand.",
         [
             Link(course_data("inbox", (80, 280)), "data", ours, "data"),
@@ -28,7 +28,7 @@ def sentiment() -> Tutorial:
     ours = naive_bayes((270, 280), review, text="text")
     return Tutorial(
         "150-sentiment",
-        "Chalkboard: Sentiment",
+        "Sentiment",
         "Did the writer give five stars? Learn it from real reviews of food.",
         [
             Link(data, "data", ours, "data"),
@@ -36,7 +36,7 @@ def sentiment() -> Tutorial:
         ],
         do="Double-click **Step-by-step Naïve Bayes**, and write a review. Step to the most "
         "telling words, and click one to read its reviews.",
-        look_for="The last step: it is wrong about 23% of new reviews. Always saying “great” would "
+        look_for="The last step: it is wrong about 21% of new reviews. Always saying “great” would "
         "be wrong about 30%.",
         question="Type “not bad at all”. Why does it get that wrong?",
     )

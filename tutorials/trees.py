@@ -8,7 +8,7 @@ def golf() -> Tutorial:
     ours = tree((270, 280))
     return Tutorial(
         "320-golf-id3",
-        "Chalkboard: Golf by ID3",
+        "Golf by ID3",
         "Grow the golf tree by hand, from entropy and information gain.",
         [
             Link(file_node("Golf", "golf", (80, 280)), "data", ours, "data"),
@@ -28,7 +28,7 @@ def fuel() -> Tutorial:
     ours, scores = tree((270, 225), max_depth=3, step_key="follow"), test_and_score((460, 335))
     return Tutorial(
         "330-fuel",
-        "Chalkboard: A tree for fuel efficiency",
+        "A tree for fuel efficiency",
         "Read a tree that predicts a car's miles per gallon, and keep it from overfitting.",
         [
             Link(data, "data", ours, "data"),

@@ -1,16 +1,35 @@
 """Chalkboard: classifiers that show their arithmetic."""
 
-from .datasets import load_dataset
-from .explanation import explain
-from .frames import from_pandas
-from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
-from .learners.id3 import TreeLearner
-from .learners.margins import MarginLearner
-from .learners.naive_bayes import NaiveBayesLearner
-from .learners.neighbours import NeighborsLearner
-from .learners.thresholds import LineLearner, ThresholdLearner
-from .worksheets import Worksheet
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from .datasets import load_dataset
+    from .explanation import explain
+    from .frames import from_pandas
+    from .learners.ensembles import AdaBoostLearner, BaggingLearner, BoostingLearner
+    from .learners.id3 import TreeLearner
+    from .learners.margins import MarginLearner
+    from .learners.naive_bayes import NaiveBayesLearner
+    from .learners.neighbours import NeighborsLearner
+    from .learners.thresholds import LineLearner, ThresholdLearner
+    from .worksheets import Worksheet
+
+_HOMES = {
+    "AdaBoostLearner": "learners.ensembles",
+    "BaggingLearner": "learners.ensembles",
+    "BoostingLearner": "learners.ensembles",
+    "LineLearner": "learners.thresholds",
+    "MarginLearner": "learners.margins",
+    "NaiveBayesLearner": "learners.naive_bayes",
+    "NeighborsLearner": "learners.neighbours",
+    "ThresholdLearner": "learners.thresholds",
+    "TreeLearner": "learners.id3",
+    "Worksheet": "worksheets",
+    "explain": "explanation",
+    "from_pandas": "frames",
+    "load_dataset": "datasets",
+}
 __all__ = [
     "AdaBoostLearner",
     "BaggingLearner",
@@ -26,3 +45,14 @@ __all__ = [
     "from_pandas",
     "load_dataset",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The canvas imports this package as it starts, so nothing is loaded until it is asked for."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -35,7 +35,7 @@ from .render.markdown import markdown
 from .working.handout import Handout, sections_of
 from .working.steps import Step, Working
 
-Query: TypeAlias = Mapping[str, object] | Instance | Series | None
+Query: TypeAlias = Mapping[str, object] | Instance | Series | DataFrame | None
 Numbers: TypeAlias = Iterable[int] | None
 
 _LESSONS: dict[type, type[Lesson]] = {
@@ -177,6 +177,8 @@ def question_of(lesson: Lesson, query: Query) -> Question:
     model, sheet = lesson.model, lesson.sheet
     if query is None:
         return lesson.ask_row(int(sheet.used[0]))
+    if isinstance(query, DataFrame) and len(query) == 1:
+        query = query.iloc[0]
     if isinstance(query, Series):
         query = {
             str(name): value for name, value in query.items() if str(name) != sheet.target.name

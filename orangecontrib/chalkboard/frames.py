@@ -17,6 +17,7 @@ def from_pandas(
     `classes` says whether a target's whole numbers are classes. By default only two values are.
     """
     frame = frame.rename(columns=str).reset_index(drop=True)
+    target, text = (None if name is None else str(name) for name in (target, text))
     if len(repeated := frame.columns[frame.columns.duplicated()]):
         raise Refusal(f"Two columns are named {repeated[0]!r}. Rename one.")
     for name in (target, text):

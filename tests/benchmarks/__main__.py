@@ -13,6 +13,9 @@ NAMES = [
     "id3",
     "words",
     "exports",
+    "board",
+    "start",
+    "refusals",
 ]
 
 warnings.simplefilter("ignore")  # from Orange's own learners

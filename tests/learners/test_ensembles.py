@@ -283,7 +283,10 @@ def test_both_ways_down_a_tree_agree():
 def test_a_slice_is_the_models_own_scores(learner, most):
     data = random_table(0, 80, numeric=2, missing=0.1)
     record = learner(data).record
-    across, up = rule(record.trees, 3, -3, 3, None, most), rule(record.trees, 2, 0, 0, 5, most)
+    across, up = (
+        rule(record.trees.threshold[record.trees.feature == 3], 3, -3, 3, None, most),
+        rule([], 2, 0, 0, 5, most),
+    )
     points = np.tile(data.X[4], (5, len(across.values), 1))
     points[..., 3], points[..., 2] = across.values, up.values[:, None]
     found = (

@@ -2,13 +2,16 @@
 
 import copy
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
 from Orange.classification import CalibratedLearner
-from Orange.data import Domain, Table
+from Orange.data import DiscreteVariable, Domain, Table
 from Orange.data.table import DomainTransformationError
+from Orange.ensembles.stack import StackedClassificationLearner
 from Orange.evaluation import CrossValidation, LeaveOneOut
 from Orange.preprocess import Discretize, Normalize
 
@@ -142,3 +145,32 @@ def test_single_rows_and_no_rows_are_predicted(make):
     model = make()(data)
     assert model(data[2]) == model(data)[2]
     assert model(data[:0], 1).shape == (0, 2)
+
+
+def test_an_unseen_value_is_unknown_and_rows_of_unknowns_get_an_answer(make):
+    golf = cb.load_dataset("golf")
+    model, (outlook, *others) = make()(golf), golf.domain.attributes
+    wider = Domain(
+        [DiscreteVariable("Outlook", ("Foggy", *outlook.values)), *others], golf.domain.class_var
+    )
+    foggy = Table.from_numpy(wider, np.array([[0, 1, 1, 0], [np.nan] * 4]), np.zeros(2))
+    unknown = Table.from_numpy(
+        golf.domain, np.array([[np.nan, 1, 1, 0], [np.nan] * 4]), np.zeros(2)
+    )
+    np.testing.assert_allclose(model(foggy, 1), model(unknown, 1))
+    np.testing.assert_allclose(model(unknown, 1).sum(axis=1), 1)
+
+
+def test_all_of_them_stack_and_saved_models_open_in_a_new_process(tmp_path):
+    data = Table("heart_disease")
+    learners = [make(preprocessors=Normalize()) for make in CLASSIFIERS.values()]
+    stack = StackedClassificationLearner(learners, k=2)(data[::2])
+    assert np.mean(stack(data[1::2]) == data.Y[1::2]) > 0.75
+    (tmp_path / "models").write_bytes(pickle.dumps(stack.models))
+    script = (
+        "import pickle, numpy, Orange.data\n"
+        "raw = Orange.data.Table('heart_disease')\n"
+        "numpy.save('said', [model(raw, 1) for model in pickle.load(open('models', 'rb'))])"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    np.testing.assert_allclose(np.load(tmp_path / "said.npy"), [m(data, 1) for m in stack.models])

@@ -26,11 +26,13 @@ from AnyQt.QtWidgets import (
 )
 from Orange.data import Domain, Table
 from Orange.preprocess import Normalize
+from Orange.widgets.data.owfile import OWFile
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.views.handout_dialog import HandoutDialog
 from orangecontrib.chalkboard.working.blanks import blanks, gaps
 from orangecontrib.chalkboard.working.inline import Command, Select
+from tests import spellings
 from tests.awkward_tables import LEARNABLE, TABLES
 from tests.tables import DropIncompleteRows
 
@@ -421,3 +423,44 @@ class Promises:
             self.assertEqual((folder / "one.pdf").read_bytes()[:4], b"%PDF")
             self.save_as(folder / "no" / "one.pdf", self.widget.handout_button)
         self.assertIn("folder does not exist", self.widget.saver.outcome.text())
+
+    def test_a_spreadsheet_from_the_file_widget_gets_its_cause_and_cure(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        rows = spellings.NUMERIC["units"](spellings.HABITS["upper case"](spellings.plants()))
+        source = self.create_widget(OWFile)
+        source.add_path(str(spellings.FORMATS["semicolons"](rows, folder)))
+        source.source = source.LOCAL_FILE
+        source.load_data()
+        read = self.get_output(source.Outputs.data, widget=source)
+        self.feed(read)
+        self.assertRegex(self.text(), "no target.*merge them.*because of units")
+        self.feed(
+            read.transform(Domain([read.domain["Mass"]], read.domain["Kind"], read.domain.metas))
+        )
+        self.assertEqual(len(self.output("model").domain.class_var.values), 4)
+        for shown in (self.text(), str(self.widget.Warning.suspect)):
+            self.assertRegex(shown, "(?s)merge them.*because of units")
+        self.feed(self.golf)
+        self.assertFalse(self.widget.Warning.suspect.is_shown())
+
+    def test_quick_changes_end_on_the_last_and_deleting_stops_everything(self):
+        iris, heart = Table("iris"), Table("heart_disease")
+        self.open()
+        for data in (heart, None, iris, self.golf, heart, iris[::2]):
+            self.send_signal(self.widget.Inputs.data, data, widget=self.widget)
+            self.send_signal(self.widget.Inputs.test_data, data and iris, widget=self.widget)
+            QTest.qWait(3)
+        self.settle()
+        self.assertEqual(len(self.output("model").instances), 75)
+        stepper = self.panel.stepper
+        stepper.play_button.click()
+        self.feed(None)
+        self.assertFalse(stepper.timer.isActive())
+        self.feed(iris)
+        stepper.play_button.click()
+        self.send_signal(self.widget.Inputs.data, cb.load_dataset("attrition"), widget=self.widget)
+        with mock.patch.object(self.widget.Outputs.model, "send") as sent:
+            self.widget.onDeleteWidget()
+            QTest.qWait(50)
+        sent.assert_not_called()
+        self.assertFalse(stepper.timer.isActive())

@@ -2,8 +2,10 @@
 
 import copy
 import inspect
+import warnings
 from collections.abc import Sequence
 from typing import Any, Self, TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 from Orange.base import Learner, Model
@@ -14,8 +16,16 @@ from Orange.preprocess import Preprocess
 from ..methods.arrays import Floats, Ints
 from ..methods.threads import Progress, no_progress
 from .checks import Refusal, domain_problem, row_weights, targets
+from .inspection import misread, suspicions
 
 Preprocessors: TypeAlias = Preprocess | Sequence[Preprocess] | None
+
+
+_inspected: WeakValueDictionary[int, Domain] = WeakValueDictionary()
+
+
+class TableWarning(UserWarning):
+    """Something in a table that may be a slip."""
 
 
 def _same_columns(ours: Domain, theirs: Domain) -> bool:
@@ -148,7 +158,7 @@ class ChalkboardLearner(Learner):
         """As Orange's, except that the callback reaches the fit, and can cancel it by raising."""
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
-        self._check_columns(data)
+        self._inspect(data)
         row_weights(data)  # preprocessors fail obscurely on tables that this explains
         table = self.preprocess(data)
         model = self.fit_storage(table, progress_callback or no_progress)
@@ -156,6 +166,18 @@ class ChalkboardLearner(Learner):
         model.original_domain, model.original_data, model.learnt_from = data.domain, data, table
         model._signature = _signature(data)
         return model
+
+    def _inspect(self, data: Table) -> None:
+        """A refusal names its likely cause. A suspicion is a warning, once for each domain."""
+        if cause := misread(data):
+            raise Refusal(cause)
+        if reason := self.incompatibility_reason(data.domain):
+            causes = [cause for cause in suspicions(data) if "predicted as a number" not in cause]
+            raise Refusal(" ".join([reason, *causes[:2]]))
+        if _inspected.get(id(data.domain)) is not data.domain:
+            _inspected[id(data.domain)] = data.domain
+            for suspicion in suspicions(data):
+                warnings.warn(suspicion, TableWarning, stacklevel=3)
 
     def _check_columns(self, data: Table) -> None:
         if reason := self.incompatibility_reason(data.domain):

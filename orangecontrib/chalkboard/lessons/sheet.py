@@ -13,6 +13,7 @@ from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from ..learners.bags import messages
 from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
+from ..learners.inspection import suspicions
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks, row_of
 from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, say
 from ..working.numbers import about, counted, number
@@ -20,7 +21,7 @@ from ..working.steps import Colour, Grid, Text
 
 #: Pictures show at most this many rows, and this many cells are kept for them.
 MOST_POINTS, MOST_CELLS = 600, 2_000_000
-MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 20, 7
+MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 60, 7
 #: Each edit copies the table, so a larger one cannot be edited.
 MOST_CELLS_TO_EDIT = 5_000_000
 #: The room for a name in a formula or a grid.
@@ -56,6 +57,7 @@ class Sheet:
     ) -> None:
         """Pictures get a sample of at `most` so many rows, and those that are `always` wanted."""
         self.table = table = model.training_table(data) if table is None else table
+        self.suspicions = suspicions(data)
         self.preprocessed = bool(model.learner.preprocessors)
         self.features: tuple[Variable, ...] = table.domain.attributes
         self.target: Variable = table.domain.class_var
@@ -192,6 +194,7 @@ class Sheet:
             notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
         if notes:
             yield Text(tuple(notes), "note")
+        yield from (Text(Name(sentence, 1000), "warning") for sentence in self.suspicions)
 
     def _unlabelled_rows(self) -> Ints:
         return np.flatnonzero(~np.isfinite(self.y))
@@ -214,11 +217,12 @@ class Sheet:
             rows.append(
                 (f"{len(self) - len(rows):,} more", *["…"] * (len(features) + len(texts) + 1))
             )
+        room = max(SHORT, 80 // (len(features) + 1 + 3 * len(texts)))
         header: tuple[Inline, ...] = (
             "Row",
             *[Name(text or "")] * len(texts),
-            *map(self.feature, features),
-            Name(self.target.name, SHORT),
+            *(self.feature(j, room) for j in features),
+            Name(self.target.name, room),
         )
         return Grid(header, tuple(rows), paper_only=True)
 

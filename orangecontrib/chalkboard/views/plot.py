@@ -42,7 +42,7 @@ class Plot:
         self, chart: Chart, room: QRectF, theme: Theme, font: QFont, lit: NDArray[np.bool_] | None
     ) -> None:
         self.chart = chart
-        coming = "<br/><i>It fills in as you answer.</i>" * chart.unfinished
+        coming = "<br/><i>It fills in as you answer.</i>" * bool(chart.missing)
         self.caption.setFont(font)
         self.caption.setDefaultTextColor(QColor(theme.colour("ink")))
         self.caption.setHtml(f'<div dir="ltr">{Html(theme).inline(chart.caption)}{coming}</div>')

@@ -59,7 +59,7 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
     class Error(OWWidget.Error):
         refused = Msg("{}")
 
-    class Warning(OWWidget.Warning):
+    class Warning(OWPanel.Warning):
         test_columns = Msg("Test Data lacks {}, or has another type there. It counts as unknown.")
         test_unusable = Msg(
             "Test Data is not used: it has no rows, or its columns do not match those of Data."
@@ -270,6 +270,7 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
     def _adopt(self, lesson: Lesson) -> None:
         self.lesson, self.picture_box.in_step = lesson, True
         self.sketcher.stop()
+        self.suspect(lesson.sheet.suspicions)
         if not self.question.belongs_to(lesson):
             self.forget_table()
         if self.test_data is not None:

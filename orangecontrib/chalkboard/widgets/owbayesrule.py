@@ -12,6 +12,7 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.checks import Refusal
+from ..learners.inspection import misread, suspicions
 from ..lessons.bayes_rule import working
 from ..lessons.bayes_rule.pictures import dragged
 from ..lessons.bayes_rule.story import Story, Way
@@ -176,6 +177,8 @@ class OWBayesRule(OWPanel):
             if self.fractions:
                 return Story(Events(*map(Fraction, self.fractions)), (a, b), self.way)
             return Story.given(self.way, self.numbers, (a, b))
+        if cause := misread(self.data):
+            raise Refusal(cause)
         if len(self._variables()) < 2:
             raise Refusal(
                 "Each event is a value of a categorical column, and this table has fewer than two. "
@@ -188,6 +191,7 @@ class OWBayesRule(OWPanel):
 
     def rebuild(self, same_answers: bool = False) -> None:
         self.Error.clear()
+        self.suspect(suspicions(self.data) if self.on_table else [])
         problem: Inline | None
         try:
             story = self._tell()

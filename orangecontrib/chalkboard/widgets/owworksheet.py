@@ -9,6 +9,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.checks import Refusal
+from ..learners.inspection import suspicions
 from ..methods.threads import Progress
 from ..saving import FORMATS
 from ..views.controls import Choice, NumberField, TextField, button, check_box, choice_of, show_rows
@@ -42,7 +43,7 @@ class OWWorksheet(OWPanel):
     class Error(OWWidget.Error):
         refused = Msg("{}")
 
-    class Warning(OWWidget.Warning):
+    class Warning(OWPanel.Warning):
         made_up = Msg(
             "Data has no rows and columns that suit this problem, so its table is made up."
         )
@@ -176,6 +177,7 @@ class OWWorksheet(OWPanel):
             self.panel.show_message(str(refusal))
             self._send(None)
             return
+        self.suspect([] if self.data is None else suspicions(self.data))
         self.topic = self.topic if self.topic in self.topics else self.topics[0]
         if self.practised not in self.topics:
             self.practised, self.counted = next_topic(self.topics, self.scores, None), []

@@ -12,7 +12,7 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import lazy_annotated_table
-from Orange.widgets.widget import OWWidget
+from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import LazyValue
 
@@ -24,7 +24,7 @@ from ..views.handout_dialog import HandoutDialog, ask_for_file
 from ..views.panel import Panel
 from ..views.report import report
 from ..working.handout import Handout, sections_of
-from ..working.inline import Command
+from ..working.inline import Command, Name, plain
 from .saver import Saver
 
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
@@ -39,6 +39,9 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
     graph_name = "panel.picture"
     graph_writers = [PngFormat, SvgFormat, PdfFormat]
     buttons_area_orientation = None
+
+    class Warning(OWWidget.Warning):
+        suspect = Msg("{}")
 
     step_key: str = Setting("", schema_only=True)
     try_first: bool = Setting(False, schema_only=True)
@@ -94,6 +97,9 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
         if wanted and (path := ask_for_file(self, self.saver.folder / "handout", saving.FORMATS)):
             self.saver.start(path, partial(write, path))
+
+    def suspect(self, sentences: list[str]) -> None:
+        self.Warning.suspect(plain(Name(" ".join(sentences), 2000)), shown=bool(sentences))
 
     def send_rows(self, data: Table | None, rows: Ints | None) -> None:
         """For a widget with the outputs Selected Data and Data."""

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from .chart import Axis, Chart
-from .inline import Blank, Fraction, Gap, Inline, Link, Spoiler, Styled, Tint, flatten
+from .inline import Blank, Fraction, Gap, Inline, Link, Number, Spoiler, Styled, Tint, flatten
 from .numbers import WIDE
 from .steps import RELATIONS, Formula, Grid, Step, Text
 
@@ -34,14 +34,21 @@ _INNER: dict[type, tuple[str, ...]] = {
 
 #: How far off a student may be for having carried the rounded numbers shown.
 EXACT, CARRIED = Decimal("1e-9"), Decimal("0.001")
+SIX_DIGITS = Decimal("5e-6")
 #: An answer this near has probably been rounded too early, and is not called wrong.
 NEAR = Decimal("0.015")
 
 
 def hide(
-    node: Node, revealed: Container[str] = (), labels: Mapping[str, str] | None = None
+    node: Node,
+    revealed: Container[str] = (),
+    labels: Mapping[str, str] | None = None,
+    echoes: Mapping[Decimal, Gap] | None = None,
 ) -> Node:
-    """`node` without the answers that are not `revealed`, or anything that would give them away."""
+    """`node` without the answers that are not `revealed`, or anything that would give them away.
+
+    A number among the `echoes` repeats an answer, and becomes that answer's gap.
+    """
 
     def allowed(part: object) -> bool:
         return all(key in revealed for key in getattr(part, "spoils", ()))
@@ -51,13 +58,15 @@ def hide(
             return tuple(hidden(part) for part in node if allowed(part))
         if isinstance(node, Blank) and node.key not in revealed:
             return Gap(node.key, labels.get(node.key, "") if labels else "")
+        if echoes and isinstance(node, Number):
+            return echoes.get(node.value, node)
         if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
             return hidden(node.cover)
         inner = {name: hidden(getattr(node, name)) for name in _INNER.get(type(node), ())}
         if isinstance(node, Formula):
             inner["parts"] = _loosened(tuple(flatten(inner["parts"])))
-        if isinstance(node, Chart) and len(inner["marks"]) < len(node.marks):
-            inner["unfinished"] = True
+        if isinstance(node, Chart):
+            inner["missing"] = len(node.marks) - len(inner["marks"])
         return replace(node, **inner) if inner else node
 
     return hidden(node)
@@ -174,7 +183,12 @@ def check(blank: Blank, typed: str) -> Verdict:
     if (read := _Typed.read(typed)) is None:
         return Verdict.UNREADABLE
     answers = [blank.answer, *([] if blank.carried is None else [_decimal(blank.carried)])]
-    if any(map(read.matches, answers)):
+    if blank.exact:
+        right = read.within(blank.answer, SIX_DIGITS)
+    else:
+        off = WIDE.subtract(read.value, blank.answer).copy_abs()
+        right = any(map(read.matches, answers)) or off <= blank.slack
+    if right:
         return Verdict.RIGHT
     if slip(blank, typed):
         return Verdict.SLIP

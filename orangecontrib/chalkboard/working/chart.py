@@ -144,8 +144,9 @@ class Chart:
     turns: str | None = None
     #: Whether it stands beside the chart before it, instead of under it.
     beside: bool = False
-    #: Whether some of its marks are hidden, until their blanks are answered.
-    unfinished: bool = False
+    #: How many of its marks are hidden, until their blanks are answered.
+    missing: int = 0
+    spoils: tuple[str, ...] = ()
 
     @property
     def editable(self) -> bool:

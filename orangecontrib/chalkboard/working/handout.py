@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
-from .blanks import gaps, hide
+from .blanks import blanks, gaps, hide
 from .chart import Chart
-from .inline import Inline
+from .inline import Gap, Inline
 from .steps import Block, Colour, Grid, Step, Text, Working
 
 
@@ -35,12 +36,12 @@ class Handout:
 
 
 def on_paper(step: Step) -> tuple[Block, ...]:
-    """Without the hints, and without the pictures that hiding has left unfinished."""
+    """Without the hints, and without the pictures of which hiding has left little."""
     return tuple(
         block
         for block in step.blocks
         if not (isinstance(block, Text) and block.tone == "hint")
-        and not (isinstance(block, Chart) and block.unfinished)
+        and not (isinstance(block, Chart) and block.missing >= max(len(block.marks), 1))
     )
 
 
@@ -60,11 +61,17 @@ def sections_of(
 ) -> Iterator[Section]:
     """Given `revealed`, the other answers are gaps, numbered in the order in which they come."""
     labels: dict[str, str] = {}
+    echoes: dict[Decimal, Gap] = {}
     for index in steps:
         step = working.step(index)
         if revealed is not None:
+            asked = blanks(step)
             for key in gaps(hide(step, revealed)):
                 labels.setdefault(key, str(len(labels) + 1))
-            step = hide(step, revealed, labels)
+                answer = asked[key].answer if key in asked else ""
+                # With fewer digits, another number is often the same by chance.
+                if isinstance(answer, Decimal) and len(answer.normalize().as_tuple().digits) > 2:
+                    echoes.setdefault(answer, Gap(key, labels[key]))
+            step = hide(step, revealed, labels, echoes)
         place = f"Step {index % len(working) + 1:,} of {len(working):,}: "
         yield Section((place, step.title), on_paper(step), working.colours)

@@ -112,6 +112,10 @@ class Blank:
     carried: float | None = None
     #: What common mistakes lead to here, each with the sentence that names it.
     slips: tuple[tuple[float, str], ...] = ()
+    #: How far off a small difference of rounded numbers may be.
+    slack: float = 0
+    #: A threshold is not right when rounded: it may then lie on a row's value.
+    exact: bool = False
 
 
 @dataclass(frozen=True)

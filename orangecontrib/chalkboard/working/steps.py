@@ -23,6 +23,7 @@ class Text:
 
     content: Inline
     tone: Literal["plain", "heading", "note", "warning", "result", "hint", "quote"] = "plain"
+    spoils: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,14 @@ class Formula:
     """A line of mathematics, with its fractions stacked."""
 
     parts: Inline
+    spoils: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Grid:
     """A table. `lit` rows are highlighted, and with `totals` the last row is set apart.
 
-    `paper_only` is for the data itself, which a widget shows in a pane of its own. The grid
-    is left out while any blank that it `spoils` is hidden.
+    `paper_only` is for the data itself, which a widget shows in a pane of its own.
     """
 
     header: tuple[Inline, ...]
@@ -48,6 +49,7 @@ class Grid:
     spoils: tuple[str, ...] = ()
 
 
+#: A block is left out while any blank that it `spoils` is hidden.
 Block: TypeAlias = Text | Formula | Grid | Chart
 
 

@@ -8,6 +8,7 @@ from Orange.data import Table
 
 from .. import saving
 from ..learners.checks import Refusal, check_choice, check_whole, target_problem
+from ..learners.inspection import misread
 from ..methods.threads import Progress, no_progress
 from ..render import document
 from ..working.blanks import hide
@@ -15,7 +16,7 @@ from ..working.handout import Handout, Section, on_paper
 from ..working.inline import Name
 from ..working.steps import Block, Text
 from .moodle import DIGITS, moodle
-from .problem import Dice, Problem, Unfit
+from .problem import Dice, Problem, Unfit, require
 from .tables import MadeUp, Sampled
 from .topics import TOPICS
 
@@ -55,7 +56,7 @@ class Worksheet:
         check_whole("variants", variants, 1, MAX_VARIANTS)
         if data is not None and not isinstance(data, Table):
             raise Refusal("data must be an Orange table. from_pandas makes one from a DataFrame.")
-        if data is not None and (problem := target_problem(data.domain, True)):
+        if data is not None and (problem := misread(data) or target_problem(data.domain, True)):
             raise Refusal(problem)
         self.difficulty, self.seed, self.variants, self.title = (
             difficulty,
@@ -78,7 +79,9 @@ class Worksheet:
                 (self._sampled, sampling) if tries >= 0 and self._sampled else (MadeUp(), making)
             )
             try:
-                return replace(make(dice, level, source), title=title, sampled=tries >= 0)
+                problem = make(dice, level, source)
+                require(0 <= tries < SAMPLES * 3 // 4 or not problem.forgives_a_slip())
+                return replace(problem, title=title, sampled=tries >= 0)
             except Unfit:
                 continue
             except Refusal:  # such as rows that no line parts

@@ -1,12 +1,13 @@
 """Practice: which problem comes next, and how each topic is going."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ..lessons.bars import Bar, bar_chart
 from ..working.handout import on_paper
 from ..working.inline import Command, Link, Spoiler, listed, say
-from ..working.steps import Block, Page, Text, Working
+from ..working.steps import Block, Page, Step, Text, Working
 from . import Worksheet
 from .checks import CHECKS, knowledge_check
 from .problem import Dice, Problem
@@ -58,14 +59,19 @@ def progress(topics: Sequence[str], scores: Scores) -> Iterator[Block]:
 
 
 def working_of(problem: Problem, last: Page | None = None) -> Working:
-    """The problem, and then its solution, which shows no answer that is still to be found."""
+    """The problem, and then its solution, which waits until every answer is found or revealed."""
     keys = tuple(ask.key for ask in problem.asks)
     done: list[Block] = [Text(Spoiler(keys, Link("Next problem", Command("next"), True)))] * bool(
         last
     )
+
+    def solved(step: Step) -> Iterator[Block]:
+        yield Text(Spoiler(keys, (), "The solution shows once every answer is found or revealed."))
+        yield from (replace(block, spoils=keys) for block in on_paper(step))
+
     pages = [Page("problem", problem.title, lambda: (*problem.given, *problem.questions(), *done))]
     pages += [
-        Page(f"solution {i}", ("Solution · ", step.title), partial(on_paper, step))
+        Page(f"solution {i}", ("Solution · ", step.title), partial(solved, step))
         for i, step in enumerate(problem.solution)
     ]
     return Working(problem.title, [*pages, *([last] if last else [])], problem.colours)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from Orange.data import Table
 
-from ..working.blanks import blanks, is_whole, walk
+from ..working.blanks import Verdict, blanks, check, is_whole, walk
 from ..working.chart import Chart
 from ..working.inline import Blank, Inline, Number, plain
 from ..working.numbers import about, number
@@ -83,6 +83,8 @@ class Problem:
         )
         problem = cls(tuple(given), asks, solution, working.colours, **more)  # type: ignore[arg-type]
         require(not problem.gives_itself_away())
+        for ask in asks:  # a pencil gets there from the rounded numbers
+            require(not ask.carried or abs(float(ask.answer) / ask.carried - 1) < 0.005)
         return problem
 
     @property
@@ -97,6 +99,11 @@ class Problem:
             Formula((ask.question, "\u2002" if isinstance(ask.answer, str) else ":\u2002", ask))
             for ask in self.asks
         ]
+
+    def forgives_a_slip(self) -> bool:
+        """Whether a common mistake happens to lead to the right answer, and so goes untested."""
+        tried = ((ask, f"{value:.3g}") for ask in self.asks for value, _ in ask.slips)
+        return any(check(ask, typed) is Verdict.RIGHT for ask, typed in tried)
 
     def gives_itself_away(self) -> bool:
         """Whether an answer happens to be among the given numbers. Small counts cannot but be."""

@@ -151,6 +151,7 @@ class Sampled(MadeUp):
 
     def _rows(self, dice: Dice, cells: Floats, count: int) -> Floats:
         complete = np.flatnonzero(np.isfinite(cells).all(axis=1)).tolist()
+        count = min(count, max(8, len(complete) * 3 // 4))  # all the rows would make one variant
         return cells[[*dice.some(complete, count), *dice.some(complete, 1)]]
 
     def _classed(self, dice: Dice, rows: int, columns: list[int]) -> Table:
@@ -167,7 +168,10 @@ class Sampled(MadeUp):
         return self._classed(dice, rows, self._columns(dice, features, False))
 
     def numbers(self, dice: Dice, rows: int, features: int) -> Table:
-        return _rounded(self._classed(dice, rows, self._columns(dice, features, True)))
+        table = _rounded(self._classed(dice, rows, self._columns(dice, features, True)))
+        spans = np.ptp(table.X, axis=0)
+        require(spans.max() < 5 * spans.min())  # else one clue alone would decide the distances
+        return table
 
     def parted(self, dice: Dice, rows: int, steep: bool) -> Table:
         return self.numbers(dice, rows, 2)

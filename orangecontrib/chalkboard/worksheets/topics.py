@@ -23,10 +23,10 @@ from ..lessons.plane import Plane
 from ..lessons.sheet import Sheet
 from ..lessons.thresholds import ThresholdView
 from ..methods.thresholds import Sweep
-from ..working.blanks import gaps, hide
+from ..working.blanks import blanks, gaps, hide
 from ..working.inline import Inline, listed, say
 from ..working.numbers import number
-from ..working.steps import Block, Formula, Step, Text, Working
+from ..working.steps import Block, Formula, Grid, Step, Text, Working
 from .problem import Dice, Problem, require
 from .tables import MadeUp, Sampled
 
@@ -171,7 +171,9 @@ def naive_bayes(dice: Dice, level: int, source: MadeUp) -> Problem:
 
 
 def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
-    fitted = Fitted.of(ThresholdLearner(), source.numbers(dice, 8 + 3 * level, 1))
+    fitted = Fitted.of(
+        ThresholdLearner(), source.numbers(dice, 8 + 2 * level + dice.between(0, 3), 1)
+    )
     x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
     sweep = Sweep.of(x, y, np.ones(len(y)), 2)
     losses, cuts = sweep.losses(np.ones(2)), sweep.thresholds
@@ -182,10 +184,10 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         require(lead.prod() < 0)  # each side has a majority of its own
     sheet, working = fitted.lesson(ThresholdView(fitted.question, tried=tried))
     story = say(
-        "A threshold on {} cuts these rows in two, and each side is given its majority {}. First "
-        "use the threshold {}. Then try every midpoint between neighbouring values.",
+        "A threshold on {} cuts these rows in two, and each side is given its commonest class. The "
+        "error is the share of the rows that are then wrong. First use the threshold {}. Then try "
+        "every midpoint between neighbouring values, and give the best one in full.",
         sheet.feature(0, 30),
-        sheet.target_name,
         number(tried),
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
@@ -197,7 +199,11 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         replace(ask, question=(ask.question, more))
         for ask, more in zip(problem.asks, when, strict=True)
     )
-    return replace(problem, asks=tuple(asks))
+    first, search = problem.solution
+    rows = tuple((number(cut, digits=6), number(n)) for cut, n in zip(cuts, losses, strict=True))
+    every = Grid(("Midpoint", "Mistakes"), rows, (int(losses.argmin()),))
+    search = replace(search, blocks=(search.blocks[0], every, *search.blocks[1:]))
+    return replace(problem, asks=tuple(asks), solution=(first, search))
 
 
 def neighbours(dice: Dice, level: int, source: MadeUp) -> Problem:
@@ -258,6 +264,7 @@ def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
     )
     street, f = fitted.model.record.streets[0], fitted.model.decision_function(fitted.query)[0]
     require(not street.slacks.any() and np.abs(street.w).min() > 1e-3 * street.norm > 0)
+    require(abs(street.b) > 1e-3)
     require(
         0.15 < abs(f) < 6
         and abs(abs(f) - 1) > 0.01
@@ -273,17 +280,16 @@ def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
     )
     line = _formulas(working.step(working.index("widest") or 0))
     keys = ["norm", "width", "f", *["distance"] * (level > 1), "decision"]
-    return fitted.problem(
-        [Text(story), *line, sheet.excerpt(), fitted.plane(sheet)],
-        working,
-        ["widest", "new point"],
-        keys,
-    )
+    given = [Text(story), *line, sheet.excerpt(), fitted.plane(sheet)]
+    problem = fitted.problem(given, working, ["widest", "new point"], keys)
+    widest, last = problem.solution
+    end = max(i for i, b in enumerate(last.blocks) if "decision" in blanks(Step("", "", (b,))))
+    return replace(problem, solution=(widest, replace(last, blocks=last.blocks[: end + 1])))
 
 
 def boosting(dice: Dice, level: int, source: MadeUp) -> Problem:
     rounds, rate = 1 + level // 2, dice.one(((0.5,), (0.1, 0.2), (0.5,))[level])
-    fitted = Fitted.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 4 + (level > 0)))
+    fitted = Fitted.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 5))
     trees = [fitted.model.record.trees[k] for k in range(rounds)]
     require(
         all(len(tree.feature) == 3 for tree in trees)
@@ -300,7 +306,7 @@ def boosting(dice: Dice, level: int, source: MadeUp) -> Problem:
         sheet.target_name,
         number(rate),
         tuple(tests),
-        " Work through round 1, and answer for round 2." * (rounds > 1),
+        " After the mean, work through round 1. The other answers are for round 2." * (rounds > 1),
     )
     row, last = dice.between(0, len(sheet) - 1), rounds - 1
     leaves = (f"leaf:{last}:{leaf}" for leaf in trees[last].children[0, ::-1])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,13 +49,15 @@ def gain_of(scene: Scene, node: int, split: Candidate) -> Blank:
         (split.after, "That is what remains after the split. Take it from what there was before."),
         *[(split.gain * math.log(2), NATURAL_LOG)] * (scene.measure is ENTROPY),
     ]
-    return asked(
+    blank = asked(
         f"gain:{node}:{split.feature}",
         say("The gain of {}", scene.sheet.feature(split.feature)),
         shown(split.gain),
         as_shown(shown(split.before)) - as_shown(shown(split.after)),
         slips,
     )
+    third_digit = 10.0 ** (shown(split.before).value.adjusted() - 2)
+    return replace(blank, slack=third_digit * (split.gain > 10 * third_digit))
 
 
 def ratio_of(scene: Scene, node: int, split: Candidate) -> Blank:

@@ -104,7 +104,7 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
         if var.is_time
         else number(t, digits=6, scale=cuts.values[best + 1] / 2 - cuts.values[best] / 2)
     )
-    blank = Blank(key, say("The best threshold for {}", name), number(t).value, shown)
+    blank = Blank(key, say("The best threshold for {}", name), number(t).value, shown, exact=True)
     again = node and (tree.feature[tree.path(node)[:-1]] == j).any()
     yield Text(
         say(

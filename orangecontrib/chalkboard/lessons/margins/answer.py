@@ -162,9 +162,8 @@ def new_point(scene: Scene) -> Iterator[Block]:
         return
     if street.norm:
         away, norm = solved(abs(f) / street.norm, street.width), solved(street.norm, street.norm)
-        distance = asked(
-            "distance", "The distance from the middle", away, abs(as_shown(value)) / as_shown(norm)
-        )
+        carried = abs(score.carried or 0) / as_shown(norm)
+        distance = asked("distance", "The distance from the middle", away, carried)
         worked_out = Fraction(("|", score, "|"), norm)
         yield Formula(
             (

@@ -109,7 +109,8 @@ def abridged(case: Case, other_features: int) -> Iterator[Block]:
         )
     if parts:
         yield Text(
-            f"Not written out here: {' and '.join(parts)}. The Likelihoods output has them all.",
+            f"Not written out here: {' and '.join(parts)}. The widget's Likelihoods output has "
+            "them all.",
             "note",
         )
 

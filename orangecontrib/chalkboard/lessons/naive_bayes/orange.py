@@ -58,7 +58,9 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
         )
     shown = sorted({case.winner, case.rival} & set(case.present))
     yield Text(
-        Spoiler(case.conclusion, (), "Find the decision first, or reveal it, to see the numbers."),
+        Spoiler(
+            case.conclusion, (), "Its numbers would give the decision away, so they wait for it."
+        ),
         "note",
     )
     yield _grid(case, stock, query, shown)

@@ -80,7 +80,7 @@ def play_search(search: Search, progress: float) -> Iterator[Block]:
         done and len(search.tied) == 1 and not sheet.features[search.j].is_time
     )
     if secret:
-        shown = Blank(secret[0], "The best threshold", number(at).value, shown)
+        shown = Blank(secret[0], "The best threshold", number(at).value, shown, exact=True)
     yield Text(
         say("{} {}.", "The best threshold is" if done else "Trying", shown),
         "result" if done else "note",
@@ -212,7 +212,7 @@ def other_features(sheet: Sheet, found: Ranking, chosen: int, equal_costs: bool)
     measure = "Error" if equal_costs else "Share of the cost"
     yield Grid(("Clue", "Best threshold", measure), rows, (shown.index(chosen),))
     if len(sheet.features) > len(shown):
-        yield Text(f"The Ranking output has all {counted(len(sheet.features), 'clue')}.", "note")
+        yield Text(f"The Ranking output has all {counted(len(sheet.features), 'clue')}.", "hint")
     yield Text("Click a clue to use it in the other steps.", "hint")
     groups = [
         (

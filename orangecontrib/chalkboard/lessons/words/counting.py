@@ -78,7 +78,8 @@ def abridged(message: Message) -> Iterator[Block]:
             message.other_classes
         )
         yield Text(
-            f"Only the {' and '.join(what)} are written out. The Likelihoods output has them all.",
+            f"Only the {' and '.join(what)} are written out. The widget's Likelihoods output has "
+            "them all.",
             "note",
         )
 
