@@ -1,7 +1,5 @@
 """Every learner and widget on the same awkward tables, beside Orange's own learner."""
 
-import os
-
 from Orange import classification as stock
 from Orange.evaluation import CrossValidation
 
@@ -29,7 +27,7 @@ METHODS = {
     OWNaiveBayes: (cb.NaiveBayesLearner(), stock.NaiveBayesLearner()),
     OWThreshold: (cb.ThresholdLearner(), stock.TreeLearner(max_depth=1)),
     OWNeighbours: (cb.NeighborsLearner(), stock.KNNLearner()),
-    OWTree: (cb.TreeLearner(), stock.TreeLearner()),
+    OWTree: (cb.TreeLearner(), stock.TreeLearner(sufficient_majority=1)),
     OWMargin: (cb.MarginLearner(), stock.SVMLearner(kernel="linear", probability=True)),
     OWBoosting: (cb.BoostingLearner(), stock.GBClassifier()),
 }
@@ -39,10 +37,9 @@ SLOW = OWMargin, 30_000
 
 def tables():
     for name, (rows, half, classes) in SHAPES.items():
-        if os.environ.get("SHAPE", "") in name:
-            print(f"-- {name}")
-            sizes = tuple(2 + j % 5 for j in range(half))
-            yield random_table(rows + half, rows, sizes, half, classes, missing=0.05)
+        print(f"-- {name}")
+        sizes = tuple(2 + j % 5 for j in range(half))
+        yield random_table(rows + half, rows, sizes, half, classes, missing=0.05)
 
 
 def learner_line(ours, peer, data):

@@ -25,14 +25,13 @@ def timed(self, module):
         ours += (time.perf_counter() - begun) * (own and not depth)
 
 SourceFileLoader.exec_module = timed
-from AnyQt.QtCore import QSettings
-from Orange.canvas.__main__ import OMain
+import Orange.canvas.__main__ as canvas
 
-class Main(OMain):
+canvas.check_for_updates = canvas.send_usage_statistics = canvas.pull_notifications = lambda: None
+
+class Main(canvas.OMain):
     def setup_application(self):
         super().setup_application()
-        for key in ("startup/check-updates", "notifications/check-notifications"):
-            QSettings().setValue(key, False)
         self.application.exec = self.report
 
     def report(self):
@@ -40,7 +39,8 @@ class Main(OMain):
         print(time.perf_counter() - start, ours, file=sys.__stdout__, flush=True)
         os._exit(0)
 
-Main().run(["orange", "--no-splash", "--no-welcome"])
+sys.argv = ["orange", "--no-splash", "--no-welcome"]
+Main().run(sys.argv)
 """
 
 
@@ -48,7 +48,7 @@ def run():
     with tempfile.TemporaryDirectory() as home:
         own = {f"XDG_{kind}_HOME": home for kind in ("CONFIG", "CACHE", "DATA")}
         env = {**os.environ, **own, "HOME": home, "QT_QPA_PLATFORM": "offscreen"}
-        command = [sys.executable, "-P", "-c", SCRIPT]
+        command = [sys.executable, "-P", "-Wignore", "-c", SCRIPT]
         runs = [subprocess.check_output(command, env=env, text=True).split()[-2:] for _ in range(6)]
     for name, some in (("The first start", runs[:1]), ("Later starts", runs[1:])):
         whole, ours = (statistics.median(map(float, column)) for column in zip(*some, strict=True))

@@ -8,10 +8,11 @@ from itertools import pairwise
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
-from AnyQt.QtCore import QTimer
+from AnyQt.QtCore import QTimer, qInstallMessageHandler
 from AnyQt.QtWidgets import QApplication
 
 APP = QApplication.instance() or QApplication(["benchmarks"])
+qInstallMessageHandler(lambda *_: None)  # the offscreen platform complains of every window
 
 
 def seconds(work, repeats=3):
@@ -69,6 +70,10 @@ def opened(widget_class, data, **settings):
 def time_widget(title, widget_class, data, steps=None, **settings):
     """Each step is built, laid out and painted."""
     widget, first, stall = opened(widget_class, data, **settings)
+    if widget.lesson is None:
+        print(f"{title}: {widget.Error.refused}")
+        widget.onDeleteWidget()
+        return
     times = []
     for index in [*(steps or widget.panel.working.printed)][::-1]:
         times.append(seconds(lambda i=index: (widget.panel.stepper.go(i), APP.processEvents()), 1))
