@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -144,3 +145,21 @@ def test_the_notebook_runs(path, tmp_path):
     )
     (tmp_path / "cells.py").write_text(f"{code}\nassert {claim}", encoding="utf-8")
     subprocess.run([sys.executable, "cells.py"], cwd=tmp_path, check=True, timeout=120)
+
+
+def test_a_frame_with_numbered_columns_is_asked_about_one_of_its_rows():
+    frame = pd.DataFrame([[1.0, "a"], [2.0, "a"], [8.0, "b"], [9.0, "b"]])
+    working = cb.explain(cb.TreeLearner(), frame, frame.iloc[[2]], target=1)
+    assert answers(working)["decision"] == "b"
+
+
+def test_a_blank_handout_repeats_no_answer_and_keeps_the_pictures_that_it_asks_about():
+    working = cb.explain(cb.BoostingLearner(2), cb.load_dataset("rent"))
+    steps = range(1, working.working.index("so far:2"))
+    solved, blank = (
+        re.sub(r"base64,[\w+/=]+", "", working.to_markdown(steps, blanks=b)) for b in (False, True)
+    )
+    assert all(answer in solved and answer not in blank for answer in ("1418", "−238"))
+    fish = cb.explain(cb.ThresholdLearner(), cb.load_dataset("fish"))
+    assert "<img" in fish.to_html([fish.working.index("own line")], blanks=True)
+    assert "30 more" not in fish.to_html([0], blanks=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from Orange.data import Table
@@ -97,6 +98,10 @@ class Lesson:
 
     def telling_features(self) -> list[int]:
         """The features in the order in which they are worth drawing."""
+        return list(self._easiest_first)
+
+    @cached_property
+    def _easiest_first(self) -> list[int]:
         features, seen = self.sheet.features, self.sheet.sample_x
         varies = np.fmax.reduce(seen, axis=0) > np.fmin.reduce(seen, axis=0)
 

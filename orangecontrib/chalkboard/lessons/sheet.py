@@ -14,7 +14,7 @@ from ..learners.bags import messages
 from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
 from ..learners.inspection import suspicions
-from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks, row_of
+from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
 from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, say
 from ..working.numbers import about, counted, number
 from ..working.steps import Colour, Grid, Text
@@ -210,8 +210,7 @@ class Sheet:
                 *(value_of(self.features[j], x[j]) for j in features),
                 value_of(self.target, self.y[i]),
             )
-            for i in range(min(len(self), MOST_ROWS_IN_PRINT))
-            for x in [row_of(self.table.X, i)]
+            for i, x in enumerate(finite(dense(self.table.X[:MOST_ROWS_IN_PRINT, : len(features)])))
         ]
         if len(self) > len(rows):
             rows.append(

@@ -27,10 +27,6 @@ class Events:
             return self.both if b else self.a - self.both
         return self.b - self.both if b else 1 - self.a - self.b + self.both
 
-    @property
-    def a_given_b(self) -> Fraction | None:
-        return self.both / self.b if self.b else None
-
     def b_given(self, a: bool) -> Fraction | None:
         condition = self.a if a else 1 - self.a
         return self.cell(a, True) / condition if condition else None

@@ -1,10 +1,11 @@
 """Sharing work between threads, and waiting for it in a way that can be cancelled."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from threading import Lock, Thread
 from typing import TypeAlias, TypeVar
@@ -18,6 +19,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_THREADS = 4
+TURN_SECONDS = 0.0002
 
 
 def no_progress(_share: float) -> None:
@@ -68,25 +70,40 @@ def patiently(work: Callable[[], Result], progress: Progress) -> Result:
     return outcome.result()
 
 
-_blas = cache(ThreadpoolController)
-_lock, _limit, _users = Lock(), ExitStack(), 0
+class _Shared:
+    """A setting of the whole process: made by the first to enter, and undone by the last."""
+
+    def __init__(self, setting: Callable[[], AbstractContextManager[object]]) -> None:
+        self._setting, self._lock, self._undo, self._users = setting, Lock(), ExitStack(), 0
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._undo.enter_context(self._setting())
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._undo.close()
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """For many small products of matrices, which BLAS's own threads slow down several times.
-
-    The limit is the whole process's, so it is set by the first to enter and lifted by the last.
-    """
-    global _users
-    with _lock:
-        if not _users:
-            _limit.enter_context(_blas().limit(limits=1, user_api="blas"))
-        _users += 1
+def _short_turns() -> Iterator[None]:
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(TURN_SECONDS)
     try:
         yield
     finally:
-        with _lock:
-            _users -= 1
-            if not _users:
-                _limit.close()
+        sys.setswitchinterval(usual)
+
+
+_blas = cache(ThreadpoolController)
+#: For many small products of matrices, which BLAS's own threads slow down several times.
+one_blas_thread = _Shared(lambda: _blas().limit(limits=1, user_api="blas"))
+#: For work behind a window. Drawing lets go of the interpreter hundreds of times, and would
+#: otherwise wait 5 ms each time to get it back.
+giving_way = _Shared(_short_turns)

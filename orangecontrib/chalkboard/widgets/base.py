@@ -7,7 +7,7 @@ There are three levels of update. Data and parameters `refit`; a new query or pi
 from collections.abc import Callable
 
 import numpy as np
-from AnyQt.QtCore import QAbstractAnimation
+from AnyQt.QtCore import QAbstractAnimation, QTimer
 from AnyQt.QtGui import QKeySequence
 from Orange.base import Learner, Model
 from Orange.data import Table
@@ -224,7 +224,8 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
             self._clear(NO_DATA)
             return
         self.Information.edited(shown=bool(self.picture_box.active_edits))
-        self.start(self._job())
+        self._running = self._job()
+        self.start(self._running)
 
     def _job(self, *more: Edit) -> Job:
         edits = (*self.picture_box.active_edits, *more)
@@ -244,6 +245,7 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         self.previewer.ask(step)
 
     def on_partial_result(self, lesson: Lesson) -> None:
+        QTimer.singleShot(0, self._running.shown.set)
         if lesson is not self.lesson:
             self._adopt(lesson)
             self.setInvalidated(False)  # the widgets downstream need not wait for the review

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Event
 
 from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
@@ -10,7 +11,7 @@ from Orange.widgets.utils.concurrent import TaskState
 from ..learners.base import ChalkboardLearner, ChalkboardModel
 from ..learners.checks import Refusal
 from ..lessons.base import Lesson
-from ..methods.threads import Progress, part_of
+from ..methods.threads import Progress, giving_way, part_of
 from .edits import Edit, edited
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,8 @@ class Job:
     data: Table
     test_data: Table | None
     edits: tuple[Edit, ...]
+    #: Set once the lesson is on screen. The review waits for that, so as not to slow the drawing.
+    shown: Event = field(default_factory=Event)
 
     def lesson(self, progress: Progress) -> Lesson:
         data = edited(self.data, self.edits)
@@ -43,9 +46,12 @@ class Job:
             state.set_progress_value(100 * share)
 
         try:
-            lesson = self.lesson(part_of(progress, 0, 0.5))
-            state.set_partial_result(lesson)
-            lesson.review(part_of(progress, 0.5, 1))
+            with giving_way():
+                lesson = self.lesson(part_of(progress, 0, 0.5))
+                state.set_partial_result(lesson)
+                while not self.shown.wait(0.01):
+                    progress(0.5)
+                lesson.review(part_of(progress, 0.5, 1))
         except Cancelled:
             return None
         return lesson

@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QSizePolicy
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.annotated_data import lazy_annotated_table
+from Orange.widgets.utils.annotated_data import create_annotated_table, lazy_annotated_table
 from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import LazyValue
@@ -31,6 +31,9 @@ from .saver import Saver
 OPENING_SIZE = QSize(1270, 680)
 #: The width of the controls, in heights of a line of text.
 CONTROL_LINES = 14
+
+#: With more, as in a bag of words, even listing an output's columns waits until it is wanted.
+MOST_COLUMNS_AT_ONCE = 2_000
 
 
 class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
@@ -107,7 +110,14 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         if data is not None and rows is not None and len(rows):
             selected = LazyValue[Table](lambda: data[rows], length=len(rows), domain=data.domain)
         self.Outputs.selected_data.send(selected)
-        self.Outputs.annotated_data.send(None if data is None else lazy_annotated_table(data, rows))
+        annotated = None
+        if data is not None and len(data.domain.attributes) > MOST_COLUMNS_AT_ONCE:
+            annotated = LazyValue[Table](
+                lambda: create_annotated_table(data, rows), length=len(data)
+            )
+        elif data is not None:
+            annotated = lazy_annotated_table(data, rows)
+        self.Outputs.annotated_data.send(annotated)
 
     def report_settings(self) -> list[tuple[str, str]]:
         return []

@@ -8,7 +8,7 @@ from AnyQt.QtCore import QObject, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 
 from ..learners.checks import Refusal
-from ..methods.threads import Progress
+from ..methods.threads import Progress, giving_way
 from .fitting import Cancelled
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Previewer(QObject):
             if drag != self._drag:
                 raise Cancelled
 
-        self._worker.submit(job, progress).add_done_callback(
+        self._worker.submit(giving_way()(job), progress).add_done_callback(
             lambda done: self._finished.emit(done, drag)
         )
 

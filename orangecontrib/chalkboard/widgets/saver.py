@@ -9,7 +9,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from ..methods.threads import Progress
+from ..methods.threads import Progress, giving_way
 from ..views.controls import button, label
 from .fitting import Cancelled
 
@@ -53,7 +53,7 @@ class Saver(QWidget):
         self.waiting, self.folder = self.waiting + 1, path.parent
         self.bar.setValue(0)
         self.running.show()
-        self._worker.submit(write, progress).add_done_callback(
+        self._worker.submit(giving_way()(write), progress).add_done_callback(
             lambda done: self._finished.emit(done, path)
         )
 

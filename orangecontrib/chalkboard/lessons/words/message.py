@@ -43,7 +43,6 @@ class Message:
         self.text = case.question.message
         self.times = dict(zip(own.indices.tolist(), own.data.tolist(), strict=True))
         block, record, extra = case.query[None], case.record, self.words.log_likelihood(own)
-        self.word_logs: Floats = extra[:, 0]
         self.scores: Floats = record.surviving(*record.products(block, extra))[:, 0]
         self.posteriors: Floats = record.predict(block, extra)[1][0]
         winner, rival, _ = record.contest(block, extra)
