@@ -50,14 +50,14 @@ def scene() -> Tutorial:
 
 
 def which_method() -> Tutorial:
-    data, scores = course_data("insects", (50, 225)), test_and_score((475, 225))
+    data, scores = course_data("insects", (45, 225)), test_and_score((485, 225))
     learners = [
-        naive_bayes((50, 335), {}, alpha=1.0),
-        tree((170, 335)),
-        neighbours("Neighbour Vote", (290, 335)),
-        margin((50, 445)),
-        boosting("Random forest", (170, 445), method="forest"),
-        boosting("Gradient boosting", (290, 445)),
+        naive_bayes((165, 335), {}, alpha=1.0),
+        tree((165, 445)),
+        neighbours("Neighbour Vote", (270, 335)),
+        margin((270, 445)),
+        boosting("Random forest", (375, 335), method="forest"),
+        boosting("Gradient boosting", (375, 445)),
     ]
     return Tutorial(
         "900-which-method",
@@ -65,6 +65,7 @@ def which_method() -> Tutorial:
         "Six methods meet on the same folds, and the data decides. No method wins everywhere.",
         [
             Link(data, "data", scores, "train_data"),
+            *(Link(data, "data", learner, "data") for learner in learners),
             *(Link(learner, "learner", scores, "learner") for learner in learners),
         ],
         do="Open **Test and Score** and compare CA (accuracy). Then choose rings in **Course "
