@@ -1,6 +1,8 @@
 """The add-on as the canvas finds it, and the files that scripts write."""
 
 import re
+import subprocess
+import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -81,3 +83,23 @@ def test_the_catalogue_is_true_complete_and_in_the_manual():
 def test_an_unknown_table_lists_the_others():
     with pytest.raises(ValueError, match=r"Choose from: .*golf"):
         cb.load_dataset("../golf")
+
+
+def test_leaving_python_while_a_cancelled_margin_still_runs_is_no_crash():
+    script = """
+import threading, numpy as np, Orange, orangecontrib.chalkboard as cb
+rng = np.random.default_rng(0)
+data = Orange.data.Table.from_numpy(None, rng.normal(size=(8000, 10)), rng.integers(0, 2, 8000))
+def cancel(_share):
+    if threading.active_count() > 1:
+        raise SystemExit(7)
+cb.MarginLearner("rbf")(data, cancel)
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False, timeout=120).returncode == 7
+
+
+def test_the_canvas_starts_without_loading_the_lessons():
+    script = "import sys, orangecontrib.chalkboard.widgets; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "chalkboard.lessons" not in loaded
+    assert all(getattr(cb, name).__name__ == name for name in cb.__all__)

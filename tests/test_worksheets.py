@@ -16,7 +16,7 @@ from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
-from orangecontrib.chalkboard.working.blanks import Verdict, check, hide, slip, walk
+from orangecontrib.chalkboard.working.blanks import Verdict, check, gaps, hide, slip, walk
 from orangecontrib.chalkboard.working.inline import Blank, Number, plain
 from orangecontrib.chalkboard.working.steps import Grid, Step
 from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
@@ -301,6 +301,7 @@ def test_practice_keeps_the_solution_until_every_answer_is_out(topic):
     for step in map(working.step, range(1, len(working))):
         assert not any(isinstance(node, Number) for node in walk(hide(step, keys[1:]).blocks))
         assert len(hide(step, keys).blocks) > 1
+        assert not gaps(hide(step, keys))
     assert not any(problem.forgives_a_slip() for problem in problems(topic))
 
 

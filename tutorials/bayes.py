@@ -39,9 +39,8 @@ def golf() -> Tutorial:
         ],
         do="Double-click **Step-by-step Naïve Bayes**. Press Next, or the right arrow key, until "
         "the decision. Click any blue number to see the days that it counts.",
-        look_for="The probability of Yes comes to 0.82, and the next step shows why Orange's own "
-        "learner says "
-        "0.70. **Test and Score** compares the two on days that they have not seen.",
+        look_for="The probability of Yes comes to 0.82, and step 9 shows why Orange's own "
+        "learner says 0.70. **Test and Score** compares the two on days that they have not seen.",
         question="Set Outlook to Overcast. Why does No become impossible, and what does smoothing "
         "do about it?",
     )

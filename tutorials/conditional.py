@@ -20,7 +20,8 @@ def conditional() -> Tutorial:
         do="Double-click **Socks and shoes**, step through, and drag the square's edges. Then "
         "choose the other two examples. **From a table** counts golf days instead.",
         look_for="P(socks | shoes) = 0.6. P(cough | flu) = 0.80, but P(flu | cough) = 0.48.",
-        question="The test finds 95% of the ill. Why are most people who test positive healthy?",
+        question="In the medical example the test finds 95% of the ill. Why are most people who "
+        "test positive healthy?",
     )
 
 

@@ -1,5 +1,7 @@
 """The first tutorial and the last."""
 
+from dataclasses import replace
+
 from .nodes import (
     boosting,
     course_data,
@@ -15,7 +17,7 @@ from .ows import Link, Node, Tutorial
 
 
 def scene() -> Tutorial:
-    data, ours = course_data("fish", (50, 335)), threshold((335, 225), feature="lightness")
+    data, ours = course_data("fish", (50, 335)), threshold((325, 225), feature="lightness")
     halves: dict[str, object] = {
         "__version__": 2,
         "sampling_type": 0,
@@ -27,7 +29,7 @@ def scene() -> Tutorial:
     split = Node(
         "Keep 30% back", "Orange.widgets.data.owdatasampler.OWDataSampler", (195, 335), halves
     )
-    test = Node("Predictions", "Orange.widgets.evaluate.owpredictions.OWPredictions", (475, 335))
+    test = Node("Predictions", "Orange.widgets.evaluate.owpredictions.OWPredictions", (455, 335))
     return Tutorial(
         "010-scene",
         "Setting the scene",
@@ -40,24 +42,27 @@ def scene() -> Tutorial:
             Link(split, "remaining_data", test, "data"),
             Link(ours, "model", test, "predictors"),
         ],
-        do="Double-click **The table**. A row is a sample, a column a feature, and the grey one "
-        "the "
-        "target: a class, so this is classification.",
-        look_for="The rule is **trained** on 35 labelled fish, which makes this supervised. "
-        "**Predictions** then **tests** it on 15 that it has not seen.",
+        do="Double-click **The table**. A row is a sample. Length and lightness are its features, "
+        "or clues. The target is a class, so this is classification.",
+        look_for="**Fish Threshold Search** is trained on 35 labelled fish, which makes this "
+        "supervised. **Predictions** tests its rule on the 15 that were kept back.",
         question="Why would it be unfair to test the rule on the fish that it was trained on?",
     )
 
 
 def which_method() -> Tutorial:
-    data, scores = course_data("insects", (45, 225)), test_and_score((485, 225))
+    data, scores = course_data("insects", (50, 220)), test_and_score((455, 220))
+    methods = {
+        "Bayes": naive_bayes((0, 0), {}, alpha=1.0),
+        "Tree": tree((0, 0)),
+        "Neighbours": neighbours("", (0, 0)),
+        "Margin": margin((0, 0)),
+        "Forest": boosting("", (0, 0), method="forest"),
+        "Boosting": boosting("", (0, 0)),
+    }
     learners = [
-        naive_bayes((165, 335), {}, alpha=1.0),
-        tree((165, 445)),
-        neighbours("Neighbour Vote", (270, 335)),
-        margin((270, 445)),
-        boosting("Random forest", (375, 335), method="forest"),
-        boosting("Gradient boosting", (375, 445)),
+        replace(node, title=title, position=(42 + 85 * i, 345))
+        for i, (title, node) in enumerate(methods.items())
     ]
     return Tutorial(
         "900-which-method",

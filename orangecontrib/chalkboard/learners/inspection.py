@@ -163,13 +163,16 @@ def _categories(var: Variable, cells: list[str]) -> Iterator[str]:
             f"{garbled!r} in {quoted(var.name)} has an odd character: the file's encoding was "
             "guessed wrongly. Save it as Excel, or as CSV in UTF-8."
         )
-    for value in distinct:
-        if (twin := seen.setdefault(_key(value), value)) != value:
-            yield (
-                f"{quoted(var.name)} has both {quoted(twin)} and {quoted(value)}, which count as "
-                "different values. If they are the same, merge them in Edit Domain."
-            )
-            break
+    twins = [
+        f"both {quoted(twin)} and {quoted(value)}"
+        for value in distinct
+        if (twin := seen.setdefault(_key(value), value)) != value
+    ]
+    if twins:
+        yield (
+            f"{quoted(var.name)} has {', and '.join(twins[:3])}, which count as different values. "
+            "If they are the same, merge them in Edit Domain."
+        )
     if nothing := next((seen[key] for key in seen if key in _NOTHING), None):
         yield (
             f"{quoted(nothing)} in {quoted(var.name)} counts as a value of its own. If it means "

@@ -15,7 +15,7 @@ from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
 from ..learners.inspection import suspicions
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
-from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, say
+from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, quoting, say
 from ..working.numbers import about, counted, number
 from ..working.steps import Colour, Grid, Text
 
@@ -194,7 +194,7 @@ class Sheet:
             notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
         if notes:
             yield Text(tuple(notes), "note")
-        yield from (Text(Name(sentence, 1000), "warning") for sentence in self.suspicions)
+        yield from (Text(quoting(sentence), "warning") for sentence in self.suspicions)
 
     def _unlabelled_rows(self) -> Ints:
         return np.flatnonzero(~np.isfinite(self.y))

@@ -64,7 +64,7 @@ def patiently(work: Callable[[], Result], progress: Progress) -> Result:
         except Exception as failure:
             outcome.set_exception(failure)
 
-    Thread(target=run, daemon=True).start()
+    Thread(target=run).start()  # not a daemon: Python would free its arrays under it on exit
     while not wait([outcome], timeout=0.02).done:
         progress(0)
     return outcome.result()

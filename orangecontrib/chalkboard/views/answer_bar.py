@@ -61,9 +61,9 @@ class AnswerBar(QWidget):
             named = isinstance(blank.answer, str)
             self.field.setPlaceholderText("your answer" if named else "3/8, 0.375 or 37.5%")
         elif more_to_show:
-            self.question.setText("Part of this step waits for earlier answers.")
+            self.question.setText("There is more to see here once the earlier answers are out.")
         else:
-            self.question.setText("Nothing is hidden in this step.")
+            self.question.setText("Nothing is left to answer in this step.")
         for control in (self.field, self.check_button, self.reveal_button):
             control.setEnabled(blank is not None)
         self.reveal_all_button.setEnabled(more_to_show)

@@ -32,6 +32,8 @@ class Panel(QWidget):
     selected = Signal(object)  # row numbers, or None
     #: The step, the zoom or a switch has changed.
     changed = Signal()
+    #: Whether there is a working on show, rather than a message.
+    filled = Signal(bool)
 
     def __init__(self) -> None:
         super().__init__(focusPolicy=Qt.ClickFocus)
@@ -50,6 +52,9 @@ class Panel(QWidget):
             "Try first", "Try first: hide the answers", self._switch_try_first
         )
         self.show_rows = check_box("Rows", "Show the rows", self._switch_rows)
+        steady = self.show_rows.sizePolicy()
+        steady.setRetainSizeWhenHidden(True)
+        self.show_rows.setSizePolicy(steady)
         self._lay_out()
 
         self.stepper.moved.connect(self._turn_to)
@@ -221,6 +226,7 @@ class Panel(QWidget):
         if self._gap not in hidden:
             self._gap = next(iter(hidden), None)
         self.answers.setVisible(asking)
+        self.filled.emit(self.working is not None)
         if asking:
             blank = None if self._gap is None else blanks(self.step)[self._gap]
             self.answers.ask(blank, len(hidden), not awaited(self.step) <= self.revealed, theme)
@@ -231,7 +237,8 @@ class Panel(QWidget):
         charts = tuple(block for block in self.shown.blocks if isinstance(block, Chart))
         about_rows = any(isinstance(block, Grid) and block.paper_only for block in self.step.blocks)
         has_rows = self.working is not None and self.rows.tables[0] is not None
-        self.show_rows.setEnabled(has_rows and not about_rows)
+        self.show_rows.setEnabled(has_rows)
+        self.show_rows.setVisible(not about_rows)
         self.rows.setVisible(has_rows and (about_rows or self.show_rows.isChecked()))
         self.picture.setVisible(bool(charts))
         self.side.setVisible(bool(charts) or not self.rows.isHidden())

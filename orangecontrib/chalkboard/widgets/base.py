@@ -25,7 +25,7 @@ from ..methods.arrays import Ints
 from ..methods.threads import Progress
 from ..views.controls import TextField
 from ..views.keys import shortcut
-from ..working.inline import Command, Inline, Name, listed, plain, say
+from ..working.inline import Command, Inline, Name, listed, plain, quoting, say
 from ..working.steps import Step
 from .edits import Edit
 from .fitting import Job, sentence_for
@@ -36,7 +36,8 @@ from .question import DATA, TEST_DATA, QuestionBox
 
 NO_DATA = say(
     "**Connect a table to the Data input.** For example, draw a line to this widget from a "
-    "File widget. To start from a ready lesson, choose Help › Example Workflows in the canvas."
+    "File widget. To start from a ready lesson, choose Help › Example Workflows in the canvas. "
+    "Test and Score can use the Learner output even without a table here."
 )
 
 
@@ -256,7 +257,7 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
 
     def on_exception(self, ex: Exception) -> None:
         sentence = sentence_for(ex, self.preprocessor is not None)
-        self.Error.refused(plain(Name(sentence, 1000)))
+        self.Error.refused(plain(quoting(sentence)))
         self._clear(sentence)
 
     def _clear(self, message: Inline) -> None:

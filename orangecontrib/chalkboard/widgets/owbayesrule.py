@@ -19,7 +19,7 @@ from ..lessons.bayes_rule.story import Story, Way
 from ..methods.arrays import Ints
 from ..methods.events import Events
 from ..views.controls import Choice, NumberField, TextField, show_rows
-from ..working.inline import Command, Inline, Name, plain
+from ..working.inline import Command, Inline, Name, plain, quoting
 from .panelled import OWPanel
 
 WAYS: dict[Way, tuple[str, tuple[str, ...]]] = {
@@ -202,7 +202,7 @@ class OWBayesRule(OWPanel):
         self._show_controls()
         self.panel.set_tables(self.data if self.on_table and self.story else None, None)
         if self.story is None:
-            self.Error.refused(plain(Name(plain(problem or ""), 1000)))
+            self.Error.refused(plain(quoting(plain(problem or ""))))
             self.panel.show_message(problem or "")
         else:
             self.panel.show_working(working(self.story), self.step_key, same_answers)

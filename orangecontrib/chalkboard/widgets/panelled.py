@@ -24,7 +24,7 @@ from ..views.handout_dialog import HandoutDialog, ask_for_file
 from ..views.panel import Panel
 from ..views.report import report
 from ..working.handout import Handout, sections_of
-from ..working.inline import Command, Name, plain
+from ..working.inline import Command, plain, quoting
 from .saver import Saver
 
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
@@ -63,6 +63,8 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def finish_layout(self) -> None:
         self.handout_button = button("Save handout…", "Save a handout", self.save_handout)
+        self.handout_button.setEnabled(self.panel.working is not None)
+        self.panel.filled.connect(self.handout_button.setEnabled)
         self.saver = Saver()
         for control in (self.handout_button, self.saver):
             self.controlArea.layout().addWidget(control)
@@ -102,7 +104,7 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
             self.saver.start(path, partial(write, path))
 
     def suspect(self, sentences: list[str]) -> None:
-        self.Warning.suspect(plain(Name(" ".join(sentences), 2000)), shown=bool(sentences))
+        self.Warning.suspect(plain(quoting(" ".join(sentences))), shown=bool(sentences))
 
     def send_rows(self, data: Table | None, rows: Ints | None) -> None:
         """For a widget with the outputs Selected Data and Data."""

@@ -72,6 +72,21 @@ def hide(
     return hidden(node)
 
 
+def answered(node: Node) -> Node:
+    """`node` with its answers as ordinary content, which nothing hides."""
+
+    def opened(node: Any) -> Any:
+        if isinstance(node, tuple):
+            return tuple(map(opened, node))
+        if isinstance(node, Blank | Spoiler):
+            return opened(node.content)
+        inner = {name: opened(getattr(node, name)) for name in _INNER.get(type(node), ())}
+        inner |= {"spoils": ()} if hasattr(node, "spoils") else {}
+        return replace(node, **inner) if inner else node
+
+    return opened(node)
+
+
 def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
     """The sign before a gap could tell whether it hides a 0 or a 1, so it is always “≈”."""
     loosened, gap_ahead = [], False

@@ -219,6 +219,11 @@ def _isolated(text: str) -> str:
     return f"\u2068{text}\u2069"
 
 
+def quoting(sentence: str) -> Name:
+    """A sentence of ours with users' names in it. It runs left to right, whatever comes first."""
+    return Name("\u200e" * (_isolated(sentence) != sentence) + sentence, 2000)
+
+
 def _plain(piece: Inline) -> str:
     match piece:
         case str():

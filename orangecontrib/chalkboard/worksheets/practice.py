@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..lessons.bars import Bar, bar_chart
+from ..working.blanks import answered
 from ..working.handout import on_paper
 from ..working.inline import Command, Link, Spoiler, listed, say
 from ..working.steps import Block, Page, Step, Text, Working
@@ -67,7 +68,7 @@ def working_of(problem: Problem, last: Page | None = None) -> Working:
 
     def solved(step: Step) -> Iterator[Block]:
         yield Text(Spoiler(keys, (), "The solution shows once every answer is found or revealed."))
-        yield from (replace(block, spoils=keys) for block in on_paper(step))
+        yield from (replace(block, spoils=keys) for block in answered(on_paper(step)))
 
     pages = [Page("problem", problem.title, lambda: (*problem.given, *problem.questions(), *done))]
     pages += [

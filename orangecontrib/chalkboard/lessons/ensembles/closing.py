@@ -47,7 +47,7 @@ def questions(scene: Scene) -> Iterator[Block]:
             say(
                 "Past {} rows there are too many to try. So the values are first sorted into up to "
                 "{} **bins** of about as many rows, and only the thresholds between bins are "
-                "tried: {}.",
+                "tried. That goes for {}.",
                 f"{EXACT_ROWS:,}",
                 str(BINS),
                 sheet.feature_list(list(bins)),

@@ -124,7 +124,8 @@ class Scene:
         split = int(np.searchsorted(tree.splits, node))
         twig = replace(twig, action=Command("step", f"rows:{split + 1}"))
         if split >= made:
-            return replace(twig, text=f"{counted(int(tree.rows[node]), 'row')} to split")
+            text = f"{counted(int(tree.rows[node]), 'row')} to split"
+            return replace(twig, text=text if node else f"Only a root, with {text}")
         text = f"{plain(self.sheet.feature(tree.feature[node]))}?"
         more = (
             ""
