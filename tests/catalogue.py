@@ -20,5 +20,5 @@ CLASSIFIERS = {
         4, "manhattan", weights="distance", **more
     ),
     "tree": cb.TreeLearner,
-    "tree, cured": lambda **more: cb.TreeLearner("gain_ratio", 40, 2, 0.9, False, **more),
+    "tree, cured": lambda **more: cb.TreeLearner("gain_ratio", 40, 3, 0.9, True, **more),
 }

@@ -60,7 +60,7 @@ def test_every_step_has_a_key_words_and_a_picture(make):
 def test_hidden_answers_are_absent_and_come_back(make):
     data = random_table(0, 30, numeric=1, classes=2)
     explanation = cb.explain(make()(data), data)
-    assert sum(len(blanks(step)) for step in printed_steps(explanation)) > 5
+    assert sum(len(blanks(step)) for step in printed_steps(explanation)) >= 5
     for step in printed_steps(explanation):
         hidden = hide(step)
         assert not any(

@@ -81,8 +81,8 @@ def misread(data: Table) -> str | None:
                 "or save the file as Excel."
             )
         return (
-            f"Only one column was read, {quoted(columns[0].name)}. If that is a title above the "
-            "header, delete that line from the file. Keep the column names in its first row."
+            f"Only one column was read, {quoted(columns[0].name)}, so there are no features to "
+            "learn from. If that name is a title above the header, delete its line from the file."
         )
     if unnamed and cells and all(own[0] and own[0] not in own[1:] for own in cells):
         return (
@@ -221,6 +221,8 @@ def _is_id(var: Variable, x: Floats) -> bool:
 
 def suspicions(data: Table) -> list[str]:
     """What may be wrong. The table is learnt from all the same."""
+    if not len(data) or data.is_sparse():  # no spreadsheet is read as sparse
+        return []
     glance = _Glance(data)
 
     def found() -> Iterator[str]:
@@ -232,4 +234,4 @@ def suspicions(data: Table) -> list[str]:
             yield from as_words or (_categories(var, cells) if var.is_discrete else ())
         yield from _roles(glance)
 
-    return list(islice(found(), MOST_FINDINGS)) if len(data) else []
+    return list(islice(found(), MOST_FINDINGS))
