@@ -82,7 +82,8 @@ def misread(data: Table) -> str | None:
             )
         return (
             f"Only one column was read, {quoted(columns[0].name)}, so there are no features to "
-            "learn from. If that name is a title above the header, delete its line from the file."
+            "learn from. Choose some in Select Columns or, if that name is a title above the "
+            "header, delete its line from the file."
         )
     if unnamed and cells and all(own[0] and own[0] not in own[1:] for own in cells):
         return (
