@@ -17,6 +17,7 @@ from .sheet import Sheet
 
 #: A categorical feature with more values than this makes a poor axis.
 MOST_VALUES_ON_AN_AXIS = 12
+MOST_CLUES_IN_THE_QUESTION = 12
 
 #: Two points of a student's line, as shares of the picture's width and height.
 OwnLine = tuple[tuple[float, float], tuple[float, float]]
@@ -110,6 +111,10 @@ class Lesson:
             return not varies[j], len(values) > MOST_VALUES_ON_AN_AXIS, features[j].is_discrete
 
         return sorted(range(len(features)), key=awkwardness)
+
+    def question_features(self) -> list[int]:
+        """Those that the first step lists: the most telling, in the table's order."""
+        return sorted(self.telling_features()[:MOST_CLUES_IN_THE_QUESTION])
 
     def axes(self, view: View) -> tuple[int, int | None]:
         """The features drawn across and up; None going up stands for the target."""

@@ -39,6 +39,10 @@ SIX_DIGITS = Decimal("5e-6")
 NEAR = Decimal("0.015")
 
 
+def _inner(node: object) -> dict[str, Any]:
+    return {name: getattr(node, name) for name in _INNER.get(type(node), ())}
+
+
 def hide(
     node: Node,
     revealed: Container[str] = (),
@@ -62,7 +66,7 @@ def hide(
             return echoes.get(node.value, node)
         if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
             return hidden(node.cover)
-        inner = {name: hidden(getattr(node, name)) for name in _INNER.get(type(node), ())}
+        inner = {name: hidden(part) for name, part in _inner(node).items()}
         if isinstance(node, Formula):
             inner["parts"] = _loosened(tuple(flatten(inner["parts"])))
         if isinstance(node, Chart):
@@ -80,7 +84,7 @@ def answered(node: Node) -> Node:
             return tuple(map(opened, node))
         if isinstance(node, Blank | Spoiler):
             return opened(node.content)
-        inner = {name: opened(getattr(node, name)) for name in _INNER.get(type(node), ())}
+        inner = {name: opened(part) for name, part in _inner(node).items()}
         inner |= {"spoils": ()} if hasattr(node, "spoils") else {}
         return replace(node, **inner) if inner else node
 
@@ -101,8 +105,7 @@ def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
 def walk(node: object) -> Iterator[object]:
     """`node` and everything in it, in reading order."""
     yield node
-    inner = [getattr(node, name) for name in _INNER.get(type(node), ())]
-    for part in node if isinstance(node, tuple) else inner:
+    for part in node if isinstance(node, tuple) else _inner(node).values():
         yield from walk(part)
 
 

@@ -134,7 +134,7 @@ class EnsembleLesson(Lesson):
         scene = Scene(record, self.sheet, self.sample, view, *self.axes(view), curves)
         bagging = isinstance(record, Bagging)
         name = "Random forest" if bagging and bagged.is_forest(record) else telling.name
-        chosen = sorted(self.telling_features()[:12])
+        chosen = self.question_features()
         opening = [
             Page(
                 "question",

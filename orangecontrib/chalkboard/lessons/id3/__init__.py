@@ -62,7 +62,7 @@ class TreeLesson(Lesson):
 
     def working(self, view: View) -> Working:
         sheet, scene, learner = self.sheet, self.scene(view), self.model.learner
-        chosen = sorted(self.telling_features()[:12])
+        chosen = self.question_features()
         first = Page("entropy", "Variance", partial(disorder.variance_step, scene))
         if sheet.classes:
             first = Page("entropy", "Entropy", partial(disorder.entropy_step, scene))

@@ -81,7 +81,7 @@ class MarginLesson(Lesson):
         def plane() -> Plane:
             return Plane(sheet, *axes, view.question.values)
 
-        chosen = sorted(self.telling_features()[:12])
+        chosen = self.question_features()
         pages = [
             Page(
                 "question",

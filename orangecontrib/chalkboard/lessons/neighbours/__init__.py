@@ -72,9 +72,7 @@ class NeighbourLesson(Lesson):
 
         def opening() -> Iterator[Block]:
             plane = Plane(sheet, *self.axes(view), view.question.values)
-            return data_and_question(
-                sheet, view.question, plane, sorted(self.telling_features()[:12])
-            )
+            return data_and_question(sheet, view.question, plane, self.question_features())
 
         answer = [Page("tally", "The average", partial(voting.average, scene))]
         if sheet.classes:

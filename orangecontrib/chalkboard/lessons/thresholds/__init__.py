@@ -130,7 +130,7 @@ class ThresholdLesson(Lesson):
     def working(self, view: View) -> Working:
         view = view if isinstance(view, ThresholdView) else ThresholdView(**vars(view))
         sheet, search, board, question = self.sheet, self.search, self.board, view.question
-        chosen = sorted(self.telling_features()[:12])
+        chosen = self.question_features()
         pages = [
             Page(
                 "question",
