@@ -1,0 +1,170 @@
+"""Stores work as this version of Chalkboard does: python -m tests.stored.make FOLDER.
+
+Run it once for each new format, into a new folder. A folder that is committed never changes.
+"""
+
+import pickle
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from pprint import pformat
+
+from Orange.preprocess import Normalize
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.learners.complexity import ComplexityLearner
+from orangecontrib.chalkboard.tutorials.nodes import OURS, course_data
+from orangecontrib.chalkboard.tutorials.ows import Link, Node, Tutorial, to_xml
+from orangecontrib.chalkboard.working.inline import Command
+from tests.run_workflow import run_workflow
+from tests.stored.contents import (
+    TITLE,
+    predictions,
+    problem_contents,
+    table_named,
+    widget_contents,
+)
+
+#: Each file's widget, table and changed settings.
+WORKFLOWS = {
+    "course-data": ("owcoursedata.OWCourseData", None, {"dataset": "insects"}),
+    "bayes-rule": (
+        "owbayesrule.OWBayesRule",
+        None,
+        {"numbers": (0.25, 0.15, 0.12), "names": ("cough", "flu"), "step_key": "flip"},
+    ),
+    "worksheet": (
+        "owworksheet.OWWorksheet",
+        None,
+        {
+            "topics": ["knn", "margins"],
+            "difficulty": "hard",
+            "seed": 2417,
+            "variants": 4,
+            "topic": "margins",
+            "variant": 3,
+            "heading": "Week 3",
+        },
+    ),
+    "naive-bayes": (
+        "ownaivebayes.OWNaiveBayes",
+        "fish",
+        {"alpha": 0.5, "numeric": "histogram", "bars": 6, "step_key": "products"},
+    ),
+    "threshold": (
+        "owthreshold.OWThreshold",
+        "fish",
+        {"feature": "length", "costly": "salmon", "cost": 4.0, "step_key": "search"},
+    ),
+    "overfitting": (
+        "owoverfitting.OWOverfitting",
+        "fish",
+        {"family": "tree", "level": 2, "step_key": "dial"},
+    ),
+    "neighbours": (
+        "owneighbours.OWNeighbours",
+        "fish-eel",
+        {"k": 3, "distance": "manhattan", "weights": "distance", "step_key": "nearest"},
+    ),
+    "tree": (
+        "owtree.OWTree",
+        "fish",
+        {"criterion": "gini", "max_depth": 3, "min_rows": 4, "step_key": "winner:2"},
+    ),
+    "margin": (
+        "owmargin.OWMargin",
+        "patients",
+        {"c": 10.0, "scale": False, "step_key": "support", "try_first": True},
+    ),
+    "margin-rbf": (
+        "owmargin.OWMargin",
+        "rings",
+        {"kernel": "rbf", "gamma": 3.0, "step_key": "kernels"},
+    ),
+    "boosting": (
+        "owboosting.OWBoosting",
+        "noisy",
+        {"rounds": 20, "learning_rate": 0.3, "depth": 2, "cut": 12, "step_key": "tree:4"},
+    ),
+    "adaboost": (
+        "owboosting.OWBoosting",
+        "noisy",
+        {"method": "adaboost", "rounds": 10, "step_key": "stump:3"},
+    ),
+}
+MODELS = {
+    "naive-bayes": (cb.NaiveBayesLearner(1), "heart_disease"),
+    "naive-bayes-histogram": (cb.NaiveBayesLearner(numeric="histogram"), "insects"),
+    "naive-bayes-text": (cb.NaiveBayesLearner(text="text"), "inbox"),
+    "threshold": (cb.ThresholdLearner(costs={"salmon": 2}), "fish"),
+    "threshold-1r": (cb.ThresholdLearner(), "golf"),
+    "line": (cb.LineLearner(), "fish"),
+    "neighbours": (cb.NeighborsLearner(3, "manhattan"), "iris"),
+    "tree": (cb.TreeLearner("gain_ratio", 4), "heart_disease"),
+    "tree-number": (cb.TreeLearner(), "rent"),
+    "margin": (cb.MarginLearner(preprocessors=Normalize()), "iris"),
+    "margin-rbf": (cb.MarginLearner("rbf"), "rings"),
+    "margin-number": (cb.MarginLearner(), "rent"),
+    "boosting": (cb.BoostingLearner(10), "heart_disease"),
+    "boosting-classes": (cb.BoostingLearner(5), "iris"),
+    "boosting-number": (cb.BoostingLearner(3, 1, 1), "rent"),
+    "adaboost": (cb.AdaBoostLearner(10), "heart_disease"),
+    "bagging": (cb.BaggingLearner(5), "iris"),
+    "forest": (cb.BaggingLearner(4, "sqrt", seed=3), "heart_disease"),
+    "overfitting": (ComplexityLearner("poly", 3), "fish"),
+}
+#: Each seed's difficulty, and the table that its problems sample.
+SEEDS = {1: ("easy", None), 2417: ("medium", None), 90210: ("hard", None), 7: ("medium", "iris")}
+
+
+def edit_points(flow, widget):
+    """Moves one point, deletes another, and asks about a third."""
+    first = widget.lesson.sheet.features[0].name
+    moved = Command("move", (1, {first: float(widget.data.X[1, 0]) + 0.25}))
+    for command in (moved, Command("delete", 4), Command("row", 6)):
+        widget.command(command)
+        flow.settle()
+
+
+def store_workflow(path, kind, dataset, settings):
+    node = Node(TITLE, f"{OURS}.{kind}", (250, 250), {"__version__": 1, **settings})
+    links = [Link(course_data(dataset, (50, 250)), "data", node, "data")] if dataset else []
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "draft.ows")
+        draft.write_text(to_xml(Tutorial("", path.stem, "", links, "", "", "", [node]), ""))
+        with run_workflow(draft) as flow, path.open("wb") as file:
+            widget, names = flow.widget(TITLE), list(settings)
+            if dataset:
+                edit_points(flow, widget)
+                names += ["picture_box", "question"]
+            assert not flow.problems()
+            for note in list(flow.scheme.annotations):
+                flow.scheme.remove_annotation(note)
+            flow.scheme.save_to(file, pretty=True, pickle_fallback=True)
+            return widget_contents(widget, names)
+
+
+def store(folder):
+    folder.mkdir()
+    expected = {"workflows": {}, "models": {}, "seeds": {}}
+    for name, recipe in WORKFLOWS.items():
+        expected["workflows"][name] = store_workflow(folder / f"{name}.ows", *recipe)
+    for name, (learner, dataset) in MODELS.items():
+        model = learner(data := table_named(dataset))
+        (folder / f"{name}.pkcls").write_bytes(pickle.dumps(model, 4))
+        expected["models"][name] = dataset, predictions(model, data)
+    for seed, (difficulty, dataset) in SEEDS.items():
+        sheet = cb.Worksheet(None, difficulty, seed, 2, dataset and table_named(dataset))
+        expected["seeds"][seed, difficulty, dataset] = {
+            (topic, variant): problem_contents(sheet.problem(topic, variant))
+            for topic in sheet.topics
+            for variant in (1, 2)
+        }
+    text = pformat(expected, width=160, compact=True, sort_dicts=False)
+    (folder / "expected.txt").write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    store(Path(sys.argv[1]))
