@@ -2,7 +2,6 @@
 
 import itertools
 import pickle
-import sys
 from unittest import mock
 
 import numpy as np
@@ -15,22 +14,13 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
-from orangecontrib.chalkboard.methods import growing, trees
+from orangecontrib.chalkboard.methods import trees
 from orangecontrib.chalkboard.methods.bagging import resample
 from orangecontrib.chalkboard.methods.coding import BINS, EXACT_ROWS
 from orangecontrib.chalkboard.methods.slices import Slice, rule
 from orangecontrib.chalkboard.methods.trees import as_columns
 from tests.awkward_tables import LEARNABLE, TABLES
 from tests.tables import from_rows, one_row, published, random_table
-
-
-@pytest.fixture(params=["scikit-learn", "xgboost"])
-def grower(request):
-    """Makes one library grow the trees, whatever the size of the table."""
-    with mock.patch.object(
-        growing, "MOST_CELLS_FOR_SKLEARN", np.inf if request.param == "scikit-learn" else 0
-    ):
-        yield
 
 
 def agree(example, found):
@@ -85,7 +75,7 @@ def test_published_adaboost():
 
 @pytest.mark.parametrize("classes", [0, 2, 4])
 @pytest.mark.parametrize("seed", range(4))
-def test_agrees_with_scikit_learn(grower, classes, seed):
+def test_agrees_with_scikit_learn(classes, seed):
     data = random_table(seed, 120, sizes=(), numeric=3, classes=classes)
     # Uneven weights leave no ties among the first round's residuals.
     w = np.random.default_rng(seed).uniform(0.5, 2, 120)
@@ -124,7 +114,7 @@ def every_question(x, sizes):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_every_split_is_the_best_and_at_its_nodes_own_midpoint(grower, seed):
+def test_every_split_is_the_best_and_at_its_nodes_own_midpoint(seed):
     data = random_table(seed, 50, sizes=(2, 4), numeric=2, classes=0, missing=0.2 * (seed % 2))
     tree = cb.BoostingLearner(1, 1, 3)(data).record.trees
     rows = node_rows(tree, data.X)
@@ -152,31 +142,23 @@ def test_a_value_on_the_threshold_says_no_as_on_paper():
 
 
 @pytest.mark.parametrize("name", sorted(LEARNABLE - {"wide", "thirty_classes"}))
-def test_xgboost_learns_the_awkward_tables_too(name):
+def test_twenty_rounds_learn_the_awkward_tables(name):
     data = TABLES[name]()
-    with mock.patch.object(growing, "MOST_CELLS_FOR_SKLEARN", 0):
-        labels = cb.BoostingLearner(20)(data)(data)
+    labels = cb.BoostingLearner(20)(data)(data)
     assert np.mean((labels == data.Y)[np.isfinite(data.Y)]) >= 0.9
 
 
-def test_without_xgboost_a_large_table_gets_the_same_model():
+def test_a_long_table_is_binned_and_its_thresholds_send_rows_as_they_were_learnt():
     data = random_table(0, EXACT_ROWS + 500, numeric=3, classes=0, missing=0.05)
-    usual = cb.BoostingLearner(8)(data)
-    assert {j: len(cuts) for j, cuts in usual.record.bins.items()} == dict.fromkeys(
+    model = cb.BoostingLearner(8)(data)
+    assert {j: len(cuts) for j, cuts in model.record.bins.items()} == dict.fromkeys(
         (3, 4, 5), BINS - 1
     )
-    assert usual.losses[-1] == pytest.approx(np.mean((usual(data) - data.Y) ** 2))
-    growing.load_xgboost.cache_clear()
-    try:
-        with mock.patch.dict(sys.modules, xgboost=None):
-            assert growing.load_xgboost() is None
-            np.testing.assert_allclose(cb.BoostingLearner(8)(data)(data), usual(data), atol=1e-9)
-    finally:
-        growing.load_xgboost.cache_clear()
+    assert model.losses[-1] == pytest.approx(np.mean((model(data) - data.Y) ** 2))
 
 
 @pytest.mark.parametrize("scale", [1e-90, 1e-9, 1e90])
-def test_the_targets_units_do_not_matter(grower, scale):
+def test_the_targets_units_do_not_matter(scale):
     data = random_table(0, numeric=2, classes=0)
     scaled = Table.from_numpy(data.domain, data.X, data.Y * scale)
     np.testing.assert_allclose(
@@ -268,12 +250,13 @@ def test_a_cut_model_is_the_model_of_fewer_rounds(learner):
         whole.at_round(13)
 
 
-def test_both_ways_down_a_tree_agree():
-    data = random_table(0, trees.MANY_ROWS, numeric=2, missing=0.2)
+def test_every_way_down_a_tree_agrees():
+    data = random_table(0, 400, numeric=2, missing=0.2)
     grown, columns = cb.BoostingLearner(5, max_depth=5)(data).record.trees, as_columns(data.X)
-    np.testing.assert_array_equal(
-        grown.leaves(columns)[:, :-1], grown.leaves(columns[:, :-1].copy())
-    )
+    by_node = grown.leaves(columns)
+    with mock.patch.object(trees, "FEW_NODES", 0):
+        np.testing.assert_array_equal(by_node, grown.leaves(columns))
+    assert [grown[0].path(values)[-1] for values in data.X] == by_node[0].tolist()
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def find_seeds() -> tuple[int, int]:
     for seed in count():
         fish = school(seed)
         y = np.array([name == "sea bass" for *_, name in fish], dtype=np.intp)
-        sweep = Sweep.of(np.array([lightness for _, lightness, _ in fish]), y, np.ones(len(y)), 2)
+        sweep = Sweep(np.array([lightness for _, lightness, _ in fish]), y, np.ones(len(y)), 2)
         losses = sweep.losses(np.ones(2))
         if losses.min() != 4 or sweep.thresholds[losses == 4].tolist() != [3.5]:
             continue

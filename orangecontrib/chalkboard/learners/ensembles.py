@@ -224,6 +224,6 @@ class BaggingLearner(EnsembleLearner):
         )
         rows = self.rows(data, weights, progress)
         if isinstance(per_split, str):
-            per_split = math.isqrt(len(rows.coded.codes))
+            per_split = math.isqrt(len(rows.coded))
         record = fit_bagging(rows, self.rounds, per_split, self.seed, part_of(progress, 0.05, 1))
         return BaggingModel(data.domain, record)

@@ -9,9 +9,8 @@ from Orange.data import Domain, Table
 from Orange.tree import Node
 
 from ..methods.arrays import Bools, Floats, Ints, Matrix, map_blocks
-from ..methods.id3.growing import Recipe, grow
+from ..methods.id3.growing import CRITERIA, Recipe, grow
 from ..methods.id3.pruning import needless, set_aside, significance
-from ..methods.id3.scoring import CRITERIA
 from ..methods.id3.tree import Stop, Tree
 from ..methods.threads import Progress
 from ..methods.trees import as_columns

@@ -13,12 +13,13 @@ from typing import Literal, Self
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, sum_by
 from .decision import softmax
 from .ensemble import Ensemble, Rows
-from .stumps import TIE, StumpSearch
+from .splits.binary import Growth, as_trees
+from .splits.criteria import TIE, Target, by_error, first_best, whole_weights
+from .splits.levels import Level
 from .threads import Progress
-from .trees import Trees
 
 #: A stump with no mistakes would get an infinite α. It gets that of this error.
 LEAST_ERROR = 1e-10
@@ -58,38 +59,51 @@ def say_of(error: float, classes: int) -> float:
     return 0.5 * math.log((1 - error) / error) + 0.5 * math.log(max(classes - 1, 1))
 
 
+def heaviest(weights: Floats) -> Ints:
+    """For each line of class weights, which add up to 1 in all, the first of the heaviest."""
+    return first_best(weights, TIE)
+
+
 def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
     classes, y, w = len(rows.classes), rows.labels, rows.w / rows.w.sum()
-    search = StumpSearch(rows.coded, y, classes)
-    trees: list[Trees] = []
+    stumps: list[Growth] = []
+    leaves: list[Floats] = [np.zeros((0, classes))]
     errors, alphas, sums = [], [], []
     ending: Literal["perfect", "chance"] | None = None
-    while len(trees) < rounds and ending is None:
-        progress(len(trees) / rounds)
-        stump = search.best(w)
-        wrong = stump.output[stump.leaves(rows.columns)[0]] != y
-        error = float(w[wrong].sum())
+    while len(stumps) < rounds and ending is None:
+        progress(len(stumps) / rounds)
+        target = Target.of(by_error, classes, y, whole_weights(w, 1)[0])
+        stump = Growth(rows.coded, Level.of_table(target), 1)
+        leaf, stump.reached = stump.reached, y[:0]
+        weights = sum_by(leaf * classes + y, w, stump.nodes * classes).reshape(-1, classes)
+        wrong = heaviest(weights).take(leaf) != y
+        error = float((w * wrong).sum())
         if error and error >= 1 - 1 / classes - TIE:
             ending = "chance"
             break
         alpha = say_of(error, classes)
-        w = w * np.where(wrong, math.exp(alpha), math.exp(-alpha))
-        # A stump that votes alike on both sides owes nothing to its feature.
-        gain = alpha * (stump.feature >= 0) * (len(set(stump.output[1:])) > 1)
-        trees.append(replace(stump, value=np.full(len(gain), alpha), gain=gain))
+        w = w * np.exp([-alpha, alpha]).take(wrong)
+        stumps.append(stump)
+        leaves.append(weights)
         errors.append(error)
         alphas.append(alpha)
         sums.append(w.sum())
         w /= sums[-1]
         if not error:
             ending = "perfect"
+    weights = np.concatenate(leaves)
+    trees, order = as_trees(rows.coded, stumps, weights.sum(axis=1), 0)
+    value, output = np.repeat(alphas, np.diff(trees.starts)), heaviest(weights[order])
+    # A stump that votes alike on both sides owes nothing to its feature.
+    asks, gain = np.flatnonzero(trees.feature >= 0), np.zeros(len(value))
+    gain[asks] = value[asks] * (output[asks + 1] != output[asks + 2])
     return AdaBoost(
-        Trees.join(trees),
+        replace(trees, gain=gain).with_leaves(value, output),
         1,
         np.zeros(classes),
         rows.classes,
         rows.class_weights,
-        rows.coded.bins,
+        rows.coded.edges,
         np.array(errors),
         np.array(alphas),
         np.array(sums),

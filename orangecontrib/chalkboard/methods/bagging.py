@@ -6,21 +6,24 @@ A random forest also lets each question choose among only a few random columns.
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints, sum_by
+from .coding import Coded
 from .decision import choose, leaders
 from .ensemble import Ensemble, Rows
-from .growing import centred, from_sklearn
+from .splits.binary import Growth, as_trees
+from .splits.criteria import Target, by_gini, whole_weights
+from .splits.histograms import Counter
+from .splits.levels import Level
+from .splits.search import Cut, best_tests
 from .threads import Progress, in_parallel
-from .trees import Trees, leaf_only
+from .trees import Trees
 
 #: Trees stop here, since Orange's Tree Viewer reads them by recursion.
 MOST_LEVELS = 100
-#: On fewer rows a tree is mostly Python's work, which threads cannot share.
-FEWEST_ROWS_FOR_THREADS = 1_000
-#: Small trees are finished in batches of about this many rows in all.
-BATCH_ROWS = 10_000
+#: Trees grow together, in batches of about this many rows in all.
+BATCH_ROWS = 30_000
 
 
 @dataclass(frozen=True)
@@ -68,48 +71,89 @@ def resample(
     return np.bincount(random.randint(rows, size=rows), minlength=rows)
 
 
+def _scrambled(keys: NDArray[np.uint64], step: Ints) -> NDArray[np.uint64]:
+    """SplitMix64: the random number that lies `step` places after each key."""
+    z = keys + (step + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        z = (z ^ (z >> np.uint64(shift))) * np.uint64(factor)
+    return z
+
+
+def random_columns(keys: NDArray[np.uint64], columns: int, count: int) -> Ints:
+    """For each key, `count` different columns in ascending order, by Floyd's algorithm."""
+    tops = np.arange(columns - count, columns)[:, None]
+    draws = (_scrambled(keys, tops + 2) >> np.uint64(1)).astype(np.int64) % (tops + 1)
+    taken, lines = np.zeros(len(keys) * columns, dtype=bool), np.arange(len(keys)) * columns
+    for top, drawn in zip(tops, draws + lines, strict=True):
+        taken[np.where(taken[drawn], lines + top, drawn)] = True
+    return np.flatnonzero(taken).reshape(len(keys), count) - lines[:, None]
+
+
+class FullGrowth(Growth):
+    """Full trees whose every test chooses among `per_split` columns, or all if those part nothing.
+
+    A node's columns follow from its tree's key and its path alone, so they are the same on every
+    computer, and whichever trees are grown together.
+    """
+
+    def __init__(self, coded: Coded, roots: Level, per_split: int, keys: Ints) -> None:
+        self.per_split = per_split
+        self._ids, self._keys = roots.ids, _scrambled(keys.astype(np.uint64), keys * 0)
+        super().__init__(coded, roots, MOST_LEVELS)
+
+    def search(self, level: Level) -> Cut:
+        if self.per_split == len(self.counter.coded):
+            return self._best(level, None)
+        if level.depth:
+            self._keys = _scrambled(self._keys[self._ids.searchsorted(level.parent)], level.branch)
+        else:
+            self._keys = self._keys[level.ids]
+        self._ids = level.ids
+        cut = self._best(level, random_columns(self._keys, len(self.counter.coded), self.per_split))
+        if (stuck := np.isinf(cut.gain)).any():
+            self.counter = Counter(self.counter.coded)
+            for part, again in zip(cut, self._best(level.only(stuck), None), strict=True):
+                part[stuck] = again
+        return cut
+
+    def _best(self, level: Level, chosen: Ints | None) -> Cut:
+        target, unit = level.target.localised(level.node, len(level))
+        cut = best_tests(self.counter, level, target, chosen)
+        gain = np.multiply(cut.gain, unit, out=cut.gain, where=np.isfinite(cut.gain))
+        return cut._replace(gain=gain, tolerance=cut.tolerance * unit)
+
+
 def fit_bagging(
     rows: Rows, rounds: int, per_split: int | None, seed: int, progress: Progress
 ) -> Bagging:
     coded, n, classes = rows.coded, len(rows.y), len(rows.classes)
-    x, per_split = coded.as_float32("F"), min(per_split or len(coded.codes), len(coded.codes))
+    per_split = min(per_split or len(coded), len(coded))
     mean = float(np.average(rows.y, weights=rows.w))
-    size = float(np.abs(rows.y - mean).max()) or 1.0
-    target = rows.labels if classes else (rows.y - mean) / size
-    kind = DecisionTreeClassifier if classes else DecisionTreeRegressor
-
-    def grow(w: Floats, random: np.random.RandomState) -> Trees:
-        if not per_split:
-            return leaf_only(w.sum())
-        grower = kind(max_depth=MOST_LEVELS, max_features=per_split, random_state=random)
-        # Only the input check looks for unknown values.
-        return from_sklearn(
-            coded, grower.fit(x, target, w, check_input=bool(coded.has_unknown.any())).tree_
-        )
+    weights, unit = whole_weights(rows.w, rows.w.max() * n)
 
     def grow_batch(numbers: range) -> tuple[Trees, Ints, Ints]:
         """The trees, and for each tree and row the leaf and the number of draws."""
-        random, parts, draws = np.random.RandomState(0), [], []
-        for number in numbers:
-            draws.append(resample(seed, number, n, random))
-            parts.append(grow(draws[-1] * rows.w, random))
-        trees, drawn = Trees.join(parts), np.array(draws)
-        w = drawn * rows.w
-        if coded.exact:
-            trees = centred(trees, rows.columns, drawn > 0)
-        leaf, nodes = trees.leaves(rows.columns), len(trees.feature)
-        if classes:
-            votes = sum_by(
-                (rows.labels * nodes + leaf).ravel(), w.ravel() / rows.w.mean(), classes * nodes
-            )
-            winners = choose(leaders(votes.reshape(classes, nodes)), rows.class_weights)
-            return trees.with_leaves(np.ones(nodes), winners), leaf, drawn
-        total, weight = (sum_by(leaf.ravel(), part.ravel(), nodes) for part in (w * rows.y, w))
-        return (
-            trees.with_leaves(np.divide(total, weight, out=np.zeros(nodes), where=weight > 0), 0),
-            leaf,
-            drawn,
+        random = np.random.RandomState(0)
+        drawn = np.array([resample(seed, number, n, random) for number in numbers])
+        tree, row = np.nonzero(drawn)
+        y, times = rows.y[row], drawn[tree, row]
+        roots = Level.of_roots(
+            len(drawn), tree, row, Target.of(by_gini, classes, y, times * weights[row])
         )
+        growth = FullGrowth(coded, roots, per_split, (seed << 20) + np.array(numbers, np.int64))
+        leaf, nodes, w = growth.reached, growth.nodes, times * rows.w[row]
+        weight = sum_by(leaf, w, nodes)
+        trees, order = as_trees(coded, [growth], weight, unit)
+        if classes:
+            votes = sum_by(roots.target.y * nodes + leaf, w / rows.w.mean(), classes * nodes)
+            winners = choose(leaders(votes.reshape(classes, nodes)), rows.class_weights)
+            trees = trees.with_leaves(np.ones(nodes), winners[order])
+        else:
+            means = sum_by(leaf, w * y, nodes) / np.where(weight > 0, weight, 1)
+            trees = trees.with_leaves(means[order], 0)
+        out, leaves = np.nonzero(drawn == 0), np.zeros_like(drawn)
+        leaves[out] = trees.reach(rows.columns, *out)
+        return trees, leaves, drawn
 
     def error(guesses: Floats | Ints, which: Ints) -> float:
         misses = guesses != rows.y[which] if classes else np.square(guesses - rows.y[which])
@@ -119,9 +163,7 @@ def fit_bagging(
     unseen_scores, judges = np.zeros((max(classes, 1), n)), np.zeros(n)
     step = max(1, BATCH_ROWS // n)
     batches = [range(first, min(first + step, rounds + 1)) for first in range(1, rounds + 1, step)]
-    for trees, leaves, draws in in_parallel(
-        grow_batch, batches, progress, n >= FEWEST_ROWS_FOR_THREADS
-    ):
+    for trees, leaves, draws in in_parallel(grow_batch, batches, progress):
         grown.append(trees)
         for leaf, drawn in zip(leaves, draws, strict=True):
             out = np.flatnonzero(drawn == 0)
@@ -140,10 +182,10 @@ def fit_bagging(
         np.zeros(max(classes, 1)),
         rows.classes,
         rows.class_weights,
-        coded.bins,
+        coded.edges,
         seed,
         mean,
-        len(coded.codes),
+        len(coded),
         per_split,
         np.array(members),
         np.array(panels),

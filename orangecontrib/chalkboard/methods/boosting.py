@@ -13,12 +13,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, sum_by
+from .arrays import Floats, Ints, sum_by
 from .decision import softmax
 from .ensemble import Ensemble, Rows
-from .growing import Loop, centred, grow_in_turn
-from .threads import Progress
-from .trees import Trees
+from .splits.binary import Growth, as_trees
+from .splits.criteria import TOTAL, Target, by_squared_error, whole_shares, whole_weights
+from .splits.levels import Level
+from .splits.search import BATCH
+from .threads import Progress, in_parallel, part_of
 
 #: A leaf whose rows are all but certain has no curvature to divide by, and gets the value 0.
 LEAST_CURVATURE = 1e-150
@@ -83,51 +85,73 @@ def starting_scores(rows: Rows) -> Floats:
     return logs[1:] - logs[:1] if len(logs) == 2 else logs
 
 
+def residual_target(
+    residuals: Floats, w: Floats, weights: Ints, noise: float
+) -> tuple[Target, Floats]:
+    """The target of a tree for each line of `residuals`, and what scales each one's gains.
+
+    `weights` are the whole numbers for `w`. Residuals that differ by less than `noise` are equal.
+    """
+    amounts = np.empty((2, *residuals.shape), dtype=np.int64)
+    weighted = residuals * w
+    totals = np.abs(weighted).sum(axis=1, keepdims=True) + 5e-324
+    amounts[0], amounts[1] = weights, whole_shares(weighted, totals)
+    sizes = totals / w.sum() + (1e12 * noise + 5e-324)
+    target = Target(by_squared_error, 0, (residuals / sizes).ravel(), amounts.reshape(2, -1), 1e-12)
+    return target, totals[:, 0]
+
+
 def fit_boosting(
     rows: Rows, rounds: int, learning_rate: float, depth: int, progress: Progress
 ) -> Boosting:
-    classes, start = len(rows.classes), starting_scores(rows)
-    goal, total_weight, weighted = goals(rows.y, classes), rows.w.sum(), not (rows.w == 1).all()
-    trees: list[Trees] = []
-    losses: list[float] = []
-    tops: list[Floats] = [np.zeros(0)]
-    bottoms: list[Floats] = [np.zeros(0)]
+    coded, n, classes, start = rows.coded, len(rows.y), len(rows.classes), starting_scores(rows)
+    goal, total_weight = goals(rows.y, classes), rows.w.sum()
+    weights, unit = whole_weights(rows.w, total_weight)
+    noise = 0.0 if classes else 1e-15 * float(np.abs(rows.y).max())
+    scores = np.repeat(start[:, None], n, axis=1)
+    # A round's trees do not depend on each other, so several grow at once.
+    together = min(max(1, BATCH // 2 // (len(coded.low) * 2 + n)), len(start))
+    batches = np.array_split(np.arange(len(start)), -(-len(start) // together))
+    tree_of, row_of = np.divmod(np.arange(together * n), n)
+    w = np.tile(rows.w, together)
 
-    def weigh(values: Floats) -> Floats:
-        return values * rows.w if weighted else values
+    def add_trees(outputs: Ints) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
+        own, size = slice(outputs[0], outputs[-1] + 1), len(outputs) * n
+        target, totals = residual_target(residuals[own], rows.w, weights, noise)
+        roots = Level.of_roots(len(outputs), tree_of[:size], row_of[:size], target)
+        growth = Growth(coded, roots, depth)
+        leaf, growth.reached = growth.reached, row_of[:0]
+        weight = sum_by(leaf, w[:size], growth.nodes)
+        top, bottom = sum_by(leaf, w[:size] * residuals[own].ravel(), growth.nodes), weight
+        if curvatures is not None:
+            bottom = sum_by(leaf, w[:size] * curvatures[own].ravel(), growth.nodes)
+        value = top / np.where(bottom > LEAST_CURVATURE, bottom, np.inf)
+        value *= learning_rate * leaf_factor(classes)
+        scores[own] += value.take(leaf).reshape(-1, n)
+        return growth, totals, weight, top, bottom, value
 
-    def boost() -> Loop:
-        scores = np.repeat(start[:, None], len(rows.y), axis=1)
-        for done in range(rounds + 1):
-            residuals, curvatures, loss = gradients(scores, goal, classes)
-            losses.append(weigh(loss).sum() / total_weight)
-            for output in range(len(scores) if done < rounds else 0):
-                progress(len(trees) / rounds / len(scores))
-                tree = yield residuals[output]
-                leaf = tree.leaves(rows.columns)[0]
-                size = len(tree.feature)
-                top = sum_by(leaf, weigh(residuals[output]), size)
-                bottom = sum_by(
-                    leaf, rows.w if curvatures is None else weigh(curvatures[output]), size
-                )
-                value = np.divide(top, bottom, out=np.zeros(size), where=bottom > LEAST_CURVATURE)
-                value *= learning_rate * leaf_factor(classes)
-                scores[output] += value[leaf]
-                trees.append(tree.with_leaves(value, output))
-                tops.append(top)
-                bottoms.append(bottom)
-
-    grow_in_turn(rows.coded, rows.w, depth, boost())
-    grown = Trees.join(trees)
+    losses, grown = [], []
+    for done in range(rounds + 1):
+        residuals, curvatures, loss = gradients(scores, goal, classes)
+        losses.append((loss * rows.w).sum() / total_weight)
+        if done < rounds:
+            step = part_of(progress, done / rounds, (done + 1) / rounds)
+            grown += in_parallel(add_trees, batches, step)
+    totals, weight, top, bottom, value = (
+        np.concatenate([[], *(parts[i] for parts in grown)]) for i in range(1, 6)
+    )
+    growths = [parts[0] for parts in grown]
+    trees, order = as_trees(coded, growths, weight, np.square(totals / TOTAL) / unit)
+    output = np.repeat(np.arange(len(trees)) % len(start), np.diff(trees.starts))
     return Boosting(
-        centred(grown, rows.columns) if rows.coded.exact else grown,
+        trees.with_leaves(value[order], output),
         len(start),
         start,
         rows.classes,
         rows.class_weights,
-        rows.coded.bins,
+        coded.edges,
         learning_rate,
         np.array(losses),
-        np.concatenate(tops),
-        np.concatenate(bottoms),
+        top[order],
+        bottom[order],
     )

@@ -1,50 +1,64 @@
 """A table as small whole numbers, which is all that a search for splits needs to see.
 
-Tree libraries work in float32, where close timestamps collapse and 1e300 overflows. Ranks do not.
+Every distinct value of every column gets a number, its bin. A long column of numbers can share a
+few bins among its values.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .arrays import Bools, Floats, Ints
-from .threads import Progress, in_parallel
+from .arrays import BLOCK_CELLS, Bools, Floats, Ints
+from .threads import Progress, in_parallel, no_progress
 
-#: Up to this many rows every midpoint is tried. Past it, numbers are put into `BINS` bins.
+#: Up to this many rows an ensemble tries every midpoint. Past it, numbers share `BINS` bins.
 EXACT_ROWS = 2_000
 BINS = 128
 #: Of a categorical feature's values, the commonest this many can be asked about.
 MOST_CATEGORIES = 64
-UNKNOWN = np.iinfo(np.uint16).max
+#: In `Coded.category`: a numeric feature, and a categorical one that gets a branch for each value.
+NUMERIC, EVERY_VALUE = -1, -2
 
 
 @dataclass(frozen=True)
 class Coded:
-    """Each column is a numeric feature's ranks or bins, or one category against the rest.
+    """Column c owns the bins from `starts[c]`, in ascending order. Its last is for unknown values.
 
-    The codes of column c are numbered from `starts[c]` in `low` and `high`, which hold the
-    least and greatest value that has each code.
+    `low` and `high` are the least and the greatest value in each bin, and ∞ for the unknown.
     """
 
-    codes: NDArray[np.uint16]  # columns by rows
+    bins: Ints  # columns by rows
     feature: Ints
-    category: Ints  # −1 for a numeric column
+    #: The value that a column sets against the rest, or else NUMERIC or EVERY_VALUE.
+    category: Ints
     starts: Ints
     low: Floats
     high: Floats
-    has_unknown: Bools
-    #: For each feature put into bins, the thresholds between them.
-    bins: dict[int, Floats]
-    exact: bool
+    has_unknown: bool
 
-    def as_float32(self, order: str) -> NDArray[np.float32]:
-        """Rows by columns, with NaN for unknown."""
-        x = np.array(self.codes.T, dtype=np.float32, order="F" if order == "F" else "C")
-        if self.has_unknown.any():
-            x[x == UNKNOWN] = np.nan
-        return x
+    def __len__(self) -> int:
+        return len(self.feature)
+
+    @cached_property
+    def is_unknown(self) -> Bools:
+        return np.isinf(self.low)
+
+    @cached_property
+    def column_of(self) -> Ints:
+        """For each bin."""
+        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    @property
+    def edges(self) -> dict[int, Floats]:
+        """For each feature whose values share bins, the thresholds between those."""
+        shared = np.unique(self.column_of[self.low < self.high])
+        return {
+            int(self.feature[c]): midpoints(self.high[own][:-1], self.low[own][1:])
+            for c in shared
+            for own in [slice(self.starts[c], self.starts[c + 1] - 1)]
+        }
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:
@@ -63,54 +77,6 @@ def columns_needed(sizes: Sequence[int | None]) -> int:
     return sum(1 if size is None or size <= 2 else min(size, MOST_CATEGORIES) for size in sizes)
 
 
-def code(columns: Floats, sizes: Sequence[int | None], progress: Progress) -> Coded:
-    """`columns` is features by rows. `sizes` has each one's number of values, None if numeric."""
-    exact = columns.shape[1] <= EXACT_ROWS
-
-    def code_feature(j: int) -> list[_Column]:
-        size = sizes[j]
-        return _numeric(j, columns[j], exact) if size is None else _categories(j, columns[j], size)
-
-    parts = in_parallel(code_feature, range(len(sizes)), progress, threads=not exact)
-    found = [column for part in parts for column in part]
-    return Coded(
-        np.array([c.codes for c in found], dtype=np.uint16).reshape(len(found), columns.shape[1]),
-        np.array([c.feature for c in found], dtype=np.intp),
-        np.array([c.category for c in found], dtype=np.intp),
-        np.cumsum([0, *(len(c.low) for c in found)]),
-        np.concatenate([[], *(c.low for c in found)]),
-        np.concatenate([[], *(c.high for c in found)]),
-        np.array([(c.codes == UNKNOWN).any() for c in found], dtype=bool),
-        {c.feature: midpoints(c.high[:-1], c.low[1:]) for c in found if (c.low < c.high).any()},
-        exact,
-    )
-
-
-@dataclass(frozen=True)
-class _Column:
-    feature: int
-    category: int
-    codes: NDArray[np.uint16]
-    low: Floats
-    high: Floats
-
-
-def _numeric(j: int, values: Floats, exact: bool) -> list[_Column]:
-    known = np.flatnonzero(~np.isnan(values))
-    order = known[np.argsort(values[known])]
-    ranked = values[order]
-    firsts = np.flatnonzero(ranked[1:] > ranked[:-1]) + 1
-    if not len(firsts) and len(known) in (0, len(values)):
-        return []  # nothing to ask
-    if not exact and len(firsts) >= BINS:  # bins of about as many rows, that never part equals
-        wanted = np.arange(1, BINS) * len(ranked) / BINS
-        firsts = np.unique(firsts[np.searchsorted(firsts, wanted).clip(max=len(firsts) - 1)])
-    bounds = np.concatenate([[0], firsts, [len(ranked)]])
-    codes = np.full(len(values), UNKNOWN, dtype=np.uint16)
-    codes[order] = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
-    return [_Column(j, -1, codes, ranked[bounds[:-1]], ranked[bounds[1:] - 1])]
-
-
 def askable_values(values: Floats, size: int) -> Ints:
     """The values of a categorical feature that get a column each."""
     known = values[np.isfinite(values)]
@@ -123,11 +89,88 @@ def askable_values(values: Floats, size: int) -> Ints:
     return asked
 
 
-def _categories(j: int, values: Floats, size: int) -> list[_Column]:
-    unknown, asked = np.isnan(values), askable_values(values, size)
-    both = np.array([0.0, 1.0])
-    # Code 0 means "is this value", so that, as with numbers, the lower codes answer yes.
-    return [
-        _Column(j, int(v), np.where(unknown, UNKNOWN, values != v).astype(np.uint16), both, both)
-        for v in asked
+def code_features(
+    columns: Floats, sizes: Sequence[int | None], progress: Progress = no_progress
+) -> Coded:
+    """A column for each feature, the numeric ones first, and a bin for each value.
+
+    `columns` is features by rows. `sizes` has each one's number of values, or None if numeric.
+    """
+    feature = np.argsort([size is not None for size in sizes], kind="stable")
+    category = np.array([NUMERIC if sizes[j] is None else EVERY_VALUE for j in feature], np.intp)
+    counts = np.array([sizes[j] or 0 for j in feature], np.intp)
+    return _coded(columns, feature, category, counts, False, progress)
+
+
+def code_tests(
+    columns: Floats, sizes: Sequence[int | None], progress: Progress = no_progress
+) -> Coded:
+    """A column for each kind of yes-or-no test: a number, or one category against the rest."""
+    varies = np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)
+    unknown = np.count_nonzero(np.isnan(columns), axis=1)
+    useful = varies | ((unknown > 0) & (unknown < columns.shape[1]))
+    tests = [
+        (j, value)
+        for j in np.flatnonzero(useful).tolist()
+        for size in [sizes[j]]
+        for value in ([NUMERIC] if size is None else askable_values(columns[j], size))
     ]
+    feature, category = np.array(tests, np.intp).reshape(-1, 2).T
+    shared = columns.shape[1] > EXACT_ROWS
+    return _coded(columns, feature, category, np.full(len(tests), 2), shared, progress)
+
+
+def _coded(
+    columns: Floats, feature: Ints, category: Ints, counts: Ints, shared: bool, progress: Progress
+) -> Coded:
+    """`counts` has the number of values of each categorical column."""
+    rows = columns.shape[1]
+    # Narrower numbers have to be widened at each use, so only a large table gets them.
+    bins = np.empty((len(feature), rows), np.intp if len(feature) * rows < 2**22 else np.int32)
+    width, counts = max(1, BLOCK_CELLS // 4 // rows), counts.copy()
+
+    def blocks(which: Bools) -> list[Ints]:
+        found = np.flatnonzero(which)
+        return [found[i : i + width] for i in range(0, len(found), width)]
+
+    def rank(own: Ints) -> tuple[Floats, Floats]:
+        bins[own], counts[own], low, high = _ranked(columns[feature[own]], shared)
+        return low, high
+
+    numeric = category == NUMERIC
+    ranges = list(in_parallel(rank, blocks(numeric), progress))
+    for own in blocks(~numeric):
+        values, asked = columns[feature[own]], category[own, None]
+        # Bin 0 means "is this value", so that, as with numbers, the lower bins answer yes.
+        values = np.where(asked < 0, values, np.sign(np.abs(values - asked)))
+        bins[own] = np.fmin(values, counts[own, None])
+    starts = np.append(0, np.cumsum(counts + 1))
+    bins += starts[:-1, None].astype(bins.dtype)
+    low = np.arange(starts[-1], dtype=float) - np.repeat(starts[:-1], counts + 1)
+    low[starts[1:] - 1] = np.inf
+    high, ranked = low.copy(), np.repeat(numeric, counts + 1) & np.isfinite(low)
+    for side, ends in enumerate((low, high)):
+        ends[ranked] = np.concatenate([[], *(part[side] for part in ranges)])
+    has_unknown = bool((bins.max(axis=1, initial=0) == starts[1:] - 1).any())
+    return Coded(bins, feature, category, starts, low, high, has_unknown)
+
+
+def _ranked(values: Floats, shared: bool) -> tuple[Ints, Ints, Floats, Floats]:
+    """For lines of numbers: each one's bin, each line's count of known bins, and their ranges."""
+    lines, rows = values.shape
+    values = np.fmin(values, np.inf)  # sorting is several times slower with NaN
+    order = np.argsort(values, axis=1) + np.arange(lines)[:, None] * rows
+    ranked = values.take(order)
+    known, opens = np.isfinite(ranked), np.ones(values.shape, dtype=bool)
+    np.greater(ranked[:, 1:], ranked[:, :-1], out=opens[:, 1:])
+    for line, count in zip(opens, known.sum(axis=1), strict=True) if shared else ():
+        firsts = np.flatnonzero(line[1:count]) + 1
+        if len(firsts) >= BINS:  # bins of about as many rows, that never part equals
+            wanted = np.searchsorted(firsts, np.arange(1, BINS) * count / BINS)
+            line[firsts] = False
+            line[firsts[wanted.clip(max=len(firsts) - 1)]] = True
+    bins = np.empty(values.size, dtype=np.intp)
+    bins[order] = opens.astype(np.intp).cumsum(axis=1) - 1
+    closes = np.roll(opens, -1, axis=1) & known
+    opens &= known
+    return bins.reshape(lines, rows), opens.sum(axis=1), ranked[opens], ranked[closes]

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from .arrays import Floats, Ints, Matrix, map_blocks, sum_by
-from .coding import Coded, code
+from .coding import Coded, code_tests
 from .decision import choose, leaders
 from .threads import Progress, no_progress
 from .trees import PAIRS, Trees, as_columns
@@ -46,7 +46,7 @@ class Rows:
             classes = np.flatnonzero(weights)
             y, class_weights = np.searchsorted(classes, y).astype(float), weights[classes]
         columns = as_columns(x)
-        return cls(columns, code(columns, sizes, progress), y, w, classes, class_weights)
+        return cls(columns, code_tests(columns, sizes, progress), y, w, classes, class_weights)
 
     @property
     def labels(self) -> Ints:

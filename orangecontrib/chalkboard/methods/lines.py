@@ -13,9 +13,9 @@ from .arrays import Floats, Ints, Matrix, map_blocks
 from .margins.encoding import Encoding
 from .margins.kernels import Kernel
 from .margins.solvers import Problem, Unsettled, solve
-from .stumps import TIE, weight_right
+from .splits.criteria import TIE, by_error, first_best
 from .threads import Progress
-from .thresholds import Verdicts, best_threshold, tally
+from .thresholds import Verdicts, best_thresholds, tally
 
 #: With more distinct points than this, the search turns round a sample of them.
 MOST_EXACT_POINTS = 1_000
@@ -63,7 +63,7 @@ def side_of(points: Floats, normal: Floats, offset: float) -> Ints:
 def _best_direction(points: Floats, weights: Floats, progress: Progress) -> float:
     """The angle of a best line. `points` are distinct, and `weights` is classes by points."""
     n, totals = len(points), weights.sum(axis=1)
-    best, step = (-np.inf, 0.0, 0.0), max(1, 60_000 // n)
+    best, step = (-np.inf, 0.0, 0.0), max(1, 120_000 // weights.size)
     for first in range(0, n, step):
         progress(first / n)
         pivots = np.arange(first, min(first + step, n))
@@ -77,9 +77,11 @@ def _best_direction(points: Floats, weights: Floats, progress: Progress) -> floa
         angles = np.take_along_axis(angles, order, axis=1)
         gaps = np.diff(angles, axis=1, append=np.pi)
         crossing = np.take_along_axis(crossing, order, axis=1)
-        on_left = [(left @ w)[:, None] + np.cumsum(crossing * w[order], axis=1) for w in weights]
-        with_pivot = (side + w[pivots, None] for side, w in zip(on_left, weights, strict=True))
-        right = np.maximum(weight_right(on_left, totals), weight_right(with_pivot, totals))
+        on_left = np.array(
+            [(left @ w)[:, None] + np.cumsum(crossing * w[order], axis=1) for w in weights]
+        )
+        sides = on_left, on_left + weights[:, pivots, None]
+        right = np.maximum(*(by_error(s) + by_error(totals[:, None, None] - s) for s in sides))
         right[gaps <= SAME_DIRECTION] = -np.inf
         tolerance = TIE * totals.sum()
         # Of equally good lines, the one with the most room to turn.
@@ -112,7 +114,8 @@ def best_line(
     for turned in angles:
         progress(1)
         normal = np.array([-np.sin(turned), np.cos(turned)])
-        tried.append((*best_threshold(along(points, normal), y, w, classes), normal))
+        (offset,), (loss,) = best_thresholds(along(points, normal)[None], [None], y, w, classes)
+        tried.append((offset, loss, normal))
     offset, _, normal = min(tried, key=lambda attempt: attempt[1])
     if exact:
         normal, offset = _widest(distinct, normal, offset, progress)
@@ -156,13 +159,8 @@ def fit_divide(
         own = np.flatnonzero(encoding.feature == feature).tolist()
         if len(own) > 1:
             z = _encoded(encoding, tuple(own), x)
-            own = [
-                own[
-                    int(
-                        np.argmin([best_threshold(values, y, costed, classes)[1] for values in z.T])
-                    )
-                ]
-            ]
+            losses = best_thresholds(z.T, [None] * len(own), y, costed, classes)[1]
+            own = [own[first_best(-losses, TIE * costed.sum())]]
         columns += own
     points = plane_points(encoding, tuple(columns), x)
     normal, offset, exact = best_line(points, y, costed, classes, progress)

@@ -4,35 +4,43 @@ Each branch of a rule takes its heaviest class, so what it gets right is that cl
 Rows whose value is unknown have a branch of their own. Costs come in as weights.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import BLOCK_CELLS, Floats, Ints, Matrix, column, sum_by
-from .coding import midpoints
+from .coding import code_features, midpoints
 from .decision import choose, leaders
-from .stumps import TIE, weight_right
+from .splits.criteria import TIE, Target, by_error, whole_weights
+from .splits.levels import Level
+from .splits.search import best_in_each_feature, every_cut
 from .threads import Progress, in_parallel
+from .trees import as_columns
 
 
-@dataclass(frozen=True)
+def _target(y: Ints, w: Floats, classes: int) -> tuple[Target, float]:
+    """With the unit of its gains."""
+    weights, unit = whole_weights(w, w.sum())
+    return Target.of(by_error, classes, y, weights), unit
+
+
+def _baseline(y: Ints, w: Floats) -> float:
+    """The loss with no rule, from which a gain is taken."""
+    return float(w.sum() - sum_by(y, w).max())
+
+
 class Sweep:
     """One numeric feature, sorted once, so that any threshold is a look-up."""
 
-    values: Floats  # distinct, ascending
-    #: Column i is each class's weight among the first i values: classes by values + 1.
-    below: Floats
-    unknown: Floats
-
-    @classmethod
-    def of(cls, values: Floats, y: Ints, w: Floats, classes: int) -> "Sweep":
-        order, ends = _runs(values)
-        below = np.zeros((classes, len(ends) + 1))
-        for k, running in enumerate(_running(y[order], w[order], ends, classes)):
-            below[k, 1:] = running
-        unknown = np.isnan(values)
-        return cls(values[order[ends]], below, sum_by(y[unknown], w[unknown], classes))
+    def __init__(self, values: Floats, y: Ints, w: Floats, classes: int) -> None:
+        self._coded, self._y, self._w = code_features(values[None], [None]), y, w
+        #: Distinct, ascending.
+        self.values: Floats = self._coded.low[:-1]
+        weights = tally(self._coded.bins[0], y, w, classes, len(self.values) + 1)
+        #: Column i is each class's weight among the first i values: classes by values + 1.
+        self.below: Floats = np.pad(weights[:, :-1].cumsum(axis=1), ((0, 0), (1, 0)))
+        self.unknown: Floats = weights[:, -1]
 
     @property
     def thresholds(self) -> Floats:
@@ -45,42 +53,24 @@ class Sweep:
 
     def losses(self, costs: Floats) -> Floats:
         """At each of the `thresholds`, the weight wrong, each class's times its cost."""
-        totals, unknown = self.below[:, -1] * costs, self.unknown * costs
-        below = (row * cost for row, cost in zip(self.below[:, 1:-1], costs, strict=True))
-        return totals.sum() + unknown.sum() - unknown.max() - weight_right(below, totals)
+        w = self._w * costs[self._y]
+        target, unit = _target(self._y, w, len(costs))
+        gains = every_cut(self._coded, target, apart=True).gain[: len(self.values) - 1]
+        return (_baseline(self._y, w) - gains * unit).clip(min=0)
 
 
-def _runs(values: Floats) -> tuple[Ints, Ints]:
-    """The known rows in ascending order, and the place at which each run of equal values ends."""
-    known = ~np.isnan(values)
-    order = np.argsort(values) if known.all() else np.flatnonzero(known)[np.argsort(values[known])]
-    ranked = values[order]
-    return order, np.flatnonzero(np.append(ranked[1:] > ranked[:-1], True)[: len(ranked)])
+def best_thresholds(
+    columns: Floats, sizes: Sequence[int | None], y: Ints, w: Floats, classes: int
+) -> tuple[Floats, Floats]:
+    """For each line of `columns`, the lowest of the best thresholds, and the rule's loss.
 
-
-def _running(y: Ints, w: Floats, ends: Ints, classes: int) -> Iterable[Floats]:
-    for k in range(classes):
-        running = np.cumsum(w * (y == k))
-        yield running if len(ends) == len(y) else running[ends]
-
-
-def first_best(losses: Floats, total: float) -> int:
-    """Of those tied for the least loss, the first."""
-    return int(np.argmax(losses <= losses.min() + TIE * total))
-
-
-def best_threshold(values: Floats, y: Ints, w: Floats, classes: int) -> tuple[float, float]:
-    """The lowest of the best thresholds, and its loss. With nothing to cut, the threshold is −∞."""
-    order, ends = _runs(values)
-    ranked_y, ranked_w, unknown = y[order], w[order], np.isnan(values)
-    totals = sum_by(ranked_y, ranked_w, classes)
-    settled = w.sum() - sum_by(y[unknown], w[unknown], classes).max()
-    if len(ends) < 2:
-        return -np.inf, float(settled - totals.max())
-    losses = settled - weight_right(_running(ranked_y, ranked_w, ends, classes), totals)[:-1]
-    best = first_best(losses, w.sum())
-    neighbours = values[order[ends[best : best + 2]]]
-    return float(midpoints(neighbours[:1], neighbours[1:])[0]), float(losses[best])
+    With nothing to cut, the threshold is −∞. That of a categorical feature means nothing.
+    """
+    coded, (target, unit) = code_features(columns, sizes), _target(y, w, classes)
+    cut = best_in_each_feature(coded, Level.of_table(target), target)[0]
+    thresholds, gains = cut.thresholds(coded)[0], cut.gain[0]
+    thresholds[np.isinf(thresholds) | np.isinf(gains)] = -np.inf
+    return thresholds, (_baseline(y, w) - gains.clip(min=0) * unit).clip(min=0)
 
 
 def branch_of(values: Floats, threshold: float | None, size: int) -> Ints:
@@ -152,21 +142,21 @@ def search_features(
     x, used = x.tocsc() if hasattr(x, "tocsc") else x, slice(None) if w.all() else w > 0
     y, w = y[used], w[used]
 
-    def search(j: int) -> tuple[float | None, float]:
-        values, size = np.ascontiguousarray(column(x, j)[used]), sizes[j]
-        if size is None:
-            return best_threshold(values, y, w, classes)
-        return None, w.sum() - tally(branch_of(values, None, size), y, w, classes, size + 1).max(
-            axis=0
-        ).sum()
+    def search(some: Sequence[int]) -> tuple[Floats, Floats]:
+        columns = as_columns(x[:, some])[:, used]
+        return best_thresholds(columns, [sizes[j] for j in some], y, w, classes)
 
-    found = list(in_parallel(search, features, progress, len(y) > BLOCK_CELLS // 16))
-    return [threshold for threshold, _ in found], np.array([loss for _, loss in found]).clip(min=0)
+    step = max(1, BLOCK_CELLS // len(y))
+    batches = [features[i : i + step] for i in range(0, len(features), step)]
+    found = in_parallel(search, batches, progress)
+    thresholds, losses = map(np.concatenate, zip(*found, strict=True))
+    named = zip(features, thresholds.tolist(), strict=True)
+    return [threshold if sizes[j] is None else None for j, threshold in named], losses
 
 
 def ranking(losses: Floats, total: float) -> Ints:
     """From the least loss up. Tied features keep their order."""
-    return np.argsort(np.round(losses / total / TIE / 100), kind="stable")
+    return np.argsort(np.round(losses / total / TIE / 10), kind="stable")
 
 
 def rule_for(

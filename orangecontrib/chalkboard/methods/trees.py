@@ -1,6 +1,6 @@
 """Binary trees as flat arrays, any number of them end to end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -9,9 +9,9 @@ from .arrays import Bools, Floats, Ints, Matrix, dense, finite
 
 NO, YES = 0, 1
 #: Trees are applied to this many pairs of a row and a tree at a time.
-PAIRS = 200_000
-#: From this many rows, a small tree is quicker to apply a node at a time than a level at a time.
-MANY_ROWS, FEW_NODES = 400, 127
+PAIRS = 60_000
+#: A tree of up to this many nodes is quicker to apply a node at a time than a row at a time.
+FEW_NODES = 63
 
 
 def as_columns(x: Matrix) -> Floats:
@@ -71,67 +71,52 @@ class Trees:
         threshold = self.threshold[nodes]
         yes = values < threshold
         if (categories := self.is_category[nodes]).any():
-            yes = np.where(categories, values == threshold, yes)
+            yes = (yes & ~categories) | ((values == threshold) & categories)
         if (unknown := np.isnan(values)).any():
             yes |= unknown & self.unknown_yes[nodes]
         return yes
 
-    def descend(self, columns: Floats, reached: Ints) -> Iterator[tuple[Ints, Ints, Floats, Bools]]:
-        """Moves every row down every tree, a level at a time, yielding what it asked.
-
-        That is (places in `reached`, nodes, values, answers). `reached` is trees by rows, and
-        ends up holding the leaves.
-        """
-        n, cells, children = columns.shape[1], columns.ravel(), self.children.ravel()
-        roots = np.repeat(self.starts[:-1], n)
-        ends = reached.reshape(-1)
-        places: Ints = np.arange(len(roots))
-        rows, nodes = np.tile(np.arange(n), len(self)), roots
+    def reach(self, columns: Floats, trees: Ints, rows: Ints) -> Ints:
+        """The leaf that each of these rows reaches in its own tree, a level at a time."""
+        cells, nodes = columns.ravel(), self.starts.take(trees)
+        children = (self.children + self._roots[:, None]).ravel()
+        offsets = self.feature.astype(np.intp) * columns.shape[1]
+        reached, places = nodes.copy(), np.arange(len(nodes))
         while len(nodes):
-            features = self.feature[nodes]
-            if (asking := features >= 0).sum() < len(nodes):
-                ends[places] = nodes
-                keep = np.flatnonzero(asking)
-                places, rows, nodes, roots, features = (
-                    a[keep] for a in (places, rows, nodes, roots, features)
-                )
-            values = cells[features * np.intp(n) + rows]
-            yes = self.answer(nodes, values)
-            yield places, nodes, values, yes
-            nodes = roots + children[2 * nodes + yes]
+            firsts = offsets.take(nodes)
+            if not (asking := firsts >= 0).all():
+                reached[places] = nodes
+                keep = asking.nonzero()[0]
+                places, rows, nodes, firsts = (a.take(keep) for a in (places, rows, nodes, firsts))
+            nodes = children.take(2 * nodes + self.answer(nodes, cells.take(firsts + rows)))
+        return reached
+
+    @property
+    def _roots(self) -> Ints:
+        """For each node."""
+        return np.repeat(self.starts[:-1], np.diff(self.starts))
 
     def leaves(self, columns: Floats) -> Ints:
         """The leaf that each row reaches in each tree: trees by rows."""
-        reached = np.empty((len(self), columns.shape[1]), dtype=np.intp)
-        many = columns.shape[1] >= MANY_ROWS or len(self) == 1
-        if many and np.diff(self.starts).max(initial=0) <= FEW_NODES:
-            for t, root in enumerate(self.starts[:-1]):
-                np.add(self._leaves_by_node(int(root), columns), root, out=reached[t])
-        else:
-            for _ in self.descend(columns, reached):
-                pass
-        return reached
+        n = columns.shape[1]
+        if np.diff(self.starts).max(initial=0) <= FEW_NODES:
+            return self._leaves_by_node(columns) + self.starts[:-1, None]
+        trees, rows = np.repeat(np.arange(len(self)), n), np.tile(np.arange(n), len(self))
+        return self.reach(columns, trees, rows).reshape(len(self), n)
 
-    def _leaves_by_node(self, root: int, columns: Floats) -> Ints:
-        """Whole columns are compared, which needs no gathering."""
-        leaf = np.zeros(columns.shape[1], dtype=np.uint8)
-        waiting = [(0, np.ones(columns.shape[1], dtype=bool))]
-        while waiting:
-            node, here = waiting.pop()
-            if (feature := self.feature[at := root + node]) < 0:
-                leaf += here.view(np.uint8) * np.uint8(node)
-                continue
-            values, threshold = columns[feature], self.threshold[at]
-            if self.is_category[at]:
-                yes = values == threshold
-                if self.unknown_yes[at]:
-                    yes |= np.isnan(values)
-            else:
-                yes = ~(values >= threshold) if self.unknown_yes[at] else values < threshold
-            yes &= here
-            no_child, yes_child = self.children[at].tolist()
-            waiting += [(no_child, here ^ yes), (yes_child, yes)]
-        return leaf
+    def _leaves_by_node(self, columns: Floats) -> Ints:
+        """Every node asks every row, which needs no gathering. Counted from each tree's root."""
+        roots = self._roots
+        children, levels = self.children + roots[:, None], [self.starts[:-1]]
+        while len(asking := levels[-1][self.feature[levels[-1]] >= 0]):
+            levels[-1:] = asking, children[asking].ravel()
+        # From the bottom up: for each node, the leaf that each row would reach from there.
+        leaf = (np.arange(len(roots)) - roots).astype(np.int8)[:, None].repeat(columns.shape[1], 1)
+        for asking in levels[-2::-1]:
+            yes = self.answer(asking[:, None], columns[self.feature[asking]])
+            no = leaf[children[asking, NO]]
+            leaf[asking] = no + yes.view(np.int8) * (leaf[children[asking, YES]] - no)
+        return leaf[self.starts[:-1]]
 
     def add_leaves(self, scores: Floats, leaves: Ints) -> None:
         """Adds to `scores`, which is outputs by rows, what these leaves give: trees by rows."""
@@ -143,11 +128,11 @@ class Trees:
 
     def path(self, values: Floats) -> list[int]:
         """The nodes of a single tree that one row passes through."""
-        leaf = np.empty((1, 1), dtype=np.intp)
-        asked = [
-            int(node) for _, nodes, _, _ in self.descend(values[:, None], leaf) for node in nodes
-        ]
-        return [*asked, int(leaf[0, 0])]
+        nodes = [0]
+        while (j := self.feature[nodes[-1]]) >= 0:
+            yes = self.answer(np.array(nodes[-1:]), values[[j]])[0]
+            nodes.append(int(self.children[nodes[-1], int(yes)]))
+        return nodes
 
     def importances(self, features: int) -> Floats:
         """Each feature's share of all the gain."""

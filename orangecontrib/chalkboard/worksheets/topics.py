@@ -175,7 +175,7 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         ThresholdLearner(), source.numbers(dice, 8 + 2 * level + dice.between(0, 3), 1)
     )
     x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
-    sweep = Sweep.of(x, y, np.ones(len(y)), 2)
+    sweep = Sweep(x, y, np.ones(len(y)), 2)
     losses, cuts = sweep.losses(np.ones(2)), sweep.thresholds
     require(len(cuts) > 2 and 0 < losses.min() < np.sort(losses)[1])
     tried = dice.one(cuts[losses > losses.min()].tolist())

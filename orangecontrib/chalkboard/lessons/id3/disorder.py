@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...methods.arrays import Floats
-from ...methods.id3.scoring import n_log_n
 from ...methods.id3.tree import MEAN
+from ...methods.splits.criteria import n_log_n
 from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Points
 from ...working.inline import Command, Fraction, Inline, Link, Spoiler, Swatch, plain, say
 from ...working.numbers import about, equals, number

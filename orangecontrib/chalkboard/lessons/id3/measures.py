@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...methods.arrays import Floats
-from ...methods.id3.scoring import entropy, gini, n_log_n
 from ...methods.id3.tree import VARIANCE, WEIGHT
+from ...methods.splits.criteria import entropy, gini, n_log_n
 from ...working.inline import Blank, Fraction, Inline, Number, joined, sub, sup
 from ...working.numbers import asked, number
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...learners.id3 import Id3Model, reach
 from ...methods.arrays import Bools, Floats, Ints, column
 from ...methods.id3.growing import grow
-from ...methods.id3.scoring import entropy, impurity
-from ...methods.id3.tree import VARIANCE, WEIGHT, Tree, branches, summarise
+from ...methods.id3.tree import WEIGHT, Tree, branches, summarise
+from ...methods.splits.criteria import entropy
 from ...methods.trees import as_columns
 from ..sheet import Sheet
 
@@ -75,7 +75,7 @@ class Nodes:
         return column(x[rows, j, None], 0) if isinstance(x, np.ndarray) else column(x, j)[rows]
 
     def impurity(self, summary: Floats) -> Floats:
-        return impurity(summary, self.tree.classes, self.recipe.criterion)
+        return self.recipe.impurity(summary)
 
     def taken(self, node: int, j: int, threshold: float | None) -> Ints:
         return branches(
@@ -109,24 +109,19 @@ class Nodes:
         )
 
     def _cuts(self, node: int, j: int) -> Cuts:
-        rows, values, summary = self.rows(node), self.values(node, j), self.tree.summary[[node]]
+        rows, values = self.rows(node), self.values(node, j)
         y, w = self.sheet.y[rows], self.sheet.weights[rows]
-        level = self.recipe.level(np.arange(len(rows)), np.array([len(rows)]), y, w, summary)
-        thresholds, gains = level.curve(values)
+        thresholds, gains = self.recipe.gain_curve(values, y, w)
         known = np.flatnonzero(~np.isnan(values))
         order = known[np.argsort(values[known])]
         distinct, starts = np.unique(values[order], return_index=True)
         matter = np.ones(len(thresholds), dtype=bool)
-        if not self.tree.classes:
-            gains = gains * summary[0, VARIANCE]
-        elif len(distinct):
+        if self.tree.classes and len(distinct):
             low, high = (f.reduceat(y[order], starts) for f in (np.minimum, np.maximum))
             matter[: len(distinct) - 1] = np.minimum(low[:-1], low[1:]) < np.maximum(
                 high[:-1], high[1:]
             )
-        return Cuts(
-            distinct, thresholds, np.where(gains > 1e-12 * gains.max(initial=0), gains, 0), matter
-        )
+        return Cuts(distinct, thresholds, gains, matter)
 
     def finished(self, node: int, candidate: Candidate) -> Tree | None:
         """The whole tree that grows from here, with no limits, after this first split."""

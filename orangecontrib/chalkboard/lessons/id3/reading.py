@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...methods.decision import leaders
-from ...methods.id3.scoring import entropy, gini
 from ...methods.id3.tree import WEIGHT
+from ...methods.splits.criteria import entropy, gini
 from ...working.inline import Command, Fraction, Inline, Link, Spoiler, joined, plain, say, strong
 from ...working.numbers import about, asked, counted, equals, number
 from ...working.steps import Block, Formula, Grid, Text

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from ...methods.id3.scoring import TIE
 from ...methods.id3.tree import MEAN, VARIANCE, Stop
+from ...methods.splits.criteria import TIE
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, plain, say, strong
 from ...working.numbers import about, counted, equals, number
 from ...working.steps import Block, Formula, Grid, Page, Text

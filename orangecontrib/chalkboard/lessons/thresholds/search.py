@@ -4,8 +4,8 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...methods.counts import histogram_edges
-from ...methods.stumps import TIE
-from ...methods.thresholds import Rule, Sweep, Verdicts, first_best
+from ...methods.splits.criteria import TIE, first_best
+from ...methods.thresholds import Rule, Sweep, Verdicts
 from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points
 from ...working.inline import Inline, Swatch, plain
 from ...working.numbers import number
@@ -40,7 +40,7 @@ class Search:
         )
         self.unequal = priced(sheet, rule.verdicts)
         used = sheet.used
-        self.sweep = sweep = Sweep.of(
+        self.sweep = sweep = Sweep(
             sheet.column(self.j)[used],
             sheet.y[used].astype(np.intp),
             sheet.weights[used],
@@ -62,8 +62,8 @@ class Search:
             cost: float(
                 self.thresholds[
                     first_best(
-                        sweep.losses(self.costs_with(cost)),
-                        float(self.totals @ self.costs_with(cost)),
+                        -sweep.losses(self.costs_with(cost)),
+                        TIE * float(self.totals @ self.costs_with(cost)),
                     )
                 ]
             )

@@ -1,0 +1,101 @@
+"""The ensembles' trees of yes-or-no tests: the rules by which they grow, and their flat arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..coding import Coded
+from ..trees import NO, YES, Trees
+from .growing import grow
+from .histograms import Counter
+from .levels import Level
+from .search import Cut, best_tests
+
+
+class Growth:
+    """Some trees, grown together. A node splits while its targets differ and a test parts its rows,
+    even for no gain, which is how XOR is learnt.
+
+    `reached` has the leaf of each entry of the `roots`, among the growth's `nodes`.
+    """
+
+    multiway = False
+
+    def __init__(self, coded: Coded, roots: Level, max_depth: int) -> None:
+        self.trees, self.max_depth = len(roots), max_depth if len(coded) else 0
+        self.made: list[tuple[Ints, Cut]] = []
+        self.counter = Counter(coded)
+        self.reached, self.nodes = grow(coded, roots, self)
+        del self.counter
+
+    def opens(self, level: Level) -> Bools | None:
+        if level.depth < self.max_depth:
+            return level.target.is_mixed(level.node, len(level))
+        return None
+
+    def splits(self, level: Level) -> Cut:
+        cut = self.search(level)
+        self.made.append((level.ids, cut))
+        return cut
+
+    def search(self, level: Level) -> Cut:
+        return best_tests(self.counter, level, level.target)
+
+
+def as_trees(
+    coded: Coded, growths: Sequence[Growth], weight: Floats, unit: Floats | float
+) -> tuple[Trees, Ints]:
+    """The trees, with no values yet, and for each of their nodes its place among the growths'.
+
+    `weight` has each leaf's weight, at that place. A tree's `unit` scales its gains.
+    """
+    firsts = np.cumsum([0, *(growth.nodes for growth in growths)])
+    count, none = int(firsts[-1]), np.zeros(0, dtype=np.intp)
+    made = [(g, level) for g, growth in enumerate(growths) for level in growth.made]
+    nothing = none, Cut(none * 0.0, none * 0.0, none, none, none > 0, none > 0)
+    ids, cuts = zip(nothing, *(level for _, level in made), strict=True)
+    cut = Cut(*map(np.concatenate, zip(*cuts, strict=True)))
+    owner = np.repeat(np.array([g for g, _ in made], np.intp), [len(own) for own in ids[1:]])
+    asks, cut = (
+        (np.concatenate(ids) + firsts[owner])[cut.gain > -np.inf],
+        cut.take(cut.gain > -np.inf),
+    )
+    # In each growth, the roots come first and then a pair of children for each split in turn.
+    roots = np.cumsum([0, *(growth.trees for growth in growths)])
+    is_root = np.arange(count) < np.repeat(firsts[:-1] + np.diff(roots), np.diff(firsts))
+    children = np.zeros((count, 2), dtype=np.intp)
+    children[asks] = np.flatnonzero(~is_root).reshape(-1, 2)[:, ::-1]
+    tree, levels = np.cumsum(is_root) - 1, [np.flatnonzero(is_root)]
+    while len(parents := levels[-1][children[levels[-1], YES] > 0]):
+        tree[children[parents]] = tree[parents, None]
+        levels[-1:] = parents, children[parents].ravel()
+    weight = weight.copy()
+    for parents in levels[-2::-1]:
+        weight[parents] = weight[children[parents]].sum(axis=1)
+
+    feature, threshold, gain = np.full(count, -1, dtype=np.int32), *np.zeros((2, count))
+    is_category, unknown_yes = np.zeros((2, count), dtype=bool)
+    feature[asks], threshold[asks], is_category[asks] = tests_of(coded, cut)
+    gain[asks] = np.where(cut.gain > cut.tolerance, cut.gain, 0)
+    gain *= np.broadcast_to(unit, roots[-1])[tree]
+    # Where a node saw no unknown value, one goes the way that most of its weight went.
+    heavier_yes = weight[children[asks, YES]] >= weight[children[asks, NO]] * (1 - 1e-10)
+    unknown_yes[asks] = np.where(cut.saw_unknown, cut.unknown_below, heavier_yes)
+
+    order = np.argsort(tree, kind="stable")
+    starts = np.append(0, np.bincount(tree).cumsum())
+    place = np.empty(count, dtype=np.intp)
+    place[order] = np.arange(count)
+    children = (place[children] - starts[tree, None]) * (feature >= 0)[:, None]
+    parts = feature, threshold, is_category, unknown_yes, children.astype(np.int32), gain, weight
+    blank = np.zeros(count), np.zeros(count, dtype=np.int16)
+    return Trees(starts, *(part[order] for part in parts), *blank), order
+
+
+def tests_of(coded: Coded, cut: Cut) -> tuple[Ints, Floats, Bools]:
+    """The feature, the threshold and `is_category` of each cut, as `Trees` has them."""
+    column, threshold = coded.column_of[cut.below], cut.thresholds(coded)
+    is_category = (coded.category[column] >= 0) & np.isfinite(threshold)
+    threshold = np.where(is_category, coded.category[column], threshold)
+    return coded.feature[column], threshold, is_category

@@ -1,0 +1,84 @@
+"""Growing any number of trees together, a level at a time."""
+
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..coding import EVERY_VALUE, Coded
+from .levels import Level
+from .search import Cut
+
+
+class Splitter(Protocol):
+    """A method's own rules. It notes whatever it wants to keep of the nodes that it is shown."""
+
+    #: Whether unknown values, and each value of a categorical feature, get a branch of their own.
+    multiway: bool
+
+    def opens(self, level: Level) -> Bools | None:
+        """Which of these new nodes may be split; None if the trees are deep enough."""
+
+    def splits(self, level: Level) -> Cut:
+        """Each node's split. A gain of −∞ leaves it a leaf."""
+
+
+def grow(coded: Coded, level: Level, splitter: Splitter) -> tuple[Ints, int]:
+    """From a level of roots: the leaf that each of its entries reaches, and the number of nodes.
+
+    Nodes are numbered level by level, and within a level by parent and then by branch.
+    """
+    reached, count = np.empty(len(level.rows), dtype=np.intp), len(level)
+
+    def only(level: Level, nodes: Bools) -> Level:
+        if nodes.all():
+            return level
+        reached[level.place] = level.ids.take(level.node)
+        return level.only(nodes)
+
+    while len(level) and (opens := splitter.opens(level)) is not None:
+        if not len(level := only(level, opens)):
+            break
+        cut = splitter.splits(level)
+        if not (able := cut.gain > -np.inf).all():
+            level, cut = only(level, able), cut.take(able)
+        level = _children(coded, level, cut, count, splitter.multiway)
+        count += len(level)
+    reached[level.place] = level.ids.take(level.node)
+    return reached, count
+
+
+def _children(coded: Coded, level: Level, cut: Cut, first: int, multiway: bool) -> Level:
+    """Branch 0 is the lower side and 1 the upper. A multiway split's last is for unknown values."""
+    column, node = coded.column_of[cut.below], level.node
+    bins = coded.bins.take((column * coded.bins.shape[1]).take(node) + level.rows)
+    upper = bins > cut.below.take(node)
+    if multiway:
+        by_value = (coded.category[column] == EVERY_VALUE).take(node)
+        width = unknown_branch(coded) + 1
+        taken = np.where(by_value, bins - coded.starts[column].take(node), upper)
+        taken[coded.is_unknown.take(bins)] = width - 1
+        keys, node = _numbered(node * width + taken, len(level) * width)
+    else:
+        if coded.has_unknown:
+            upper &= ~(coded.is_unknown.take(bins) & cut.unknown_below.take(node))
+        keys, node, width = np.arange(2 * len(level)), 2 * node + upper, 2
+    parent, branch = np.divmod(keys, width)
+    ids = np.arange(first, first + len(keys))
+    return Level(
+        level.depth + 1, ids, level.ids[parent], branch, node, level.rows, level.place, level.target
+    )
+
+
+def unknown_branch(coded: Coded) -> int:
+    """The number after those of every known branch of a multiway split."""
+    return int((np.diff(coded.starts) - 1)[coded.category == EVERY_VALUE].max(initial=2))
+
+
+def _numbered(keys: Ints, size: int) -> tuple[Ints, Ints]:
+    """The distinct keys, and the place of each key among them."""
+    if size > 8 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(size, dtype=np.intp)
+    seen[keys] = 1
+    return np.flatnonzero(seen), (seen.cumsum() - 1).take(keys)

@@ -1,0 +1,56 @@
+"""The nodes at one depth, of one tree or of several, with the rows that are in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from .criteria import Target
+
+
+@dataclass(slots=True)
+class Level:
+    """A row has an entry for each tree that learns from it."""
+
+    depth: int
+    #: For each node: its number in the whole growth, its parent's, and which branch leads to it.
+    ids: Ints
+    parent: Ints
+    branch: Ints
+    #: For each entry: its node among these, its row of the table, and its place at the roots.
+    node: Ints
+    rows: Ints
+    place: Ints
+    target: Target
+
+    @classmethod
+    def of_roots(cls, trees: int, node: Ints, rows: Ints, target: Target) -> "Level":
+        ids = np.arange(trees)
+        return cls(0, ids, ids * 0 - 1, ids * 0, node, rows, np.arange(len(rows)), target)
+
+    @classmethod
+    def of_table(cls, target: Target) -> "Level":
+        """One root with every row."""
+        rows = np.arange(len(target.y))
+        return cls.of_roots(1, rows * 0, rows, target)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def sizes(self) -> Ints:
+        """How many rows each node has."""
+        return np.bincount(self.node, minlength=len(self))
+
+    def only(self, nodes: Bools) -> "Level":
+        kept = nodes.take(self.node).nonzero()[0]
+        return Level(
+            self.depth,
+            self.ids[nodes],
+            self.parent[nodes],
+            self.branch[nodes],
+            (nodes.cumsum() - 1).take(self.node.take(kept)),
+            self.rows.take(kept),
+            self.place.take(kept),
+            self.target.take(kept),
+        )
