@@ -18,6 +18,7 @@ from .decision import softmax
 from .ensemble import Ensemble, Rows
 from .splits.binary import Growth, as_trees
 from .splits.criteria import TIE, Target, by_error, first_best, whole_weights
+from .splits.histograms import Counter
 from .splits.levels import Level
 from .threads import Progress
 
@@ -66,6 +67,7 @@ def heaviest(weights: Floats) -> Ints:
 
 def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
     classes, y, w = len(rows.classes), rows.labels, rows.w / rows.w.sum()
+    counter = Counter(rows.coded)
     stumps: list[Growth] = []
     leaves: list[Floats] = [np.zeros((0, classes))]
     errors, alphas, sums = [], [], []
@@ -73,7 +75,7 @@ def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
     while len(stumps) < rounds and ending is None:
         progress(len(stumps) / rounds)
         target = Target.of(by_error, classes, y, whole_weights(w, 1)[0])
-        stump = Growth(rows.coded, Level.of_table(target), 1)
+        stump = Growth(counter, Level.of_table(target), 1)
         leaf, stump.reached = stump.reached, y[:0]
         weights = sum_by(leaf * classes + y, w, stump.nodes * classes).reshape(-1, classes)
         wrong = heaviest(weights).take(leaf) != y

@@ -66,3 +66,12 @@ def map_blocks(
 def fill_blocks(work: Callable[[slice, Floats], None], x: Matrix, cells: int = BLOCK_CELLS) -> None:
     """`map_blocks` for work that writes its own results."""
     deque(map_blocks(work, x, cells=cells), maxlen=0)
+
+
+def keep_freed_memory() -> None:
+    """Lets glibc reuse the memory of short-lived arrays, which can halve the time of a fit.
+
+    It gives memory back to the system, and faults it in again, until a larger block has been freed
+    (M_MMAP_THRESHOLD in mallopt(3)). This frees one, whose pages are never touched.
+    """
+    np.empty(30_000_000, dtype=np.uint8)

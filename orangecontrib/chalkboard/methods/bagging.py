@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Ints, sum_by
+from .arrays import Bools, Floats, Ints, sum_by
 from .coding import Coded
 from .decision import choose, leaders
 from .ensemble import Ensemble, Rows
@@ -99,7 +99,10 @@ class FullGrowth(Growth):
     def __init__(self, coded: Coded, roots: Level, per_split: int, keys: Ints) -> None:
         self.per_split = per_split
         self._ids, self._keys = roots.ids, _scrambled(keys.astype(np.uint64), keys * 0)
-        super().__init__(coded, roots, MOST_LEVELS)
+        super().__init__(Counter(coded), roots, MOST_LEVELS)
+
+    def opens(self, level: Level) -> Bools | bool:
+        return super().opens(level) and level.target.is_mixed(level.node, len(level))
 
     def search(self, level: Level) -> Cut:
         if self.per_split == len(self.counter.coded):
@@ -119,8 +122,8 @@ class FullGrowth(Growth):
     def _best(self, level: Level, chosen: Ints | None) -> Cut:
         target, unit = level.target.localised(level.node, len(level))
         cut = best_tests(self.counter, level, target, chosen)
-        gain = np.multiply(cut.gain, unit, out=cut.gain, where=np.isfinite(cut.gain))
-        return cut._replace(gain=gain, tolerance=cut.tolerance * unit)
+        np.multiply(cut.gain, unit, out=cut.gain, where=np.isfinite(cut.gain))
+        return cut
 
 
 def fit_bagging(

@@ -10,22 +10,27 @@ in every round, and the factor is (K − 1)/K.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from .arrays import Floats, Ints, sum_by
+from .arrays import Floats, sum_by
 from .decision import softmax
 from .ensemble import Ensemble, Rows
 from .splits.binary import Growth, as_trees
-from .splits.criteria import TOTAL, Target, by_squared_error, whole_shares, whole_weights
+from .splits.criteria import TOTAL, Target, by_packed_squared_error, by_squared_error, whole_weights
+from .splits.histograms import Counter
 from .splits.levels import Level
-from .splits.search import BATCH
 from .threads import Progress, in_parallel, part_of
 
 #: A leaf whose rows are all but certain has no curvature to divide by, and gets the value 0.
 LEAST_CURVATURE = 1e-150
 #: A score on the wrong side counts as at most this far, past which its odds would overflow.
 MOST_WRONG = 700
+#: A round's trees grow together in batches of about this many rows and bins in all.
+TOGETHER = 60_000
+#: Up to this total weight, a residual keeps eight digits beside it.
+MOST_TO_PACK = 2**17
 
 
 @dataclass(frozen=True)
@@ -85,63 +90,76 @@ def starting_scores(rows: Rows) -> Floats:
     return logs[1:] - logs[:1] if len(logs) == 2 else logs
 
 
-def residual_target(
-    residuals: Floats, w: Floats, weights: Ints, noise: float
-) -> tuple[Target, Floats]:
-    """The target of a tree for each line of `residuals`, and what scales each one's gains.
+class ResidualTargets:
+    """Turns the residuals of a table's rows into what the tree grower fits."""
 
-    `weights` are the whole numbers for `w`. Residuals that differ by less than `noise` are equal.
-    """
-    amounts = np.empty((2, *residuals.shape), dtype=np.int64)
-    weighted = residuals * w
-    totals = np.abs(weighted).sum(axis=1, keepdims=True) + 5e-324
-    amounts[0], amounts[1] = weights, whole_shares(weighted, totals)
-    sizes = totals / w.sum() + (1e12 * noise + 5e-324)
-    target = Target(by_squared_error, 0, (residuals / sizes).ravel(), amounts.reshape(2, -1), 1e-12)
-    return target, totals[:, 0]
+    def __init__(self, rows: Rows) -> None:
+        self.w, self.total = rows.w, float(rows.w.sum())
+        self.weights, self.unit = whole_weights(rows.w, self.total)
+        self.weighted = not (rows.w == 1).all()
+        #: Small whole weights fit under each residual's digits, which halves the counting.
+        self.bits = (
+            int(self.total).bit_length() if self.unit == 1 and self.total < MOST_TO_PACK else 0
+        )
+        self.purity = partial(by_packed_squared_error, self.bits) if self.bits else by_squared_error
+        # Residuals that should be equal differ by the rounding of the targets.
+        self._rounding = 0.0 if len(rows.classes) else 1e-15 * float(np.abs(rows.y).max())
+
+    def weigh(self, values: Floats) -> Floats:
+        return values * self.w if self.weighted else values
+
+    def of(self, residuals: Floats) -> tuple[Target, Floats]:
+        """The target of a tree for each line of `residuals`, and each one's Σ w·|residual|."""
+        weighted = self.weigh(residuals)
+        totals = np.abs(weighted).sum(axis=1, keepdims=True) + 1e-280
+        shares = (weighted * (TOTAL / 2**self.bits / totals)).astype(np.int64)
+        if self.bits:
+            amounts = ((shares << self.bits) + self.weights).reshape(1, -1)
+        else:
+            amounts = np.stack([np.tile(self.weights, len(shares)), shares.ravel()])
+        y = residuals / (totals * (1e-12 / self.total) + self._rounding)  # in units of their noise
+        return Target(self.purity, 0, y.ravel(), amounts), totals[:, 0]
 
 
 def fit_boosting(
     rows: Rows, rounds: int, learning_rate: float, depth: int, progress: Progress
 ) -> Boosting:
     coded, n, classes, start = rows.coded, len(rows.y), len(rows.classes), starting_scores(rows)
-    goal, total_weight = goals(rows.y, classes), rows.w.sum()
-    weights, unit = whole_weights(rows.w, total_weight)
-    noise = 0.0 if classes else 1e-15 * float(np.abs(rows.y).max())
+    goal, targets = goals(rows.y, classes), ResidualTargets(rows)
+    weigh, rate = targets.weigh, learning_rate * leaf_factor(classes)
     scores = np.repeat(start[:, None], n, axis=1)
     # A round's trees do not depend on each other, so several grow at once.
-    together = min(max(1, BATCH // 2 // (len(coded.low) * 2 + n)), len(start))
+    together = min(max(1, TOGETHER // (len(coded.low) + n)), len(start))
     batches = np.array_split(np.arange(len(start)), -(-len(start) // together))
-    tree_of, row_of = np.divmod(np.arange(together * n), n)
-    w = np.tile(rows.w, together)
+    roots = [Level.of_table(targets.of(scores[own])[0], len(own)) for own in batches]
+    counters = [Counter(coded) for _ in batches]
+    w = np.tile(rows.w, together) if targets.weighted else None
 
-    def add_trees(outputs: Ints) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
-        own, size = slice(outputs[0], outputs[-1] + 1), len(outputs) * n
-        target, totals = residual_target(residuals[own], rows.w, weights, noise)
-        roots = Level.of_roots(len(outputs), tree_of[:size], row_of[:size], target)
-        growth = Growth(coded, roots, depth)
-        leaf, growth.reached = growth.reached, row_of[:0]
-        weight = sum_by(leaf, w[:size], growth.nodes)
-        top, bottom = sum_by(leaf, w[:size] * residuals[own].ravel(), growth.nodes), weight
+    def add_trees(batch: int) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
+        own = slice(batches[batch][0], batches[batch][-1] + 1)
+        roots[batch].target, totals = targets.of(residuals[own])
+        growth = Growth(counters[batch], roots[batch], depth, noise=1)
+        leaf, nodes, growth.reached = growth.reached, growth.nodes, batches[0]
+        weight = np.bincount(leaf, None if w is None else w[: len(leaf)], nodes)
+        top, bottom = sum_by(leaf, weigh(residuals[own]).ravel(), nodes), weight
         if curvatures is not None:
-            bottom = sum_by(leaf, w[:size] * curvatures[own].ravel(), growth.nodes)
-        value = top / np.where(bottom > LEAST_CURVATURE, bottom, np.inf)
-        value *= learning_rate * leaf_factor(classes)
+            bottom = sum_by(leaf, weigh(curvatures[own]).ravel(), nodes)
+        value = rate * top / np.where(bottom > LEAST_CURVATURE, bottom, np.inf)
         scores[own] += value.take(leaf).reshape(-1, n)
         return growth, totals, weight, top, bottom, value
 
     losses, grown = [], []
     for done in range(rounds + 1):
         residuals, curvatures, loss = gradients(scores, goal, classes)
-        losses.append((loss * rows.w).sum() / total_weight)
+        losses.append(weigh(loss).sum() / targets.total)
         if done < rounds:
             step = part_of(progress, done / rounds, (done + 1) / rounds)
-            grown += in_parallel(add_trees, batches, step)
+            grown += in_parallel(add_trees, range(len(batches)), step)
     totals, weight, top, bottom, value = (
         np.concatenate([[], *(parts[i] for parts in grown)]) for i in range(1, 6)
     )
     growths = [parts[0] for parts in grown]
-    trees, order = as_trees(coded, growths, weight, np.square(totals / TOTAL) / unit)
+    trees, order = as_trees(coded, growths, weight, np.square(totals / TOTAL) / targets.unit)
     output = np.repeat(np.arange(len(trees)) % len(start), np.diff(trees.starts))
     return Boosting(
         trees.with_leaves(value[order], output),

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import BLOCK_CELLS, Bools, Floats, Ints
+from .arrays import BLOCK_CELLS, Bools, Floats, Ints, keep_freed_memory
 from .threads import Progress, in_parallel, no_progress
 
 #: Up to this many rows an ensemble tries every midpoint. Past it, numbers share `BINS` bins.
@@ -124,6 +124,7 @@ def _coded(
     columns: Floats, feature: Ints, category: Ints, counts: Ints, shared: bool, progress: Progress
 ) -> Coded:
     """`counts` has the number of values of each categorical column."""
+    keep_freed_memory()
     rows = columns.shape[1]
     # Narrower numbers have to be widened at each use, so only a large table gets them.
     bins = np.empty((len(feature), rows), np.intp if len(feature) * rows < 2**22 else np.int32)

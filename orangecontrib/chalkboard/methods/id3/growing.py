@@ -67,7 +67,7 @@ class Recipe:
 
 def _gains(cut: Cut) -> Floats:
     """What is only rounding is 0."""
-    return np.where(np.abs(cut.gain) < cut.tolerance / 100, 0, cut.gain)
+    return np.where(np.isfinite(cut.gain) & (cut.least <= -99 * cut.gain), 0, cut.gain)
 
 
 class _Splitter:

@@ -22,20 +22,20 @@ class Growth:
 
     multiway = False
 
-    def __init__(self, coded: Coded, roots: Level, max_depth: int) -> None:
-        self.trees, self.max_depth = len(roots), max_depth if len(coded) else 0
+    def __init__(self, counter: Counter, roots: Level, max_depth: int, noise: float = 0) -> None:
+        """Numbers that differ by no more than `noise` count as equal."""
+        self.trees, self.max_depth = len(roots), max_depth if len(counter.coded) else 0
+        self.counter, self.noise = counter, noise
         self.made: list[tuple[Ints, Cut]] = []
-        self.counter = Counter(coded)
-        self.reached, self.nodes = grow(coded, roots, self)
-        del self.counter
+        self.reached, self.nodes = grow(counter.coded, roots, self)
 
-    def opens(self, level: Level) -> Bools | None:
-        if level.depth < self.max_depth:
-            return level.target.is_mixed(level.node, len(level))
-        return None
+    def opens(self, level: Level) -> Bools | bool:
+        return level.depth < self.max_depth
 
     def splits(self, level: Level) -> Cut:
         cut = self.search(level)
+        if np.count_nonzero(cut.least <= 0):
+            cut.gain[~level.target.is_mixed(level.node, len(level), self.noise)] = -np.inf
         self.made.append((level.ids, cut))
         return cut
 
@@ -77,7 +77,7 @@ def as_trees(
     feature, threshold, gain = np.full(count, -1, dtype=np.int32), *np.zeros((2, count))
     is_category, unknown_yes = np.zeros((2, count), dtype=bool)
     feature[asks], threshold[asks], is_category[asks] = tests_of(coded, cut)
-    gain[asks] = np.where(cut.gain > cut.tolerance, cut.gain, 0)
+    gain[asks] = np.where(cut.least > 0, cut.gain, 0)
     gain *= np.broadcast_to(unit, roots[-1])[tree]
     # Where a node saw no unknown value, one goes the way that most of its weight went.
     heavier_yes = weight[children[asks, YES]] >= weight[children[asks, NO]] * (1 - 1e-10)

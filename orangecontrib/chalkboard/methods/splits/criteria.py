@@ -47,8 +47,14 @@ def gini(weights: Floats) -> Floats:
 
 
 def by_entropy(sums: Ints) -> Floats:
-    c = sums.astype(float)
-    return n_log_n(c).sum(axis=0) - n_log_n(c.sum(axis=0))
+    n = sums.sum(axis=0)
+    terms = []
+    for counts in (sums, n[None]):
+        c = np.maximum(counts, 1).astype(float)
+        term = np.log2(c)
+        term *= c
+        terms.append(term.sum(axis=0))
+    return terms[0] - terms[1]
 
 
 def by_gini(sums: Ints) -> Floats:
@@ -68,6 +74,14 @@ def by_squared_error(sums: Ints) -> Floats:
     return total
 
 
+def by_packed_squared_error(bits: int, sums: Ints) -> Floats:
+    """For sums of one line, whose lowest `bits` hold Σ w. They are too low to disturb Σ w·y."""
+    total = sums[0].astype(float)
+    total *= total
+    total /= (sums[0] & ((1 << bits) - 1)).astype(float)
+    return total
+
+
 def first_best(gains: Floats, tolerance: Floats | float) -> Ints:
     """The rule for ties: of those that share the highest gain along the last axis, the first."""
     return (gains >= gains.max(axis=-1, keepdims=True) - tolerance).argmax(axis=-1)
@@ -81,13 +95,6 @@ def whole_weights(w: Floats, total: float) -> tuple[Ints, float]:
     return np.maximum(np.rint(w / unit), 1).astype(np.int64), unit
 
 
-def whole_shares(amounts: Floats, totals: Floats) -> Ints:
-    """Each amount as a share of its group's total size, in units of 1/TOTAL."""
-    shares = amounts / totals
-    shares *= TOTAL
-    return shares.astype(np.int64)
-
-
 @dataclass(slots=True)
 class Target:
     """What the rows of a level add to the sums of a histogram."""
@@ -96,10 +103,9 @@ class Target:
     #: 0 for numbers.
     classes: int
     y: NDArray[Any]
-    #: For classes one line, the weights. For numbers two: w, and w·y as `whole_shares`.
+    #: For classes one line, the weights. For numbers two: w, and w·y as a share of TOTAL; or
+    #: one that holds both.
     amounts: Ints
-    #: Numbers that differ by no more than this count as equal.
-    noise: float = 0
 
     @classmethod
     def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "Target":
@@ -111,11 +117,11 @@ class Target:
     @property
     def lines(self) -> int:
         """How many sums a group has."""
-        return self.classes or 2
+        return self.classes or len(self.amounts)
 
     def take(self, which: Ints) -> "Target":
         y, amounts = self.y.take(which), self.amounts.take(which, axis=1)
-        return Target(self.purity, self.classes, y, amounts, self.noise)
+        return Target(self.purity, self.classes, y, amounts)
 
     def add_up(self, sums: Ints, groups: Ints, order: Ints | None = None) -> None:
         """Adds each row to a group in every line of `groups`, or the rows in `order` to theirs."""
@@ -127,24 +133,24 @@ class Target:
             places = groups + (self.y if order is None else self.y.take(order)) * sums.shape[1]
             np.add.at(sums.reshape(-1), places.ravel(), amounts.ravel())
         else:
-            np.add.at(sums[0], groups.ravel(), amounts[0].ravel())
-            np.add.at(sums[1], groups.ravel(), amounts[1].ravel())
+            for line in range(len(sums)):
+                np.add.at(sums[line], groups.ravel(), amounts[line].ravel())
 
     def weight(self, sums: Ints) -> Ints:
+        """It is 0 for an empty group, and only then."""
         return sums.sum(axis=0) if self.classes else sums[0]
 
-    def least_gain(self, sums: Ints, purity: Floats) -> Floats:
-        """For nodes with these sums and this purity, the gain that rounding could account for."""
+    def least_tied(self, best: Floats, own: Floats, sums: Ints) -> Floats:
+        """The least purity that ties with the `best`, in nodes with their `own` purity and sums."""
         if self.classes:
-            return TIE * sums.sum(axis=0)
-        return 1e-14 * purity + (1e-11 * TOTAL) ** 2 / sums[0]
+            return best - TIE * sums.sum(axis=0)
+        return best * (1 - TIE) + (own * (TIE - 1e-14) - (1e-13 * TOTAL) ** 2)
 
-    def is_mixed(self, node: Ints, count: int) -> Bools:
-        """Whether the rows of each node differ in their target."""
+    def is_mixed(self, node: Ints, count: int, noise: float = 0) -> Bools:
+        """Whether the rows of each node differ in their target, by more than `noise`."""
         one = np.empty(count, self.y.dtype)
         one[node] = self.y
-        differs = np.abs(self.y - one.take(node)) > self.noise
-        return np.bincount(node, differs, count) > 0
+        return np.bincount(node, np.abs(self.y - one.take(node)) > noise, count) > 0
 
     def localised(self, node: Ints, count: int) -> tuple["Target", Floats | float]:
         """The same target as each node sees it, and what turns its gains into those of the weights.
@@ -166,5 +172,5 @@ class Target:
         apart -= (sum_by(node, w * apart, count) / sum_by(node, w, count)).take(node)
         apart *= w
         totals = np.maximum(sum_by(node, np.abs(apart), count), 5e-324)
-        amounts = np.stack([self.amounts[0], whole_shares(apart, totals.take(node))])
+        amounts = np.stack([self.amounts[0], (apart / totals.take(node) * TOTAL).astype(np.int64)])
         return Target(self.purity, 0, self.y, amounts), np.square(totals / TOTAL)

@@ -16,8 +16,8 @@ class Splitter(Protocol):
     #: Whether unknown values, and each value of a categorical feature, get a branch of their own.
     multiway: bool
 
-    def opens(self, level: Level) -> Bools | None:
-        """Which of these new nodes may be split; None if the trees are deep enough."""
+    def opens(self, level: Level) -> Bools | bool:
+        """Which of these new nodes may be split."""
 
     def splits(self, level: Level) -> Cut:
         """Each node's split. A gain of −∞ leaves it a leaf."""
@@ -31,16 +31,16 @@ def grow(coded: Coded, level: Level, splitter: Splitter) -> tuple[Ints, int]:
     reached, count = np.empty(len(level.rows), dtype=np.intp), len(level)
 
     def only(level: Level, nodes: Bools) -> Level:
-        if nodes.all():
+        if np.count_nonzero(nodes) == len(nodes):
             return level
         reached[level.place] = level.ids.take(level.node)
         return level.only(nodes)
 
-    while len(level) and (opens := splitter.opens(level)) is not None:
-        if not len(level := only(level, opens)):
+    while len(level) and (opens := splitter.opens(level)) is not False:
+        if opens is not True and not len(level := only(level, opens)):
             break
         cut = splitter.splits(level)
-        if not (able := cut.gain > -np.inf).all():
+        if np.count_nonzero(able := cut.gain > -np.inf) < len(able):
             level, cut = only(level, able), cut.take(able)
         level = _children(coded, level, cut, count, splitter.multiway)
         count += len(level)
@@ -60,9 +60,9 @@ def _children(coded: Coded, level: Level, cut: Cut, first: int, multiway: bool) 
         taken[coded.is_unknown.take(bins)] = width - 1
         keys, node = _numbered(node * width + taken, len(level) * width)
     else:
-        if coded.has_unknown:
-            upper &= ~(coded.is_unknown.take(bins) & cut.unknown_below.take(node))
-        keys, node, width = np.arange(2 * len(level)), 2 * node + upper, 2
+        if np.count_nonzero(cut.unknown_below):
+            upper ^= coded.is_unknown.take(bins) & cut.unknown_below.take(node)
+        keys, node, width = np.arange(2 * len(level)), node + node + upper, 2
     parent, branch = np.divmod(keys, width)
     ids = np.arange(first, first + len(keys))
     return Level(

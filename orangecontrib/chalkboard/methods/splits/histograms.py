@@ -39,25 +39,38 @@ def is_dense(keys: int, cells: int, target: Target) -> bool:
 
 
 class Counter:
-    """Makes the histograms of the levels of one growth, and remembers the last to subtract from."""
+    """Makes the histograms of one level after another, and remembers the last to subtract from."""
 
     def __init__(self, coded: Coded) -> None:
         self.coded = coded
         self._last: tuple[Ints, Ints] | None = None
+        self._layouts: dict[tuple[int, range], tuple[int, Ints, Ints, Ints]] = {}
 
     def of_columns(self, level: Level, target: Target, columns: range) -> Histogram:
         """Every node in the same columns."""
-        bins, starts = self.coded.bins[columns.start : columns.stop], self.coded.starts
-        first, last = int(starts[columns.start]), int(starts[columns.stop])
-        size = len(level) * (last - first)
-        shifts = np.arange(-first, size - first, last - first)
+        bins = self.coded.bins[columns.start : columns.stop]
+        size, shifts, run_shifts, firsts = self._layout(len(level), columns)
+        last, self._last = self._last, None
         if is_dense(size, len(bins) * len(level.rows), target):
             whole = len(columns) == len(self.coded) and target is level.target
-            sums, keys = _occupied(self._counted(level, target, bins, shifts, size, whole), target)
+            sums, keys = _occupied(
+                self._counted(level, target, bins, shifts, size, whole, last), target
+            )
         else:
             sums, keys = _sorted(bins.take(level.rows, axis=1) + shifts[level.node], size, target)
-        firsts = shifts[:, None] + starts[columns.start : columns.stop]
-        return _histogram(sums, keys, firsts, shifts.repeat(len(columns)))
+        return Histogram(sums, keys, keys.searchsorted(firsts), run_shifts, len(columns))
+
+    def _layout(self, nodes: int, columns: range) -> tuple[int, Ints, Ints, Ints]:
+        """The number of keys, each node's and each run's shift, and the runs' bounds as keys."""
+        if (layout := self._layouts.get((nodes, columns))) is None:
+            starts = self.coded.starts[columns.start : columns.stop + 1]
+            size = nodes * int(starts[-1] - starts[0])
+            shifts = np.arange(0, size, size // nodes) - starts[0]
+            firsts = np.append(shifts[:, None] + starts[:-1], size)
+            layout = size, shifts, shifts.repeat(len(columns)), firsts
+            if len(firsts) < 1_000:
+                self._layouts[nodes, columns] = layout
+        return layout
 
     def of_chosen(self, level: Level, target: Target, columns: Ints) -> Histogram:
         """Each node in its own columns. `columns` is nodes by choices."""
@@ -72,18 +85,28 @@ class Counter:
         if is_dense(size, keys.size, target):
             table = np.zeros((target.lines, size), dtype=np.int64)
             target.add_up(table, keys)
-            return _histogram(*_occupied(table, target), firsts, shifts.ravel())
-        return _histogram(*_sorted(keys, size, target), firsts, shifts.ravel())
+            sums, keys = _occupied(table, target)
+        else:
+            sums, keys = _sorted(keys, size, target)
+        bounds = keys.searchsorted(np.append(firsts, size))
+        return Histogram(sums, keys, bounds, shifts.ravel(), columns.shape[1])
 
     def _counted(
-        self, level: Level, target: Target, bins: Ints, shifts: Ints, size: int, whole: bool
+        self,
+        level: Level,
+        target: Target,
+        bins: Ints,
+        shifts: Ints,
+        size: int,
+        whole: bool,
+        last: tuple[Ints, Ints] | None,
     ) -> Ints:
         """The table of all keys. A `whole` one has all the columns, and the parents' own target."""
         table = np.zeros((target.lines, size), dtype=np.int64)
-        rows, node, last, self._last = level.rows, level.node, self._last, None
-        if whole and len(bins) * len(rows) >= FEWEST_CELLS_TO_SUBTRACT:
+        rows, node = level.rows, level.node
+        if whole and len(bins) * len(rows) >= max(FEWEST_CELLS_TO_SUBTRACT, size):
             self._last = level.ids, table.reshape(target.lines, len(level), -1)
-        if last and self._last and last[0][-1] >= level.parent[-1] >= 0:
+        if last and self._last and level.depth:
             sizes, pairs = level.sizes, np.flatnonzero(level.parent[1:] == level.parent[:-1])
             second_larger = sizes[pairs + 1] > sizes[pairs]
             larger, smaller = pairs + second_larger, pairs + ~second_larger
@@ -92,7 +115,7 @@ class Counter:
             own = np.flatnonzero(counted.take(node))
             _count(table, bins, rows.take(own), shifts.take(node.take(own)), target.take(own))
             by_node, parents = self._last[1], np.searchsorted(last[0], level.parent[larger])
-            by_node[:, larger] = last[1][:, parents] - by_node[:, smaller]
+            by_node[:, larger] = last[1].take(parents, axis=1) - by_node.take(smaller, axis=1)
         elif len(shifts) == 1 and not shifts[0] and len(rows) == bins.shape[1]:
             _count(table, bins, None, None, target)
         else:
@@ -109,7 +132,7 @@ def _count(table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, targ
 
 
 def _occupied(table: Ints, target: Target) -> tuple[Ints, Ints]:
-    keys = (target.weight(table) > 0).nonzero()[0]
+    keys = (target.weight(table) != 0).nonzero()[0]
     return table.take(keys, axis=1), keys
 
 
@@ -135,10 +158,3 @@ def _sorted(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
     target.add_up(sums, groups, order)
     opens[0] = True
     return sums, keys.take(opens.nonzero()[0])
-
-
-def _histogram(sums: Ints, keys: Ints, firsts: Ints, shifts: Ints) -> Histogram:
-    """`firsts` has each run's lowest possible key: nodes by columns."""
-    bounds = np.empty(firsts.size + 1, dtype=np.intp)
-    bounds[:-1], bounds[-1] = keys.searchsorted(firsts.ravel()), len(keys)
-    return Histogram(sums, keys, bounds, shifts, firsts.shape[1])

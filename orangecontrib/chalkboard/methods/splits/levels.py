@@ -29,10 +29,10 @@ class Level:
         return cls(0, ids, ids * 0 - 1, ids * 0, node, rows, np.arange(len(rows)), target)
 
     @classmethod
-    def of_table(cls, target: Target) -> "Level":
-        """One root with every row."""
-        rows = np.arange(len(target.y))
-        return cls.of_roots(1, rows * 0, rows, target)
+    def of_table(cls, target: Target, trees: int = 1) -> "Level":
+        """Roots that each have every row."""
+        rows = np.arange(len(target.y) // trees)
+        return cls.of_roots(trees, np.arange(trees).repeat(len(rows)), np.tile(rows, trees), target)
 
     def __len__(self) -> int:
         return len(self.ids)

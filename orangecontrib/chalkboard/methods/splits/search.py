@@ -7,7 +7,6 @@ Ties follow one rule everywhere: the first column wins, then the lowest threshol
 that sends unknown values to the upper side.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..coding import EVERY_VALUE, Coded, midpoints
 from ..threads import Progress, in_parallel, no_progress
-from .criteria import TIE, Target, first_best, n_log_n
+from .criteria import Target, n_log_n
 from .histograms import Counter, Histogram, is_dense
 from .levels import Level
 
@@ -28,7 +27,8 @@ class Cut(NamedTuple):
 
     #: −∞ where nothing parts the rows.
     gain: Floats
-    tolerance: Floats
+    #: The least gain that ties with it. If that is not above 0, the cut gains nothing.
+    least: Floats
     #: The occupied bins on either side.
     below: Ints
     above: Ints
@@ -48,65 +48,65 @@ class Cuts:
 
     def __init__(self, coded: Coded, histogram: Histogram, target: Target, apart: bool) -> None:
         self.histogram, self.target = histogram, target
-        sums, bounds, purity = histogram.sums, histogram.bounds, target.purity
+        sums, bounds = histogram.sums, histogram.bounds
         starts, ends = bounds[:-1], bounds[1:] - 1
         lengths = bounds[1:] - starts
-        self.below = below = sums.cumsum(axis=1)  # may wrap round, which subtracting undoes
-        above = below.take(ends, axis=1).repeat(lengths, axis=1)
-        above -= below
-        self.totals = above.take(starts, axis=1) + sums.take(starts, axis=1)
-        np.subtract(self.totals.repeat(lengths, axis=1), above, out=below)
         self._gappy = gappy = coded.is_unknown[histogram.keys[ends] - histogram.shifts]
-        self.unknown = None
-        if coded.has_unknown and gappy.any():
-            self.unknown = sums.take(ends, axis=1) * gappy
+        either_side = (unknowns := bool(np.count_nonzero(gappy))) and not apart
+        # Below and above each cut, and then the same with the unknown values moved below.
+        sides = np.empty((len(sums), 2 + 2 * either_side, sums.shape[1]), dtype=np.int64)
+        self.below, above = sums.cumsum(axis=1, out=sides[:, 0]), sides[:, 1]
+        after = self.below.take(ends, axis=1)  # it may have wrapped round, which subtracting undoes
+        np.subtract(after.repeat(lengths, axis=1), self.below, out=above)
+        self.totals = above.take(starts, axis=1) + sums.take(starts, axis=1)
+        self.below -= (after - self.totals).repeat(lengths, axis=1)
+        self.unknown = sums.take(ends, axis=1) * gappy if unknowns else 0 * after
+        if unknowns:
+            unknown, last_known = self.unknown.repeat(lengths, axis=1), ends[gappy] - 1
+            np.subtract(above, unknown, out=sides[:, -1])
+        if either_side:
+            np.add(self.below, unknown, out=sides[:, 2])
         with np.errstate(all="ignore"):  # an empty side's 0/0 is overwritten
-            self.purity = self._unknown_above = purity(below)
-            if self.unknown is None:
-                self.purity += purity(above)
-            elif apart:
-                self.purity += np.nan_to_num(purity(self.unknown)).repeat(lengths)
-                rest = purity(above - self.unknown.repeat(lengths, axis=1))
-                rest[ends[gappy] - 1] = 0
-                self.purity += rest
-            else:
-                self.purity += purity(above)
-                unknown = self.unknown.repeat(lengths, axis=1)
-                self.purity = purity(below + unknown) + purity(above - unknown)
-                self.purity[ends[gappy] - 1] = -np.inf
+            purities = target.purity(sides)
+            self.own = purities[0].take(ends)
+            if unknowns and apart:
+                purities[1, last_known] = 0
+                purities[1] += np.where(gappy, target.purity(self.unknown), 0).repeat(lengths)
+            self.purity = self._unknown_above = purities[0] + purities[1]
+            if either_side:
+                self.purity = purities[2] + purities[3]
+                self.purity[last_known] = -np.inf
                 np.maximum(self.purity, self._unknown_above, out=self.purity)
         self.purity[ends] = -np.inf
 
     def best(self, runs: int) -> tuple[Cut, Ints]:
         """The best cut in every so many runs, which are of one node, and where it is."""
-        bounds, totals = self.histogram.bounds[::runs], self.totals[:, ::runs]
-        own = self.target.purity(totals)
-        top = np.maximum.reduceat(self.purity, bounds[:-1])
-        tolerance = self.target.least_gain(totals, own) + TIE * np.maximum(top - own, 0)
-        enough = top - tolerance
-        good = (self.purity >= enough.repeat(bounds[1:] - bounds[:-1])).nonzero()[0]
-        at = good[good.searchsorted(bounds[:-1])]
-        return self._cut(at, top - own, tolerance, enough), at
+        bounds, own = self.histogram.bounds[::runs], self.own[::runs]
+        starts = bounds[:-1]
+        top = np.maximum.reduceat(self.purity, starts)
+        least = self.target.least_tied(top, own, self.totals[:, ::runs])
+        tied = (self.purity >= least.repeat(bounds[1:] - starts)).nonzero()[0]
+        at = tied[tied.searchsorted(starts)]
+        return self._cut(at, top, least, own), at
 
     def every(self) -> Cut:
         """For a level of one node."""
-        at = np.flatnonzero(np.isfinite(self.purity))
-        best = self.best(self.histogram.width)[0]
-        gain = self.purity[at] - self.target.purity(self.totals[:, :1])
-        tolerance = best.tolerance.repeat(len(at))
-        return self._cut(at, gain, tolerance, self.purity[at] - tolerance)
+        at, own = np.flatnonzero(np.isfinite(self.purity)), self.own[:1]
+        least = self.target.least_tied(self.purity[at], own, self.totals[:, :1])
+        return self._cut(at, self.purity[at], least, own)
 
-    def _cut(self, at: Ints, gain: Floats, tolerance: Floats, enough: Floats) -> Cut:
+    def _cut(self, at: Ints, purity: Floats, least: Floats, own: Floats) -> Cut:
         keys, bounds = self.histogram.keys, self.histogram.bounds
         run = bounds[1:].searchsorted(at, side="right")
         shifts = self.histogram.shifts[run]
         sides = keys[at] - shifts, keys.take(at + 1, mode="clip") - shifts
-        return Cut(gain, tolerance, *sides, self._gappy[run], self._unknown_above[at] < enough)
+        unknown_below = self._unknown_above[at] < least
+        return Cut(purity - own, least - own, *sides, self._gappy[run], unknown_below)
 
     def information(self, at: Ints) -> Floats:
         """For a cut in each run, with unknown values apart: the entropy of its branches' sizes."""
-        total, below = (self.target.weight(s) for s in (self.totals, self.below[:, at]))
-        unknown = 0 * total if self.unknown is None else self.target.weight(self.unknown)
+        parts = self.totals, self.below[:, at], self.unknown
+        total, below, unknown = map(self.target.weight, parts)
         return -n_log_n(np.array([below, total - below - unknown, unknown]) / total).sum(axis=0)
 
 
@@ -115,20 +115,21 @@ def _by_value(histogram: Histogram, target: Target) -> tuple[Cut, Floats]:
     sums, starts, lengths = histogram.sums, histogram.bounds[:-1], np.diff(histogram.bounds)
     totals = np.add.reduceat(sums, starts, axis=1)
     own = target.purity(totals)
-    gain = np.add.reduceat(target.purity(sums), starts) - own
-    tolerance = target.least_gain(totals, own) + TIE * np.maximum(gain, 0)
+    purity = np.where(lengths > 1, np.add.reduceat(target.purity(sums), starts), -np.inf)
+    least = target.least_tied(purity, own, totals)
     shares = target.weight(sums) / target.weight(totals).repeat(lengths)
     first = histogram.keys[starts] - histogram.shifts
-    cut = Cut(np.where(lengths > 1, gain, -np.inf), tolerance, first, first, first < 0, first < 0)
+    cut = Cut(purity - own, least - own, first, first, first < 0, first < 0)
     return cut, -np.add.reduceat(n_log_n(shares), starts)
 
 
-def _batches(coded: Coded, level: Level, target: Target, columns: range) -> Iterator[range]:
-    keys = len(level) * int(coded.starts[columns.stop] - coded.starts[columns.start])
+def _batches(coded: Coded, level: Level, target: Target, columns: range) -> list[range]:
     cells = len(columns) * len(level.rows)
-    sums = target.lines * (min(keys, cells) if is_dense(keys, cells, target) else cells)
-    step = max(1, -(-len(columns) // (sums // BATCH + 1)))
-    return (columns[i : i + step] for i in range(0, len(columns), step))
+    if cells * target.lines > BATCH:
+        keys = len(level) * int(coded.starts[columns.stop] - coded.starts[columns.start])
+        cells = min(keys, cells) if is_dense(keys, cells, target) else cells
+    step = max(1, -(-len(columns) // (cells * target.lines // BATCH + 1)))
+    return [columns[i : i + step] for i in range(0, len(columns), step)]
 
 
 def best_in_each_feature(
@@ -169,7 +170,7 @@ def best_tests(counter: Counter, level: Level, target: Target, chosen: Ints | No
     if len(found) == 1:
         return found[0]
     cut = Cut(*map(np.column_stack, zip(*found, strict=True)))
-    best = first_best(cut.gain, cut.tolerance.max(axis=1, keepdims=True))
+    best = (cut.gain >= cut.least.max(axis=1, keepdims=True)).argmax(axis=1)
     return cut.take((np.arange(len(level)), best))
 
 
