@@ -39,7 +39,6 @@ setup(
         "scikit-learn>=1.5.1",
         "scipy>=1.9.2",
         "threadpoolctl>=3.1",
-        "xgboost>=1.7.4",
     ],
     extras_require={
         "qt": ["PyQt6", "PyQt6-WebEngine"],

@@ -129,7 +129,7 @@ def test_the_held_out_curve_is_cross_validation_at_every_round():
 
 def test_a_long_working_prints_its_first_rounds_and_its_last():
     working = explain(cb.BoostingLearner(200), cb.load_dataset("rent"))
-    assert len(working) == 2 + 4 * 200 + 4
+    assert len(working) == 2 + 5 * 200 + 4
     rounds = {working.working.round_at(i) for i in working.working.printed}
     assert rounds == {0, 1, 2, 3, 200}
     assert working.working.index("tree:999") == working.working.index("tree:200")

@@ -97,7 +97,9 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
         features = model.domain.attributes
         return model.record.trees.importances(len(features)), features
 
-    def rows(self, data: Table, weights: Floats, progress: Progress) -> Rows:
+    def rows(
+        self, data: Table, weights: Floats, progress: Progress, tree_per_class: bool = False
+    ) -> Rows:
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
         sizes, y, target = feature_sizes(data.domain), targets(data), data.domain.class_var
         cells = len(data) * columns_needed(sizes)
@@ -116,7 +118,15 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
             )
         else:
             check_target_size(data, weights)
-        return Rows.of(data.X, y, weights, sizes, target.is_discrete, part_of(progress, 0, 0.05))
+        return Rows.of(
+            data.X,
+            y,
+            weights,
+            sizes,
+            target.is_discrete,
+            tree_per_class,
+            part_of(progress, 0, 0.05),
+        )
 
 
 class BoostingLearner(EnsembleLearner):
@@ -153,7 +163,7 @@ class BoostingLearner(EnsembleLearner):
     def train(self, data: Table, weights: Floats, progress: Progress) -> BoostingModel:
         check_number("learning_rate", self.learning_rate, 1e-6, 1)
         check_whole("max_depth", self.max_depth, 1, MAX_DEPTH)
-        rows = self.rows(data, weights, progress)
+        rows = self.rows(data, weights, progress, tree_per_class=True)
         check_size(
             self.rounds * len(rows.classes),
             MAX_TREES,

@@ -9,30 +9,30 @@ from ..methods.id3.tree import FROM, Tree
 
 #: Those widgets recurse, so they are given no more levels than this.
 MOST_LEVELS = 100
-#: A threshold with more characters is cut short, unless it is wanted whole.
-LONGEST = 12
+SECONDS_A_DAY = 86_400
+
+
+def threshold_words(var: Variable, threshold: float) -> str:
+    """In full. Orange would round it to the column's decimals, or drop the time of day."""
+    if var.is_time and (var.have_date or var.have_time) and np.isfinite(threshold):
+        if not var.have_time and threshold % SECONDS_A_DAY:
+            var = var.copy()
+            var.have_time = 1
+        return str(var.str_val(threshold))
+    return repr(float(threshold)).removesuffix(".0")
 
 
 def branch_words(
-    var: Variable, threshold: float, branch: int, unknown: int, whole: bool = False
+    var: Variable, threshold: float, branch: int, unknown: int, shown: str | None = None
 ) -> str:
-    """“Sunny”, “< 3.5” or “unknown”. Orange would round a threshold to the column's decimals."""
+    """“Sunny”, “< 3.5” or “unknown”. The threshold is written in full, unless `shown` otherwise."""
     if branch == unknown:
         return "unknown"
     if var.is_discrete:
         return str(var.values[branch])
     if np.isinf(threshold):
         return "known"
-    dated = var.is_time and (var.have_date or var.have_time)
-    text = var.str_val(threshold) if dated else repr(float(threshold)).removesuffix(".0")
-    if not dated:
-        text = (
-            text
-            if whole or len(text) <= LONGEST
-            else f"{threshold:.{6 + 6 * (1e5 <= abs(threshold) < 1e12)}g}…"
-        )
-        text = text if whole else text.replace("-", "−")
-    return f"{'≥' if branch == FROM else '<'} {text}"
+    return f"{'≥' if branch == FROM else '<'} {shown or threshold_words(var, threshold)}"
 
 
 def joining_word(threshold: float, branch: int, unknown: int) -> str:

@@ -74,7 +74,7 @@ class Lesson:
         self.model = model
         self.sheet = self.make_sheet(data)
         self.examiner = Examiner(model, data, test_data)
-        self.test_table = self.examiner.test_table()
+        self.test_table = self.sheet.test_table = self.examiner.test_table()
 
     def make_sheet(self, data: Table) -> Sheet:
         return Sheet(self.model, data)
@@ -93,7 +93,7 @@ class Lesson:
     def working(self, view: View) -> Working:
         raise NotImplementedError
 
-    def sketch(self, view: View) -> Callable[[Progress], None] | None:
+    def sketch(self, view: View) -> Callable[[Progress], object] | None:
         """The job that draws this view's slow pictures, if it has any that are still to come."""
         return None
 

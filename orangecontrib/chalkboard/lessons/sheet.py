@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -14,9 +15,10 @@ from ..learners.bags import messages
 from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
 from ..learners.inspection import suspicions
+from ..learners.tree_nodes import threshold_words
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
 from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, quoting, say
-from ..working.numbers import about, counted, number
+from ..working.numbers import about, as_shown, counted, number
 from ..working.steps import Colour, Grid, Text
 
 #: Pictures show at most this many rows, and this many cells are kept for them.
@@ -26,6 +28,8 @@ MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 60, 7
 MOST_CELLS_TO_EDIT = 5_000_000
 #: The room for a name in a formula or a grid.
 SHORT = 16
+#: A threshold has at least the first number of digits, and is never rounded up to the second.
+FEWEST_DIGITS, SHORT_THRESHOLD = 6, 10
 
 
 def value_of(var: Variable, value: float, longest: int = SHORT) -> Inline:
@@ -57,6 +61,8 @@ class Sheet:
     ) -> None:
         """Pictures get a sample of at `most` so many rows, and those that are `always` wanted."""
         self.table = table = model.training_table(data) if table is None else table
+        self.test_table: Table | None = None
+        self._sorted_values: dict[int, Floats] = {}
         self.suspicions = suspicions(data)
         self.preprocessed = bool(model.learner.preprocessors)
         self.features: tuple[Variable, ...] = table.domain.attributes
@@ -163,6 +169,28 @@ class Sheet:
 
     def value(self, j: int, value: float) -> Inline:
         return value_of(self.features[j], value, 30)
+
+    def threshold(self, j: int, threshold: float) -> Inline:
+        """In full if that is short. Otherwise rounded, but so that no row changes sides."""
+        var, threshold = self.features[j], float(threshold)
+        if not np.isfinite(threshold):
+            return number(threshold)
+        if var.is_time and (var.have_date or var.have_time):
+            return Name(threshold_words(var, threshold))
+        needed = len(Decimal(repr(threshold)).normalize().as_tuple().digits)
+        for digits in range(FEWEST_DIGITS, needed) if needed > SHORT_THRESHOLD else ():
+            shown = number(threshold, digits=digits)
+            below = self._sorted(j).searchsorted([threshold, as_shown(shown)])
+            if below[0] == below[1]:
+                return shown
+        return number(threshold, digits=max(needed, FEWEST_DIGITS))
+
+    def _sorted(self, j: int) -> Floats:
+        """The feature's values, with those of any Test Data."""
+        if j not in self._sorted_values:
+            tables = (table for table in (self.table, self.test_table) if table is not None)
+            self._sorted_values[j] = np.sort(np.hstack([column(table.X, j) for table in tables]))
+        return self._sorted_values[j]
 
     def clue(self, j: int, value: float, longest: int = SHORT) -> Inline:
         """“Outlook = Sunny”."""

@@ -3,6 +3,7 @@
 A random forest also lets each question choose among only a few random columns.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +24,7 @@ from .trees import Trees
 #: Trees stop here, since Orange's Tree Viewer reads them by recursion.
 MOST_LEVELS = 100
 #: Trees grow together, in batches of about this many rows in all.
-BATCH_ROWS = 30_000
+BATCH_ROWS = 80_000
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,18 @@ def random_columns(keys: NDArray[np.uint64], columns: int, count: int) -> Ints:
     return np.flatnonzero(taken).reshape(len(keys), count) - lines[:, None]
 
 
+def _root_keys(seed: int, rounds: Sequence[int]) -> NDArray[np.uint64]:
+    return _scrambled(np.full(len(rounds), int(seed) << 20, dtype=np.uint64), np.array(rounds))
+
+
+def columns_at(forest: Bagging, round_number: int, answers: Sequence[bool]) -> Ints:
+    """The columns drawn by the node that these answers lead to."""
+    key = _root_keys(forest.seed, [round_number])
+    for yes in answers:
+        key = _scrambled(key, np.array([0 if yes else 1]))
+    return random_columns(key, forest.columns, forest.columns_per_split)[0]
+
+
 class FullGrowth(Growth):
     """Full trees whose every test chooses among `per_split` columns, or all if those part nothing.
 
@@ -96,9 +109,11 @@ class FullGrowth(Growth):
     computer, and whichever trees are grown together.
     """
 
-    def __init__(self, coded: Coded, roots: Level, per_split: int, keys: Ints) -> None:
+    def __init__(
+        self, coded: Coded, roots: Level, per_split: int, keys: NDArray[np.uint64]
+    ) -> None:
         self.per_split = per_split
-        self._ids, self._keys = roots.ids, _scrambled(keys.astype(np.uint64), keys * 0)
+        self._ids, self._keys = roots.ids, keys
         super().__init__(Counter(coded), roots, MOST_LEVELS)
 
     def opens(self, level: Level) -> Bools | bool:
@@ -143,7 +158,7 @@ def fit_bagging(
         roots = Level.of_roots(
             len(drawn), tree, row, Target.of(by_gini, classes, y, times * weights[row])
         )
-        growth = FullGrowth(coded, roots, per_split, (seed << 20) + np.array(numbers, np.int64))
+        growth = FullGrowth(coded, roots, per_split, _root_keys(seed, numbers))
         leaf, nodes, w = growth.reached, growth.nodes, times * rows.w[row]
         weight = sum_by(leaf, w, nodes)
         trees, order = as_trees(coded, [growth], weight, unit)
@@ -158,26 +173,27 @@ def fit_bagging(
         leaves[out] = trees.reach(rows.columns, *out)
         return trees, leaves, drawn
 
-    def error(guesses: Floats | Ints, which: Ints) -> float:
-        misses = guesses != rows.y[which] if classes else np.square(guesses - rows.y[which])
-        return float(np.mean(misses)) if len(which) else np.nan
-
     grown, members, panels, left_out = [], [], [], []
     unseen_scores, judges = np.zeros((max(classes, 1), n)), np.zeros(n)
+    panel_misses = np.zeros(n)
+
+    def misses(guesses: Floats | Ints, which: Ints) -> Floats | Bools:
+        return guesses != rows.y[which] if classes else np.square(guesses - rows.y[which])
+
     step = max(1, BATCH_ROWS // n)
     batches = [range(first, min(first + step, rounds + 1)) for first in range(1, rounds + 1, step)]
     for trees, leaves, draws in in_parallel(grow_batch, batches, progress):
         grown.append(trees)
         for leaf, drawn in zip(leaves, draws, strict=True):
-            out = np.flatnonzero(drawn == 0)
-            unseen_scores[trees.output[leaf[out]], out] += trees.value[leaf[out]]
+            out = (drawn == 0).nonzero()[0]
+            output, value = trees.output[leaf[out]], trees.value[leaf[out]]
+            unseen_scores[output, out] += value
             judges[out] += 1
-            judged = np.flatnonzero(judges)
-            shares = unseen_scores[:, judged] / judges[judged]
-            members.append(error((trees.output if classes else trees.value)[leaf[out]], out))
-            panels.append(
-                error(choose(leaders(shares), rows.class_weights) if classes else shares[0], judged)
-            )
+            shares = unseen_scores.take(out, axis=1) / judges[out]
+            said = choose(leaders(shares), rows.class_weights) if classes else shares[0]
+            panel_misses[out] = misses(said, out)
+            members.append(misses(output if classes else value, out).sum() / (len(out) or np.nan))
+            panels.append(panel_misses.sum() / (np.count_nonzero(judges) or np.nan))
             left_out.append(len(out))
     return Bagging(
         Trees.join(grown),

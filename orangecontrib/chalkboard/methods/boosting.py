@@ -21,14 +21,14 @@ from .splits.binary import Growth, as_trees
 from .splits.criteria import TOTAL, Target, by_packed_squared_error, by_squared_error, whole_weights
 from .splits.histograms import Counter
 from .splits.levels import Level
-from .threads import Progress, in_parallel, part_of
+from .threads import Progress
 
 #: A leaf whose rows are all but certain has no curvature to divide by, and gets the value 0.
 LEAST_CURVATURE = 1e-150
 #: A score on the wrong side counts as at most this far, past which its odds would overflow.
 MOST_WRONG = 700
 #: A round's trees grow together in batches of about this many rows and bins in all.
-TOGETHER = 60_000
+TOGETHER = 25_000
 #: Up to this total weight, a residual keeps eight digits beside it.
 MOST_TO_PACK = 2**17
 
@@ -133,14 +133,14 @@ def fit_boosting(
     batches = np.array_split(np.arange(len(start)), -(-len(start) // together))
     roots = [Level.of_table(targets.of(scores[own])[0], len(own)) for own in batches]
     counters = [Counter(coded) for _ in batches]
-    w = np.tile(rows.w, together) if targets.weighted else None
+    w = np.tile(rows.w, together)
 
     def add_trees(batch: int) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
         own = slice(batches[batch][0], batches[batch][-1] + 1)
         roots[batch].target, totals = targets.of(residuals[own])
-        growth = Growth(counters[batch], roots[batch], depth, noise=1)
+        growth = Growth(counters[batch], roots[batch], depth, noise=1, wary=not classes)
         leaf, nodes, growth.reached = growth.reached, growth.nodes, batches[0]
-        weight = np.bincount(leaf, None if w is None else w[: len(leaf)], nodes)
+        weight = sum_by(leaf, w[: len(leaf)], nodes)
         top, bottom = sum_by(leaf, weigh(residuals[own]).ravel(), nodes), weight
         if curvatures is not None:
             bottom = sum_by(leaf, weigh(curvatures[own]).ravel(), nodes)
@@ -153,8 +153,9 @@ def fit_boosting(
         residuals, curvatures, loss = gradients(scores, goal, classes)
         losses.append(weigh(loss).sum() / targets.total)
         if done < rounds:
-            step = part_of(progress, done / rounds, (done + 1) / rounds)
-            grown += in_parallel(add_trees, range(len(batches)), step)
+            for batch in range(len(batches)):
+                progress((done + batch / len(batches)) / rounds)
+                grown.append(add_trees(batch))
     totals, weight, top, bottom, value = (
         np.concatenate([[], *(parts[i] for parts in grown)]) for i in range(1, 6)
     )

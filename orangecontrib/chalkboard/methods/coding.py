@@ -15,6 +15,8 @@ from .threads import Progress, in_parallel, no_progress
 
 #: Up to this many rows an ensemble tries every midpoint. Past it, numbers share `BINS` bins.
 EXACT_ROWS = 2_000
+#: With many trees in a round the limit is on rows × trees, though never below so many rows.
+EXACT_PAIRS, ALWAYS_EXACT = 6_000, 500
 BINS = 128
 #: Of a categorical feature's values, the commonest this many can be asked about.
 MOST_CATEGORIES = 64
@@ -102,8 +104,13 @@ def code_features(
     return _coded(columns, feature, category, counts, False, progress)
 
 
+def most_exact_rows(trees: int) -> int:
+    """The longest table that is not binned, for so many trees in a round."""
+    return min(max(EXACT_PAIRS // trees, ALWAYS_EXACT), EXACT_ROWS)
+
+
 def code_tests(
-    columns: Floats, sizes: Sequence[int | None], progress: Progress = no_progress
+    columns: Floats, sizes: Sequence[int | None], binned: bool, progress: Progress = no_progress
 ) -> Coded:
     """A column for each kind of yes-or-no test: a number, or one category against the rest."""
     varies = np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)
@@ -116,12 +123,11 @@ def code_tests(
         for value in ([NUMERIC] if size is None else askable_values(columns[j], size))
     ]
     feature, category = np.array(tests, np.intp).reshape(-1, 2).T
-    shared = columns.shape[1] > EXACT_ROWS
-    return _coded(columns, feature, category, np.full(len(tests), 2), shared, progress)
+    return _coded(columns, feature, category, np.full(len(tests), 2), binned, progress)
 
 
 def _coded(
-    columns: Floats, feature: Ints, category: Ints, counts: Ints, shared: bool, progress: Progress
+    columns: Floats, feature: Ints, category: Ints, counts: Ints, binned: bool, progress: Progress
 ) -> Coded:
     """`counts` has the number of values of each categorical column."""
     keep_freed_memory()
@@ -135,7 +141,7 @@ def _coded(
         return [found[i : i + width] for i in range(0, len(found), width)]
 
     def rank(own: Ints) -> tuple[Floats, Floats]:
-        bins[own], counts[own], low, high = _ranked(columns[feature[own]], shared)
+        bins[own], counts[own], low, high = _ranked(columns[feature[own]], binned)
         return low, high
 
     numeric = category == NUMERIC
@@ -156,7 +162,7 @@ def _coded(
     return Coded(bins, feature, category, starts, low, high, has_unknown)
 
 
-def _ranked(values: Floats, shared: bool) -> tuple[Ints, Ints, Floats, Floats]:
+def _ranked(values: Floats, binned: bool) -> tuple[Ints, Ints, Floats, Floats]:
     """For lines of numbers: each one's bin, each line's count of known bins, and their ranges."""
     lines, rows = values.shape
     values = np.fmin(values, np.inf)  # sorting is several times slower with NaN
@@ -164,7 +170,7 @@ def _ranked(values: Floats, shared: bool) -> tuple[Ints, Ints, Floats, Floats]:
     ranked = values.take(order)
     known, opens = np.isfinite(ranked), np.ones(values.shape, dtype=bool)
     np.greater(ranked[:, 1:], ranked[:, :-1], out=opens[:, 1:])
-    for line, count in zip(opens, known.sum(axis=1), strict=True) if shared else ():
+    for line, count in zip(opens, known.sum(axis=1), strict=True) if binned else ():
         firsts = np.flatnonzero(line[1:count]) + 1
         if len(firsts) >= BINS:  # bins of about as many rows, that never part equals
             wanted = np.searchsorted(firsts, np.arange(1, BINS) * count / BINS)

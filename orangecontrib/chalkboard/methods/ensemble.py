@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from .arrays import Floats, Ints, Matrix, map_blocks, sum_by
-from .coding import Coded, code_tests
+from .coding import Coded, code_tests, most_exact_rows
 from .decision import choose, leaders
 from .threads import Progress, no_progress
 from .trees import PAIRS, Trees, as_columns
@@ -35,6 +35,7 @@ class Rows:
         w: Floats,
         sizes: Sequence[int | None],
         classify: bool,
+        tree_per_class: bool,
         progress: Progress,
     ) -> "Rows":
         if not w.all():
@@ -46,7 +47,10 @@ class Rows:
             classes = np.flatnonzero(weights)
             y, class_weights = np.searchsorted(classes, y).astype(float), weights[classes]
         columns = as_columns(x)
-        return cls(columns, code_tests(columns, sizes, progress), y, w, classes, class_weights)
+        binned = len(y) > most_exact_rows(max(len(classes) * tree_per_class, 1))
+        return cls(
+            columns, code_tests(columns, sizes, binned, progress), y, w, classes, class_weights
+        )
 
     @property
     def labels(self) -> Ints:
@@ -113,10 +117,18 @@ class Ensemble:
     def starting_scores(self, rows: int) -> Floats:
         return np.repeat(self.start[:, None], rows, axis=1)
 
-    def advance(self, scores: Floats, columns: Floats, first: int, last: int) -> Floats:
+    def advance(
+        self,
+        scores: Floats,
+        columns: Floats,
+        first: int,
+        last: int,
+        progress: Progress = no_progress,
+    ) -> Floats:
         """The scores after round `last`, from those after round `first`."""
         scores, step = scores.copy(), max(1, PAIRS // max(columns.shape[1] * self.per_round, 1))
         for done in range(first, last, step):
+            progress(done / last)
             trees = self.trees_of(done, min(done + step, last))
             trees.add_leaves(scores, trees.leaves(columns))
         return scores

@@ -55,7 +55,9 @@ class Sweep:
         """At each of the `thresholds`, the weight wrong, each class's times its cost."""
         w = self._w * costs[self._y]
         target, unit = _target(self._y, w, len(costs))
-        gains = every_cut(self._coded, target, apart=True).gain[: len(self.values) - 1]
+        gains = every_cut(self._coded, Level.of_table(target), apart=True).gain[
+            : len(self.values) - 1
+        ]
         return (_baseline(self._y, w) - gains * unit).clip(min=0)
 
 

@@ -134,6 +134,14 @@ class Trees:
             nodes.append(int(self.children[nodes[-1], int(yes)]))
         return nodes
 
+    def answers_to(self, node: int) -> list[tuple[int, bool]]:
+        """In a single tree, each node above this one, from the root down, with its answer."""
+        answers = []
+        while node:
+            node, answer = map(int, np.argwhere(self.children == node)[0])
+            answers.append((node, answer == YES))
+        return answers[::-1]
+
     def importances(self, features: int) -> Floats:
         """Each feature's share of all the gain."""
         gains = np.bincount(self.feature + 1, self.gain, features + 1)[1:]

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from AnyQt.QtCore import QTimer
@@ -22,11 +23,12 @@ from ..learners.ensembles import (
     EnsembleLearner,
 )
 from ..lessons.base import Lesson
-from ..lessons.ensembles import EnsembleLesson, outputs
+from ..lessons.ensembles import EnsembleLesson, outputs, rivals
 from ..lessons.ensembles.curves import Curves
 from ..lessons.ensembles.scene import RoundsView
 from ..views.controls import Choice, NumberField, button, check_box, show_rows
 from ..working.inline import Command
+from ..working.steps import Working
 from .base import OWLesson
 from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS
 
@@ -69,6 +71,9 @@ class OWBoosting(OWLesson):
     #: The round in use on the outputs, if not the last.
     cut: int | None = Setting(None, schema_only=True)
     class_shown: int | None = Setting(None, schema_only=True)
+    #: The answers that lead to the node whose rival tests are shown.
+    answers: tuple[bool, ...] = Setting((), schema_only=True)
+    every_rival: bool = Setting(False, schema_only=True)
     show_rows: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
@@ -192,21 +197,35 @@ class OWBoosting(OWLesson):
 
     def forget_table(self) -> None:
         super().forget_table()
-        self.class_shown = None
+        self.class_shown, self.answers = None, ()
         if self.cut is not None:
             self.cut = None
             self.send_learner()
 
     def view(self, lesson: Lesson) -> RoundsView:
         return RoundsView(
-            **vars(super().view(lesson)), klass=self.class_shown, cut=self.cut, ghost=self.ghost
+            **vars(super().view(lesson)),
+            klass=self.class_shown,
+            cut=self.cut,
+            ghost=self.ghost,
+            answers=self.answers,
+            every_rival=self.every_rival,
+            waits=False,
+            step=self.step_key,
         )
+
+    def working_for_paper(self) -> Working | None:
+        lesson = self.lesson
+        return None if lesson is None else lesson.working(replace(self.view(lesson), waits=True))
 
     def command(self, command: Command) -> None:
         if command.name == "use round":
             self._use(round(command.value[1]))
         elif command.name == "compare":
             self.compare_box.setChecked(True)
+        elif command.name in ("answers", "every rival"):
+            setattr(self, command.name.replace(" ", "_"), command.value)
+            self.rebuild(same_answers=True)
         elif command.name == "class":
             self.class_shown = command.value
             self.rebuild(same_answers=True)
@@ -245,6 +264,10 @@ class OWBoosting(OWLesson):
 
     def _stepped(self) -> None:
         self.use_button.setEnabled(self.panel.stepper.round > 0)
+        on_rivals = self.step_key.startswith(rivals.KEY)
+        if self.lesson and on_rivals and (search := self.lesson.sketch(self.view(self.lesson))):
+            self.sketcher.stop()
+            self.sketcher.ask(search)
         if self.panel.stepper.round != self._sent_round:
             self._settled.start()
 

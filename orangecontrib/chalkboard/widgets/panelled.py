@@ -25,6 +25,7 @@ from ..views.panel import Panel
 from ..views.report import report
 from ..working.handout import Handout, sections_of
 from ..working.inline import Command, plain, quoting
+from ..working.steps import Working
 from .saver import Saver
 
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
@@ -83,8 +84,12 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         """Something was clicked, dragged or typed."""
         raise ValueError(f"Unknown command {command.name!r}")
 
+    def working_for_paper(self) -> Working | None:
+        """Its steps are built off the GUI thread, so none need be left for later."""
+        return self.panel.working
+
     def save_handout(self) -> None:
-        if (working := self.panel.working) is None:
+        if (working := self.working_for_paper()) is None:
             return
         dialog = HandoutDialog(self, working, self.panel.title, self.panel.try_first.isChecked())
         wanted = dialog.exec()

@@ -188,19 +188,22 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         "error is the share of the rows that are then wrong. First use the threshold {}. Then try "
         "every midpoint between neighbouring values, and give the best one in full.",
         sheet.feature(0, 30),
-        number(tried),
+        sheet.threshold(0, tried),
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
     problem = fitted.problem(
         [Text(story), sheet.excerpt()], working, ["try", "search"], keys, False
     )
-    when: tuple[Inline, ...] = (say(" at {}", number(tried)),) * 2 + ("", " at the best threshold")
+    when: tuple[Inline, ...] = (say(" at {}", sheet.threshold(0, tried)),) * 2 + (
+        "",
+        " at the best threshold",
+    )
     asks = (
         replace(ask, question=(ask.question, more))
         for ask, more in zip(problem.asks, when, strict=True)
     )
     first, search = problem.solution
-    rows = tuple((number(cut, digits=6), number(n)) for cut, n in zip(cuts, losses, strict=True))
+    rows = tuple((sheet.threshold(0, cut), number(n)) for cut, n in zip(cuts, losses, strict=True))
     every = Grid(("Midpoint", "Mistakes"), rows, (int(losses.argmin()),))
     search = replace(search, blocks=(search.blocks[0], every, *search.blocks[1:]))
     return replace(problem, asks=tuple(asks), solution=(first, search))

@@ -19,7 +19,8 @@ from ...working.steps import Block, Loop, Page, Working
 from ..base import Lesson, View
 from ..errors import Errors, advice, error_blocks, mistakes
 from ..opening import data_and_question
-from . import adaptive, bagged, closing, gradient, gradient_round, pictures
+from . import adaptive, bagged, closing, gradient, gradient_round, pictures, rivals
+from .contests import Contests
 from .curves import ERROR, Curves, measure_curves
 from .scene import RoundsView, Sample, Scene
 
@@ -96,6 +97,7 @@ class EnsembleLesson(Lesson):
         super().__init__(model, data, test_data)
         self.compare, self.telling = compare, TELLINGS[type(model.record)]
         self.sample = Sample(model.record, self.sheet, progress)
+        self.contests = Contests(model.record, self.sheet, self.sample.scores)
         self._importances = model.record.trees.importances(len(self.sheet.features))
 
     def review(self, progress: Progress) -> None:
@@ -128,10 +130,29 @@ class EnsembleLesson(Lesson):
         chosen = any(var.name == view.up for var in self.sheet.features)
         return across, up if chosen or self.sheet.classes else None
 
-    def working(self, view: View) -> Working:
+    def scene(self, view: View) -> Scene[Any]:
         view = view if isinstance(view, RoundsView) else RoundsView(**vars(view))
-        record, telling, curves, rival = self.model.record, self.telling, self.curves, self.rival
-        scene = Scene(record, self.sheet, self.sample, view, *self.axes(view), curves)
+        parts = self.model.record, self.sheet, self.sample, view
+        return Scene(*parts, *self.axes(view), self.curves, self.contests)
+
+    def sketch(self, view: View) -> Callable[[Progress], object] | None:
+        """On a long table, the search behind the step on rival tests."""
+        scene = self.scene(view)
+        step, _, k = scene.view.step.partition(":")
+        if step != rivals.KEY or not (k.isdigit() and scene.record.rounds):
+            return None
+        place = rivals.place_of(scene, min(max(int(k), 1), scene.record.rounds))
+        if place is None or self.contests.is_quick(place):
+            return None
+        return partial(self.contests.at, place)
+
+    def working(self, view: View) -> Working:
+        record, telling, rival, scene = (
+            self.model.record,
+            self.telling,
+            self.rival,
+            self.scene(view),
+        )
         bagging = isinstance(record, Bagging)
         name = "Random forest" if bagging and bagged.is_forest(record) else telling.name
         chosen = self.question_features()

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...working.chart import Chart, Field
 from ...working.inline import Blank, Fraction, Inline, Spoiler, Swatch, joined, plain, say, sup
 from ...working.numbers import about, counted, equals, number, percent, relation
 from ...working.steps import Block, Formula, Grid, Page, Text
-from . import pictures
+from . import pictures, rivals
 from .closing import losses
 from .curves import error_chart
 from .scene import Scene
@@ -110,9 +110,8 @@ class Round:
             number(self.record.errors[k - 1]),
             number(self.record.alphas[k - 1], rounded=True),
         )
-        #: It can be asked for only if every row's weight is in sight.
         self.error: Inline = error
-        self.error_keys = (f"error:{k}",) * (len(scene.followed) == len(scene.sheet.used))
+        self.error_keys = scene.error_keys(k)
         if self.error_keys:
             self.error = Blank(self.error_keys[0], "The weighted error ε", error.value, error)
         self.alpha = Blank(f"alpha:{k}", "The stump's say α", alpha.value, alpha)
@@ -120,6 +119,7 @@ class Round:
     def pages(self) -> list[Page]:
         return [
             Page("stump", "The best stump", self.stump_step),
+            Page(rivals.KEY, "Why that stump won", partial(rivals.rivals_step, self.scene, self.k)),
             Page("reweight", "Its say, and new weights", self.reweight_step),
             Page("vote", "The weighted vote", self.vote_step),
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...working.chart import Chart, Points
 from ...working.inline import Blank, Fraction, Inline, Link, Select, Swatch, joined, plain, say
 from ...working.numbers import about, counted, equals, number, percent, relation, signed_terms
 from ...working.steps import Block, Formula, Grid, Page, Text
-from . import pictures
+from . import pictures, rivals
 from .curves import ERROR, Series, rounds_chart
 from .scene import Scene
 from .tree_picture import LeafLabel, route, tree_chart
@@ -100,6 +100,7 @@ class Round:
         return [
             Page("resample", "A resample", self.resample_step),
             Page("tree", "Its tree", self.tree_step),
+            Page(rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.scene, self.k)),
             Page("vote", "The vote" if self.scene.classes else "The average", self.vote_step),
         ]
 

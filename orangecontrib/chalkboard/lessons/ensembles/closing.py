@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...methods.coding import BINS, EXACT_ROWS, MOST_CATEGORIES
+from ...methods.coding import BINS, MOST_CATEGORIES
 from ...methods.decision import leaders
 from ...working.chart import Line
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
@@ -45,10 +45,10 @@ def questions(scene: Scene) -> Iterator[Block]:
     if bins:
         yield Text(
             say(
-                "Past {} rows there are too many to try. So the values are first sorted into up to "
+                "In {} rows there are too many to try. So the values are first sorted into up to "
                 "{} **bins** of about as many rows, and only the thresholds between bins are "
                 "tried. That goes for {}.",
-                f"{EXACT_ROWS:,}",
+                f"{len(sheet.used):,}",
                 str(BINS),
                 sheet.feature_list(list(bins)),
             ),

@@ -22,7 +22,7 @@ from ...working.numbers import about, as_shown, asked, bracketed, equals, number
 from ...working.steps import Block, Formula, Grid, Page, Text
 from ..plane import padded
 from ..regions import staircase
-from . import pictures
+from . import pictures, rivals
 from .closing import losses
 from .curves import error_chart
 from .gradient import class_links, output_shown, own_class, so_far
@@ -33,7 +33,7 @@ MOST_LEAVES, MOST_STEMS = 8, 100
 
 
 class Round:
-    """One round's numbers for the drawn rows, and its four steps."""
+    """One round's numbers for the drawn rows, and its steps."""
 
     def __init__(self, scene: Scene[Boosting], k: int) -> None:
         self.scene, self.k, self.output = scene, k, output_shown(scene)
@@ -45,6 +45,7 @@ class Round:
         return [
             Page("residuals", "What is still wrong", self.residuals_step),
             Page("tree", "A tree for the residuals", self.tree_step),
+            Page(rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.scene, self.k)),
             Page("update", "New predictions", self.update_step),
             Page("so far", "The question so far", partial(so_far, self.scene, self.k)),
         ]
@@ -246,7 +247,9 @@ class Round:
             for leaf in shown
         ]
         if others := [leaf for leaf in self.leaves if leaf not in shown]:
-            rows.append((f"{len(others):,} more", about(number(self._weights[others].sum())), "…"))
+            rows.append(
+                (f"{len(others):,} more", about(number(self.tree.weight[others].sum())), "…")
+            )
         yield Grid(
             ("Leaf", "Weight" if weight else "Rows", "Value"), tuple(rows), (shown.index(path[-1]),)
         )
@@ -268,18 +271,10 @@ class Round:
         if len(self.leaves) <= 4 and not classes and set(self.tree.feature) <= {-1, scene.across}:
             yield self.residual_chart(with_tree=True)
 
-    @cached_property
-    def _weights(self) -> Floats:
-        """xgboost keeps them in single precision."""
-        weights = self.tree.weight
-        return np.where(
-            np.abs(weights - np.round(weights)) < 1e-5 * weights, np.round(weights), weights
-        )
-
     def _leaf_rows(self, leaf: int) -> Inline:
         description = f"leaf {self.leaves.index(leaf) + 1} of tree {self.k:,}"
         return self.sheet.link(
-            about(number(self._weights[leaf])),
+            about(number(self.tree.weight[leaf])),
             description,
             lambda: self.scene.all_leaves(self.tree) == leaf,
         )

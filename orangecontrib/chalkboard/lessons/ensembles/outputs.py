@@ -13,14 +13,13 @@ from Orange.data import (
 from Orange.data.util import get_unique_names
 from Orange.tree import MappedDiscreteNode, Node, NumericNode, TreeModel
 
+from ...learners.tree_nodes import threshold_words
 from ...methods.adaboost import AdaBoost
 from ...methods.arrays import Floats, Ints, finite, sum_by
 from ...methods.bagging import Bagging, resample
 from ...methods.boosting import Boosting
 from ...methods.ensemble import Ensemble
 from ...methods.trees import NO, YES, Trees, as_columns
-from ...working.inline import plain
-from ...working.numbers import number
 from ..errors import unseen_name
 from ..sheet import Sheet, same_rows
 from .curves import ERROR, LOSS, Curves
@@ -174,13 +173,8 @@ def _node(
 def _describe(node: Node) -> None:
     """Orange would round a threshold to the column's decimals, and knows no branch for unknowns."""
     if isinstance(node, NumericNode):
-        threshold = node.our_threshold
-        text = (
-            node.attr.str_val(threshold)
-            if node.attr.is_time and np.isfinite(threshold)
-            else plain(number(threshold, digits=6))
-        )
-        words = ("known", "unknown") if np.isinf(threshold) else (f"< {text}", f"≥ {text}")
+        text = threshold_words(node.attr, node.our_threshold)
+        words = ("known", "unknown") if np.isinf(node.our_threshold) else (f"< {text}", f"≥ {text}")
         node.children[0].description, node.children[1].description = words
     elif isinstance(node, MappedDiscreteNode) and not node.children[1].condition:
         node.children[1].description = "unknown"

@@ -17,6 +17,7 @@ from ...working.inline import Inline, Link
 from ..base import View
 from ..plane import Plane
 from ..sheet import Sheet
+from .contests import Contests
 from .curves import Curves
 
 Record = TypeVar("Record", bound=Ensemble, covariant=True)
@@ -36,6 +37,12 @@ class RoundsView(View):
     cut: int | None = None
     #: The curves from before the last change of a setting.
     ghost: Curves | None = None
+    #: The answers that lead to the node whose rival tests are shown, and whether all are listed.
+    answers: tuple[bool, ...] = ()
+    every_rival: bool = False
+    #: Whether a step may take as long as it needs. If not, `sketch` prepares the slow ones.
+    waits: bool = True
+    step: str = ""
 
 
 class Sample:
@@ -79,6 +86,7 @@ class Scene(Generic[Record]):
     across: int
     up: int | None
     curves: Curves | None
+    contests: Contests
 
     @property
     def query(self) -> Floats:
@@ -127,6 +135,10 @@ class Scene(Generic[Record]):
         return f" The table follows {len(self.followed)} of the {rows:,} rows." * (
             len(self.followed) < rows
         )
+
+    def error_keys(self, k: int) -> tuple[str, ...]:
+        """AdaBoost's ε can be asked for only if every row's weight is in sight."""
+        return (f"error:{k}",) * (len(self.followed) == len(self.sheet.used))
 
     def row_link(self, place: int) -> Link:
         return self.sheet.row_link(self.sample.rows[place])

@@ -9,7 +9,6 @@ import numpy as np
 from ...methods.trees import NO, YES, Trees
 from ...working.chart import Chart
 from ...working.inline import Inline, Role, Swatch, plain
-from ...working.numbers import number
 from ..sheet import Sheet, value_of
 from ..tree_picture import Twig, twig_chart
 
@@ -31,8 +30,7 @@ def question_at(sheet: Sheet, tree: Trees, node: int, yes: bool = True) -> Inlin
         return name, " is known" if yes else " is unknown"
     if tree.is_category[node]:
         return name, " = " if yes else " ≠ ", value_of(var, threshold)
-    shown = value_of(var, threshold) if var.is_time else number(threshold, digits=6)
-    return name, " < " if yes else " ≥ ", shown
+    return name, " < " if yes else " ≥ ", sheet.threshold(j, threshold)
 
 
 def route(sheet: Sheet, tree: Trees, path: list[int]) -> list[Inline]:

@@ -29,7 +29,7 @@ def _conditions(tree: Tree, sheet: Sheet) -> list[str]:
     for above, branch in zip(tree.parent[1:].tolist(), tree.branch[1:].tolist(), strict=True):
         j, threshold = int(tree.feature[above]), tree.threshold[above]
         var = sheet.features[j]
-        words = branch_words(var, threshold, branch, tree.unknown, whole=True)
+        words = branch_words(var, threshold, branch, tree.unknown)
         text = f"{var.name}{joining_word(threshold, branch, tree.unknown)}{words}"
         found.append({**found[above], (j, branch): text})
     return [" and ".join(parts.values()) or "always" for parts in found]

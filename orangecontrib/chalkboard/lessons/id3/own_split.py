@@ -16,7 +16,6 @@ from ...working.inline import (
 )
 from ...working.numbers import about, counted
 from ...working.steps import Block, Grid, Text
-from ..sheet import value_of
 from .candidates import branch_chart
 from .measures import bits
 from .nodes import Candidate
@@ -88,7 +87,7 @@ def own_step(scene: Scene, number_of_split: int) -> Iterator[Block]:
         and len(nodes.cuts(node, own.feature).values) > 1
         and np.isfinite(own.threshold)
     ):
-        text = plain(value_of(var, own.threshold))
+        text = plain(sheet.threshold(own.feature, own.threshold))
         yield from cut_charts(
             scene, node, own.feature, Cursor(own.threshold, text, "own", (node, var.name)), ()
         )

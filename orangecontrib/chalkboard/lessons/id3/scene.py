@@ -75,7 +75,10 @@ class Scene:
         return (f"winner:{node}",) * (len(self.sheet.features) <= FEW_FEATURES)
 
     def word(self, j: int, threshold: float, branch: int) -> Name:
-        return Name(branch_words(self.sheet.features[j], threshold, branch, self.tree.unknown), 24)
+        var = self.sheet.features[j]
+        shown = plain(self.sheet.threshold(j, threshold)) if np.isfinite(threshold) else None
+        words = branch_words(var, threshold, branch, self.tree.unknown, shown)
+        return Name(words, 24 if var.is_discrete else len(words))
 
     def answer(self, j: int, threshold: float, branch: int, longest: int = SHORT) -> Inline:
         """“Outlook = Sunny”, “length < 9” or “length is unknown”."""

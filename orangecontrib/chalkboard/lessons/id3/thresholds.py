@@ -92,18 +92,14 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
     rows = tuple(
         (
             (value_of(var, cuts.values[i]), " and ", value_of(var, cuts.values[i + 1])),
-            value_of(var, cuts.thresholds[i]),
+            sheet.threshold(j, cuts.thresholds[i]),
             about(scene.measure.shown(cuts.gains[i])),
         )
         for i in places
     )
     yield Grid(("Between", "t", "Gain"), rows)
     t = float(cuts.thresholds[best])
-    shown = (
-        value_of(var, t)
-        if var.is_time
-        else number(t, digits=6, scale=cuts.values[best + 1] / 2 - cuts.values[best] / 2)
-    )
+    shown = sheet.threshold(j, t)
     blank = Blank(key, say("The best threshold for {}", name), number(t).value, shown, exact=True)
     again = node and (tree.feature[tree.path(node)[:-1]] == j).any()
     yield Text(

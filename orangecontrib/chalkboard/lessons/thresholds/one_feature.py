@@ -14,14 +14,14 @@ from ..bars import MOST_LABELS, Bar, bar_chart
 from ..plane import class_legend
 from ..sheet import Sheet, value_of
 from .counting import commonest, error_share, majority, mistakes, priced, unknown_note
-from .search import Search, threshold_text
+from .search import Search
 
 MOST_VALUES, MOST_FEATURES = 8, 10
 
 
 def rule_words(sheet: Sheet, rule: Rule) -> Inline:
     low, high = (sheet.klass(k) for k in rule.verdicts.labels[:2])
-    shown = threshold_text(sheet, rule.feature, rule.threshold or 0)
+    shown = sheet.threshold(rule.feature, rule.threshold or 0)
     if rule.verdicts.labels[0] == rule.verdicts.labels[1]:
         return say(
             "Both sides of {} {} give the same answer, so every row is called {}.",
@@ -75,7 +75,7 @@ def play_search(search: Search, progress: float) -> Iterator[Block]:
             f"{count:,}",
         )
     )
-    shown = threshold_text(sheet, search.j, at)
+    shown = sheet.threshold(search.j, at)
     secret = ("best threshold",) * (
         done and len(search.tied) == 1 and not sheet.features[search.j].is_time
     )
@@ -89,7 +89,7 @@ def play_search(search: Search, progress: float) -> Iterator[Block]:
     if done and len(search.tied) > 1:
         tied = listed(
             [
-                *(threshold_text(sheet, search.j, t) for t in search.thresholds[search.tied[:4]]),
+                *(sheet.threshold(search.j, t) for t in search.thresholds[search.tied[:4]]),
                 *[f"{len(search.tied) - 4:,} more"] * (len(search.tied) > 4),
             ]
         )
@@ -203,7 +203,7 @@ def other_features(sheet: Sheet, found: Ranking, chosen: int, equal_costs: bool)
             if threshold is None
             else "none"
             if np.isinf(threshold)
-            else threshold_text(sheet, j, threshold)
+            else sheet.threshold(j, threshold)
         )
 
     rows = tuple(
@@ -252,7 +252,7 @@ def unequal_costs(search: Search) -> Iterator[Block]:
         rows.append(
             (
                 Link(f"×\u202f{cost:g}", Command("cost", cost)),
-                threshold_text(sheet, search.j, threshold),
+                sheet.threshold(search.j, threshold),
                 *figures,
                 percent(error_share(verdicts)),
             )

@@ -7,25 +7,16 @@ from ...methods.counts import histogram_edges
 from ...methods.splits.criteria import TIE, first_best
 from ...methods.thresholds import Rule, Sweep, Verdicts
 from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points
-from ...working.inline import Inline, Swatch, plain
+from ...working.inline import Swatch, plain
 from ...working.numbers import number
 from ..plane import numeric_axis, padded, share_axis
-from ..sheet import Sheet, value_of
+from ..sheet import Sheet
 from .counting import commonest, priced, thin
 
 BARS, CURVE_POINTS = 30, 300
 WHAT_IF_COSTS = (1, 2, 4, 10)
 #: Bars carry their counts if this many digits, side by side, are enough for all.
 LABEL_DIGITS = 32
-
-
-def threshold_text(sheet: Sheet, j: int, threshold: float) -> Inline:
-    var = sheet.features[j]
-    return (
-        value_of(var, threshold)
-        if var.is_time and np.isfinite(threshold)
-        else number(threshold, digits=6)
-    )
 
 
 class Search:
@@ -125,7 +116,7 @@ class Search:
                     for i in own
                     if not sheet.weighted
                 ]
-        text = plain(threshold_text(sheet, self.j, threshold))
+        text = plain(sheet.threshold(self.j, threshold))
         marks.append(
             Cursor(at, text, "threshold")
             if draggable

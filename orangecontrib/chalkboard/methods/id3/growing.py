@@ -10,7 +10,9 @@ from ..coding import Coded, code_features
 from ..splits import growing
 from ..splits.criteria import (
     TIE,
+    Purity,
     Target,
+    by_counted_entropy,
     by_entropy,
     by_gini,
     entropy,
@@ -48,7 +50,9 @@ class Recipe:
     def target(self, y: Floats, w: Floats) -> tuple[Target, float]:
         """With the unit of its weights."""
         weights, unit = whole_weights(w, w.sum())
-        purity = by_gini if self.criterion == "gini" else by_entropy
+        purity: Purity = by_gini
+        if self.criterion != "gini":
+            purity = by_counted_entropy(len(w)) if (weights == 1).all() else by_entropy
         return Target.of(purity, self.classes, y, weights), unit
 
     def stops(self, rows: Ints, summary: Floats, depth: int) -> Ints:
@@ -61,7 +65,7 @@ class Recipe:
         """For the rows of one node, every threshold of a numeric feature and its gain."""
         coded, (target, unit) = code_features(values[None], [None]), self.target(y, w)
         target, scale = target.localised(np.zeros(len(y), dtype=np.intp), 1)
-        cut = every_cut(coded, target, apart=True)
+        cut = every_cut(coded, Level.of_table(target), apart=True)
         return cut.thresholds(coded), _gains(cut) * (scale * unit / w.sum())
 
 

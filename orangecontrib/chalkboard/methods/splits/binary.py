@@ -22,10 +22,14 @@ class Growth:
 
     multiway = False
 
-    def __init__(self, counter: Counter, roots: Level, max_depth: int, noise: float = 0) -> None:
-        """Numbers that differ by no more than `noise` count as equal."""
+    def __init__(
+        self, counter: Counter, roots: Level, max_depth: int, noise: float = 0, wary: bool = False
+    ) -> None:
+        """Numbers that differ by no more than `noise` count as equal. That is looked into only
+        where nothing is gained, unless the grower is to be `wary` of gains that are all noise.
+        """
         self.trees, self.max_depth = len(roots), max_depth if len(counter.coded) else 0
-        self.counter, self.noise = counter, noise
+        self.counter, self.noise, self.wary = counter, noise, wary
         self.made: list[tuple[Ints, Cut]] = []
         self.reached, self.nodes = grow(counter.coded, roots, self)
 
@@ -34,7 +38,7 @@ class Growth:
 
     def splits(self, level: Level) -> Cut:
         cut = self.search(level)
-        if np.count_nonzero(cut.least <= 0):
+        if self.wary or np.count_nonzero(cut.least <= 0):
             cut.gain[~level.target.is_mixed(level.node, len(level), self.noise)] = -np.inf
         self.made.append((level.ids, cut))
         return cut
@@ -53,7 +57,7 @@ def as_trees(
     firsts = np.cumsum([0, *(growth.nodes for growth in growths)])
     count, none = int(firsts[-1]), np.zeros(0, dtype=np.intp)
     made = [(g, level) for g, growth in enumerate(growths) for level in growth.made]
-    nothing = none, Cut(none * 0.0, none * 0.0, none, none, none > 0, none > 0)
+    nothing = none, Cut(np.zeros(0), np.zeros(0), none, none, none > 0, none > 0)
     ids, cuts = zip(nothing, *(level for _, level in made), strict=True)
     cut = Cut(*map(np.concatenate, zip(*cuts, strict=True)))
     owner = np.repeat(np.array([g for g, _ in made], np.intp), [len(own) for own in ids[1:]])
@@ -88,9 +92,18 @@ def as_trees(
     place = np.empty(count, dtype=np.intp)
     place[order] = np.arange(count)
     children = (place[children] - starts[tree, None]) * (feature >= 0)[:, None]
-    parts = feature, threshold, is_category, unknown_yes, children.astype(np.int32), gain, weight
-    blank = np.zeros(count), np.zeros(count, dtype=np.int16)
-    return Trees(starts, *(part[order] for part in parts), *blank), order
+    return Trees(
+        starts,
+        feature[order],
+        threshold[order],
+        is_category[order],
+        unknown_yes[order],
+        children[order].astype(np.int32),
+        gain[order],
+        weight[order],
+        np.zeros(count),
+        np.zeros(count, dtype=np.int16),
+    ), order
 
 
 def tests_of(coded: Coded, cut: Cut) -> tuple[Ints, Floats, Bools]:

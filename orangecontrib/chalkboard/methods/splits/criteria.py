@@ -14,6 +14,7 @@ the order of the rows, and numpy's running sums of whole numbers are ten times a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,20 +48,26 @@ def gini(weights: Floats) -> Floats:
 
 
 def by_entropy(sums: Ints) -> Floats:
-    n = sums.sum(axis=0)
-    terms = []
-    for counts in (sums, n[None]):
-        c = np.maximum(counts, 1).astype(float)
-        term = np.log2(c)
-        term *= c
-        terms.append(term.sum(axis=0))
-    return terms[0] - terms[1]
+    c = sums.astype(float)
+    return n_log_n(c).sum(axis=0) - n_log_n(c.sum(axis=0))
+
+
+def by_counted_entropy(rows: int) -> Purity:
+    """The same, several times quicker, for sums that count up to so many rows."""
+    terms = n_log_n(np.arange(rows + 1, dtype=np.float64))
+
+    def purity(sums: Ints) -> Floats:
+        found = -terms.take(reduce(np.add, sums), mode="clip")
+        for counts in sums:
+            found += terms.take(counts, mode="clip")
+        return found
+
+    return purity
 
 
 def by_gini(sums: Ints) -> Floats:
     c = sums.astype(float)
-    n = c.sum(axis=0)
-    return np.square(c, out=c).sum(axis=0) / n
+    return np.einsum("k...,k...->...", c, c) / c.sum(axis=0)
 
 
 def by_error(sums: NDArray[Any]) -> Floats:
@@ -138,7 +145,7 @@ class Target:
 
     def weight(self, sums: Ints) -> Ints:
         """It is 0 for an empty group, and only then."""
-        return sums.sum(axis=0) if self.classes else sums[0]
+        return reduce(np.add, sums) if self.classes else sums[0]
 
     def least_tied(self, best: Floats, own: Floats, sums: Ints) -> Floats:
         """The least purity that ties with the `best`, in nodes with their `own` purity and sums."""

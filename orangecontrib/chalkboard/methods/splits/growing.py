@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..coding import EVERY_VALUE, Coded
+from .histograms import numbered
 from .levels import Level
 from .search import Cut
 
@@ -58,27 +59,19 @@ def _children(coded: Coded, level: Level, cut: Cut, first: int, multiway: bool) 
         width = unknown_branch(coded) + 1
         taken = np.where(by_value, bins - coded.starts[column].take(node), upper)
         taken[coded.is_unknown.take(bins)] = width - 1
-        keys, node = _numbered(node * width + taken, len(level) * width)
+        keys, node = numbered(node * width + taken, len(level) * width)
+        parent, branch = level.ids[keys // width], keys % width
+        ids = np.arange(first, first + len(keys))
     else:
         if np.count_nonzero(cut.unknown_below):
             upper ^= coded.is_unknown.take(bins) & cut.unknown_below.take(node)
-        keys, node, width = np.arange(2 * len(level)), node + node + upper, 2
-    parent, branch = np.divmod(keys, width)
-    ids = np.arange(first, first + len(keys))
-    return Level(
-        level.depth + 1, ids, level.ids[parent], branch, node, level.rows, level.place, level.target
-    )
+        node, parent = node + node + upper, level.ids.repeat(2)
+        ids = np.arange(first, first + len(parent))
+        branch = (ids - first) & 1
+    entries = node, level.rows, level.place, level.target, level.whole_table
+    return Level(level.depth + 1, ids, parent, branch, *entries)
 
 
 def unknown_branch(coded: Coded) -> int:
     """The number after those of every known branch of a multiway split."""
     return int((np.diff(coded.starts) - 1)[coded.category == EVERY_VALUE].max(initial=2))
-
-
-def _numbered(keys: Ints, size: int) -> tuple[Ints, Ints]:
-    """The distinct keys, and the place of each key among them."""
-    if size > 8 * len(keys):
-        return np.unique(keys, return_inverse=True)
-    seen = np.zeros(size, dtype=np.intp)
-    seen[keys] = 1
-    return np.flatnonzero(seen), (seen.cumsum() - 1).take(keys)

@@ -1,7 +1,7 @@
 """The sums in every bin that a node's rows occupy, for all the nodes of a level at once.
 
 Each (node, column, bin) has a key. Where there are few keys, rows are counted straight into a table
-of them all. Where most would stay empty, as deep in a tree, the rows' keys are sorted instead.
+of them all. Where most would stay empty, as deep in a tree, the occupied ones are found first.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from .levels import Level
 CHUNK = 60_000
 #: From this many cells, it pays to count only the smaller of two siblings.
 FEWEST_CELLS_TO_SUBTRACT = 25_000
+#: Past this many keys for each cell, sorting the cells is quicker than a pass over the keys.
+MOST_KEYS_A_CELL = 8
 
 
 @dataclass(slots=True)
@@ -33,13 +35,23 @@ class Histogram:
     width: int
 
 
-def is_dense(keys: int, cells: int, target: Target) -> bool:
-    """Whether counting into a table of so many keys is quicker than sorting so many cells."""
-    return keys * (target.lines + 3) <= 30 * cells + 10_000
+def fits_a_table(keys: int, cells: int, target: Target) -> bool:
+    return keys * target.lines <= 4 * cells + 5_000
+
+
+def numbered(keys: Ints, size: int) -> tuple[Ints, Ints]:
+    """The distinct keys, all below `size`, and the place of each key among them."""
+    if size > MOST_KEYS_A_CELL * keys.size:
+        return np.unique(keys, return_inverse=True)
+    seen, places = np.zeros(size, dtype=bool), np.empty(size, dtype=np.intp)
+    seen[keys] = True
+    distinct = seen.nonzero()[0]
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places.take(keys)
 
 
 class Counter:
-    """Makes the histograms of one level after another, and remembers the last to subtract from."""
+    """Makes the histograms of one level after another, and keeps the last to subtract from."""
 
     def __init__(self, coded: Coded) -> None:
         self.coded = coded
@@ -48,17 +60,38 @@ class Counter:
 
     def of_columns(self, level: Level, target: Target, columns: range) -> Histogram:
         """Every node in the same columns."""
-        bins = self.coded.bins[columns.start : columns.stop]
-        size, shifts, run_shifts, firsts = self._layout(len(level), columns)
-        last, self._last = self._last, None
-        if is_dense(size, len(bins) * len(level.rows), target):
+        bins, nodes = self.coded.bins[columns.start : columns.stop], len(level.ids)
+        size, shifts, run_shifts, firsts = self._layout(nodes, columns)
+        cells, last, self._last = len(bins) * len(level.rows), self._last, None
+        if fits_a_table(size, cells, target):
+            table = np.zeros((target.lines, size), dtype=np.int64)
+            # Sums can be subtracted only if the parents' were of the same columns and target.
             whole = len(columns) == len(self.coded) and target is level.target
-            sums, keys = _occupied(
-                self._counted(level, target, bins, shifts, size, whole, last), target
-            )
+            if whole and cells >= max(FEWEST_CELLS_TO_SUBTRACT, 2 * table.size):
+                self._last = level.ids, table.reshape(target.lines, nodes, -1)
+            if last and self._last and level.depth:
+                _count_by_subtracting(self._last[1], bins, level, shifts, *last)
+            else:
+                rows = None if level.whole_table else level.rows
+                moved = shifts.take(level.node) if nodes > 1 or columns.start else None
+                _count(table, bins, rows, moved, target)
+            sums, keys = _occupied(table, target)
         else:
-            sums, keys = _sorted(bins.take(level.rows, axis=1) + shifts[level.node], size, target)
+            keys = bins.take(level.rows, axis=1) + shifts.take(level.node)
+            sums, keys = _sums_by_key(keys, size, target)
         return Histogram(sums, keys, keys.searchsorted(firsts), run_shifts, len(columns))
+
+    def of_chosen(self, level: Level, target: Target, columns: Ints) -> Histogram:
+        """Each node in its own columns. `columns` is nodes by choices."""
+        bins, starts = self.coded.bins, self.coded.starts
+        firsts = np.append(0, (starts[columns + 1] - starts[columns]).cumsum())
+        shifts = firsts[:-1].reshape(columns.shape) - starts[columns]
+        places = (columns.T * bins.shape[1]).take(level.node, axis=1)
+        places += level.rows
+        keys = shifts.T.take(level.node, axis=1)
+        keys += bins.take(places)
+        sums, keys = _sums_by_key(keys, int(firsts[-1]), target)
+        return Histogram(sums, keys, keys.searchsorted(firsts), shifts.ravel(), columns.shape[1])
 
     def _layout(self, nodes: int, columns: range) -> tuple[int, Ints, Ints, Ints]:
         """The number of keys, each node's and each run's shift, and the runs' bounds as keys."""
@@ -72,63 +105,30 @@ class Counter:
                 self._layouts[nodes, columns] = layout
         return layout
 
-    def of_chosen(self, level: Level, target: Target, columns: Ints) -> Histogram:
-        """Each node in its own columns. `columns` is nodes by choices."""
-        bins, starts = self.coded.bins, self.coded.starts
-        sizes = starts[columns + 1] - starts[columns]
-        firsts = sizes.cumsum().reshape(sizes.shape) - sizes
-        shifts, size = firsts - starts[columns], int(sizes.sum())
-        places = (columns.T * bins.shape[1]).take(level.node, axis=1)
-        places += level.rows
-        keys = shifts.T.take(level.node, axis=1)
-        keys += bins.take(places)
-        if is_dense(size, keys.size, target):
-            table = np.zeros((target.lines, size), dtype=np.int64)
-            target.add_up(table, keys)
-            sums, keys = _occupied(table, target)
-        else:
-            sums, keys = _sorted(keys, size, target)
-        bounds = keys.searchsorted(np.append(firsts, size))
-        return Histogram(sums, keys, bounds, shifts.ravel(), columns.shape[1])
-
-    def _counted(
-        self,
-        level: Level,
-        target: Target,
-        bins: Ints,
-        shifts: Ints,
-        size: int,
-        whole: bool,
-        last: tuple[Ints, Ints] | None,
-    ) -> Ints:
-        """The table of all keys. A `whole` one has all the columns, and the parents' own target."""
-        table = np.zeros((target.lines, size), dtype=np.int64)
-        rows, node = level.rows, level.node
-        if whole and len(bins) * len(rows) >= max(FEWEST_CELLS_TO_SUBTRACT, size):
-            self._last = level.ids, table.reshape(target.lines, len(level), -1)
-        if last and self._last and level.depth:
-            sizes, pairs = level.sizes, np.flatnonzero(level.parent[1:] == level.parent[:-1])
-            second_larger = sizes[pairs + 1] > sizes[pairs]
-            larger, smaller = pairs + second_larger, pairs + ~second_larger
-            counted = np.ones(len(level), dtype=bool)
-            counted[larger] = False
-            own = np.flatnonzero(counted.take(node))
-            _count(table, bins, rows.take(own), shifts.take(node.take(own)), target.take(own))
-            by_node, parents = self._last[1], np.searchsorted(last[0], level.parent[larger])
-            by_node[:, larger] = last[1].take(parents, axis=1) - by_node.take(smaller, axis=1)
-        elif len(shifts) == 1 and not shifts[0] and len(rows) == bins.shape[1]:
-            _count(table, bins, None, None, target)
-        else:
-            _count(table, bins, rows, shifts.take(node), target)
-        return table
-
 
 def _count(table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, target: Target) -> None:
-    """With no `rows`, every row counts and its bins are its keys."""
-    step = CHUNK // max(len(target.y), 1) + 1
+    """None stands for all the rows, and for no shift."""
+    step = CHUNK // (len(target.y) + 1) + 1
     for first in range(0, len(bins), step):
         keys = bins[first : first + step]
-        target.add_up(table, keys if rows is None else keys.take(rows, axis=1) + shifts)
+        keys = keys if rows is None else keys.take(rows, axis=1)
+        target.add_up(table, keys if shifts is None else keys + shifts)
+
+
+def _count_by_subtracting(
+    table: Ints, bins: Ints, level: Level, shifts: Ints, parents: Ints, parents_table: Ints
+) -> None:
+    """Of two siblings, the larger is its parent less the smaller. Tables are by node."""
+    sizes, pairs = level.sizes, (level.parent[1:] == level.parent[:-1]).nonzero()[0]
+    second = sizes[pairs + 1] > sizes[pairs]
+    larger, smaller = pairs + second, pairs + ~second
+    counted = np.ones(len(level), dtype=bool)
+    counted[larger] = False
+    own = counted.take(level.node).nonzero()[0]
+    rows, moved = level.rows.take(own), shifts.take(level.node.take(own))
+    _count(table.reshape(len(table), -1), bins, rows, moved, level.target.take(own))
+    above = parents_table.take(parents.searchsorted(level.parent[larger]), axis=1)
+    table[:, larger] = above - table.take(smaller, axis=1)
 
 
 def _occupied(table: Ints, target: Target) -> tuple[Ints, Ints]:
@@ -136,25 +136,28 @@ def _occupied(table: Ints, target: Target) -> tuple[Ints, Ints]:
     return table.take(keys, axis=1), keys
 
 
-def _sorted(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
-    """`keys` is columns by rows, and is used up."""
-    rows = keys.shape[1]
+def _sums_by_key(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
+    """The sums for each distinct key, and those keys. `keys` is columns by rows, and is used up."""
+    rows, order = keys.shape[1], None
     bits = rows.bit_length()
-    if size << bits < 2**63:  # each key carries its row along, which is thrice as quick as argsort
+    if size * target.lines <= keys.size:
+        table = np.zeros((target.lines, size), dtype=np.int64)
+        target.add_up(table, keys)
+        return _occupied(table, target)
+    if size <= MOST_KEYS_A_CELL * keys.size or size << bits >= 2**63:
+        distinct, groups = numbered(keys, size)
+        groups = groups.reshape(keys.shape)
+    else:  # each key carries its row through the sort, which is thrice as quick as argsort
         keys <<= bits
         keys |= np.arange(rows)
         keys = keys.ravel()
         keys.sort()
         order = keys & ((1 << bits) - 1)
         keys >>= bits
-    else:
-        order = np.argsort(keys, axis=None)
-        keys, order = keys.take(order), order % rows
-    opens = np.empty(len(keys), dtype=bool)
-    opens[0] = False
-    np.not_equal(keys[1:], keys[:-1], out=opens[1:])
-    groups = opens.astype(np.intp).cumsum()
-    sums = np.zeros((target.lines, groups[-1] + 1), dtype=np.int64)
+        opens = np.append(True, keys[1:] != keys[:-1])
+        distinct, groups = keys.take(opens.nonzero()[0]), opens.astype(np.intp)
+        groups[0] = 0
+        groups.cumsum(out=groups)
+    sums = np.zeros((target.lines, len(distinct)), dtype=np.int64)
     target.add_up(sums, groups, order)
-    opens[0] = True
-    return sums, keys.take(opens.nonzero()[0])
+    return sums, distinct

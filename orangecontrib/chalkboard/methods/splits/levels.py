@@ -22,6 +22,8 @@ class Level:
     rows: Ints
     place: Ints
     target: Target
+    #: Whether the entries are every row of the table, once each and in order.
+    whole_table: bool = False
 
     @classmethod
     def of_roots(cls, trees: int, node: Ints, rows: Ints, target: Target) -> "Level":
@@ -32,7 +34,11 @@ class Level:
     def of_table(cls, target: Target, trees: int = 1) -> "Level":
         """Roots that each have every row."""
         rows = np.arange(len(target.y) // trees)
-        return cls.of_roots(trees, np.arange(trees).repeat(len(rows)), np.tile(rows, trees), target)
+        level = cls.of_roots(
+            trees, np.arange(trees).repeat(len(rows)), np.tile(rows, trees), target
+        )
+        level.whole_table = trees == 1
+        return level
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -15,7 +15,7 @@ from ..arrays import Bools, Floats, Ints
 from ..coding import EVERY_VALUE, Coded, midpoints
 from ..threads import Progress, in_parallel, no_progress
 from .criteria import Target, n_log_n
-from .histograms import Counter, Histogram, is_dense
+from .histograms import Counter, Histogram, fits_a_table
 from .levels import Level
 
 #: Columns are searched in batches of about this many sums, which stay in the cache.
@@ -37,7 +37,7 @@ class Cut(NamedTuple):
     unknown_below: Bools
 
     def take(self, which: Ints | Bools | tuple[Ints, Ints]) -> "Cut":
-        return Cut(*[part[which] for part in self])
+        return Cut._make(part[which] for part in self)
 
     def thresholds(self, coded: Coded) -> Floats:
         return midpoints(coded.high[self.below], coded.low.take(self.above, mode="clip"))
@@ -127,7 +127,7 @@ def _batches(coded: Coded, level: Level, target: Target, columns: range) -> list
     cells = len(columns) * len(level.rows)
     if cells * target.lines > BATCH:
         keys = len(level) * int(coded.starts[columns.stop] - coded.starts[columns.start])
-        cells = min(keys, cells) if is_dense(keys, cells, target) else cells
+        cells = min(keys, cells) if fits_a_table(keys, cells, target) else cells
     step = max(1, -(-len(columns) // (cells * target.lines // BATCH + 1)))
     return [columns[i : i + step] for i in range(0, len(columns), step)]
 
@@ -174,9 +174,9 @@ def best_tests(counter: Counter, level: Level, target: Target, chosen: Ints | No
     return cut.take((np.arange(len(level)), best))
 
 
-def every_cut(coded: Coded, target: Target, apart: bool) -> Cut:
-    """Of a node that holds the whole table, by column and then by threshold."""
-    level = Level.of_table(target)
+def every_cut(coded: Coded, level: Level, apart: bool) -> Cut:
+    """Of a level of one node, by column and then by threshold."""
+    target = level.target
     found = [
         Cuts(coded, Counter(coded).of_columns(level, target, batch), target, apart).every()
         for batch in _batches(coded, level, target, range(len(coded)))
