@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+import warnings
 from unittest import mock
 
 import numpy as np
@@ -15,9 +16,11 @@ from sklearn.svm import SVC, SVR
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
-from orangecontrib.chalkboard.methods.margins import solvers
+from orangecontrib.chalkboard.methods.margins import interior, screening, solvers
 from orangecontrib.chalkboard.methods.margins.kernels import KERNELS, Kernel
+from orangecontrib.chalkboard.methods.margins.problem import Problem, checked
 from orangecontrib.chalkboard.methods.threads import no_progress, patiently
+from tests.reading import step_named, text_of
 from tests.tables import DropIncompleteRows, from_rows, published, random_table
 
 
@@ -88,28 +91,108 @@ def test_unscaled_tables_reach_the_optimum(name):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_libsvm_is_within_1e_5_of_the_interior_point_optimum(kernel):
+def test_the_answer_is_that_of_the_dual_solved_on_its_own(kernel):
     for seed in range(10):
         data = random_table(seed, 40, (), 2, 2)
-        model = cb.MarginLearner(kernel, 10)(data)
-        problem = solvers.Problem(
-            model.record.encoding(data.X), 2 * data.Y - 1, np.full(40, 10.0), model.record.kernel
-        )
-        exact, miss = solvers._checked(problem, *solvers._dual(problem, no_progress))
-        assert miss < 1e-6
+        model, y, costs = cb.MarginLearner(kernel, 10)(data), 2 * data.Y - 1, np.full(40, 10.0)
+        z, kernel_of = model.record.encoding(data.X), model.record.kernel
+        alphas = interior.dual(kernel_of(z, z), y, y, costs, no_progress)
+        exact = checked(Problem(z, y, costs, kernel_of), alphas * y, None)
+        assert exact.miss < 1e-6
         np.testing.assert_allclose(model.decision_function(data), exact.f, atol=1e-5)
 
 
 def test_a_result_that_has_not_converged_is_refused():
     with (
-        mock.patch.object(solvers, "_primal", return_value=None),
+        mock.patch.object(solvers, "_attempts", return_value=()),
         pytest.raises(Refusal, match=r"did not settle.*lower C"),
     ):
         cb.MarginLearner(C=1e6)(random_table(0, 200, (), 2, 2))
 
 
+def one_clue_and_noise():
+    """900 rows. One yes/no column gives the class 80% of the time, and five are noise."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(900, 6))
+    x[:, 0] = rng.random(900) < 0.5
+    y = np.where(rng.random(900) < 0.8, x[:, 0], 1 - x[:, 0])
+    return Table.from_numpy(Domain.from_numpy(x, y), x, y)
+
+
+def test_a_long_tables_useless_columns_weigh_exactly_nothing():
+    data = one_clue_and_noise()
+    street = cb.MarginLearner(scale=False)(data).record.streets[0]
+    assert [street.w[0], street.b] == pytest.approx([2, -1], abs=1e-12)
+    assert not street.w[1:].any()
+    inside = street.rows[street.slacks > 0]
+    assert inside.tolist() == np.flatnonzero(data.X[:, 0] != data.Y).tolist()
+    np.testing.assert_allclose(street.slacks[street.slacks > 0], 2)
+
+
+def test_a_point_on_the_edge_that_holds_nothing_costs_no_digits():
+    rows = [[0, 0, "a"], [0, 1, "a"], [2, 0, "b"], [3, 3, "b"]]
+    model = cb.MarginLearner(C=1000, scale=False)(from_rows("xyc", rows))
+    street = model.record.streets[0]
+    assert [*street.w, street.b] == pytest.approx([1, 0, -1], abs=1e-12)
+    assert model.support.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize(("kernel", "rows"), [("linear", 12_000), ("rbf", 900), ("poly", 900)])
+def test_long_tables_are_solved_exactly(kernel, rows):
+    x, y = make_classification(rows, 6, flip_y=0.1, random_state=1)
+    data = Table.from_numpy(Domain.from_numpy(x, y), x, y)
+    model = cb.MarginLearner(kernel)(data)
+    assert model.record.streets[0].tolerance <= 1e-7
+    assert abs(relative_gap(model, data)) < 1e-9
+
+
+@pytest.mark.parametrize("classes", [0, 2])
+@pytest.mark.parametrize("c", [1e-3, 1, 1e5])
+@pytest.mark.parametrize("poor_start", [False, True])
+def test_screening_changes_nothing(classes, c, poor_start, monkeypatch):
+    data = random_table(3, 1_200, (2, 3), 3, classes, missing=0.05, weights=True)
+    if poor_start:
+        monkeypatch.setattr(screening, "_smoothed", lambda p, _: (np.ones(p.z.shape[1]), 0.0))
+    screened = cb.MarginLearner(C=c)(data).decision_function(data)
+    monkeypatch.setattr(screening, "FEW", 10**6)
+    monkeypatch.setattr(interior, "MOST_SECONDS_HERE", 10)
+    np.testing.assert_allclose(
+        screened, cb.MarginLearner(C=c)(data).decision_function(data), atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_top_of_the_slider_is_never_refused_or_lowered(kernel):
+    for seed in range(12):
+        data = random_table(seed, 60 + 20 * seed, (3,) * (seed % 2), 2, 2 * (seed % 4 > 0))
+        record = cb.MarginLearner(kernel, 1e6)(data).record
+        assert record.c == 1e6
+        assert record.streets[0].tolerance < 1e-5
+
+
+def test_a_c_that_no_double_can_hold_is_lowered_and_that_is_said():
+    data = random_table(1, 200, (), 2, 2)
+    with pytest.warns(UserWarning, match=r"C = 1e\+06 needs more digits.*C = 1e-32 was used"):
+        model = cb.MarginLearner("poly", 1e6, 1000, 10)(data)
+    assert "This is the street for C = 1×10⁻³²" in text_of(
+        step_named(cb.explain(model, data), "widest")
+    )
+
+
+def test_libsvm_running_out_of_steps_warns_nobody_and_changes_no_filter():
+    data = random_table(1, 200, (), 2, 2)
+    with (
+        warnings.catch_warnings(action="error"),
+        mock.patch.object(warnings, "catch_warnings", wraps=warnings.catch_warnings) as caught,
+    ):
+        before = list(warnings.filters)
+        cb.MarginLearner("poly", 1e6)(data)
+        assert warnings.filters == before
+    assert not any(call.kwargs.get("action") for call in caught.call_args_list)
+
+
 def test_a_large_hard_problem_is_solved_in_a_process_that_a_cancel_stops():
-    data, learner = random_table(0, 450, (), 2, 2), cb.MarginLearner("rbf", 1e4)
+    data, learner = random_table(0, 600, (), 2, 2), cb.MarginLearner("rbf", 1e6, 3)
     started, popen = [], subprocess.Popen
 
     def watched(*arguments, **options):
@@ -222,14 +305,18 @@ def test_training_on_two_features_ignores_the_rest():
 
 
 @pytest.mark.parametrize("classes", [0, 2])
-def test_a_long_table_gets_nearly_the_same_line_and_is_marked(classes):
+def test_where_the_exact_line_would_take_too_long_a_near_one_is_marked(classes):
     data = random_table(0, 1500, (), 3, classes)
     exact = cb.MarginLearner()(data)
-    with mock.patch.object(solvers, "MOST_ROWS_FOR_EXACT_LINE", 1000):
+    with (
+        mock.patch.multiple(solvers, MOST_ROWS_FOR_GRAM=0, polished=lambda _, start, *__: start),
+        mock.patch.object(screening, "MOST_SECONDS", 0),
+    ):
         rough = cb.MarginLearner()(data)
-    assert rough.record.streets[0].approximate
-    assert not exact.record.streets[0].approximate
-    assert np.corrcoef(rough.decision_function(data), exact.decision_function(data))[0, 1] > 0.98
+    assert 1e-4 < rough.record.streets[0].tolerance < 0.05
+    np.testing.assert_allclose(
+        rough.decision_function(data), exact.decision_function(data), atol=0.1
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 """What the margin lesson says."""
 
+import re
+from unittest import mock
+
 import numpy as np
 import pytest
 from Orange.data import Table
@@ -8,10 +11,11 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.base import Question, View
 from orangecontrib.chalkboard.lessons.margins import MarginLesson
 from orangecontrib.chalkboard.lessons.margins.lift import lift_for
+from orangecontrib.chalkboard.methods.margins import solvers
 from orangecontrib.chalkboard.working.blanks import hide
 from orangecontrib.chalkboard.working.chart import Line
 from tests.reading import answers, step_named, text_of
-from tests.tables import from_rows, published
+from tests.tables import from_rows, published, random_table
 
 
 def explain(data, query=None, **settings):
@@ -88,3 +92,18 @@ def test_small_strengths_are_not_shown_as_zero():
     assert (found["balance"], found["objective"]) == pytest.approx(
         [2 / 30000**2] * 2, rel=1e-4, abs=0
     )
+
+
+def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
+    data = random_table(0, 900, (), 3, 2)
+    with mock.patch.multiple(solvers, polished=lambda _, start, *__: start, EXACT=1):
+        model = cb.MarginLearner("rbf", 3)(data)
+    explanation = cb.explain(model, data, test_data=data[:5])
+    said = "\n".join(
+        text_of(step_named(explanation, key)) for key in ("widest", "support", "soft", "new point")
+    )
+    assert 1e-4 < model.record.streets[0].tolerance <= 2e-3
+    assert f"support vectors: about {round(len(model.support), -1)} of 900" in said
+    assert re.search(r"‖w‖ ≈ \d\d(\.\d)?\n", said)
+    assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] in ("≈ 3", "≈ 3.0")
+    assert "its counts are rough" in said

@@ -143,7 +143,7 @@ def test_a_printed_threshold_sends_each_row_as_the_model_does(learner, first, ga
     model, text = all_text(learner, data)
     text = re.sub(r".*\|.*", "", text).partition("Why that")[0]  # rivals cut elsewhere
     printed = re.findall(
-        r"(?:Lat <|Lat is below|t =|best threshold is) (−?[\d.]+)(?:×10(\S+?))?[?,.:]?(?:\s|$)",
+        r"(?:Lat <|Lat is below|\bt =|best threshold is) (−?[\d.]+)(?:×10(\S+?))?[?,.:]?(?:\s|$)",
         text,
     )
     raised = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")

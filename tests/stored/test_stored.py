@@ -69,3 +69,9 @@ def test_every_widget_and_learner_has_been_stored():
     models = b"".join(p.read_bytes() for folder in FORMATS for p in folder.glob("*.pkcls"))
     assert all(path.stem in workflows for path in Path(widgets.__file__).parent.glob("ow*.py"))
     assert all(name.encode() in models for name in cb.__all__ if name.endswith("Learner"))
+
+
+@pytest.mark.parametrize(("variant", "f"), [(49, 6), (88, -6), (112, 6)])
+def test_a_problem_that_format_1_kept_by_its_solvers_rounding_is_still_kept(variant, f):
+    answers = cb.Worksheet(["margins"], "easy", 11).problem("margins", variant).answers
+    assert answers["The score f"] == pytest.approx(f)

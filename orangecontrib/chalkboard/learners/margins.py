@@ -1,5 +1,6 @@
 """The support vector machine as an Orange learner."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,6 +26,13 @@ from .checks import (
 )
 
 MAX_KERNEL_ROWS, MAX_CELLS, MAX_CLASSES, MAX_DEGREE = 20_000, 50_000_000, 100, 10
+
+
+def lowered_price(asked: float, used: float) -> str:
+    return (
+        f"With these settings, C = {asked:g} needs more digits than a computer has, so C = "
+        f"{used:g} was used. Standardise the features, or lower γ or the degree."
+    )
 
 
 class MarginModel(ChalkboardModel):
@@ -134,6 +142,8 @@ class MarginLearner(ChalkboardLearner):
                 "The search for the widest margin did not settle, so there is no line to trust. "
                 f"Please {', or '.join(cures)}."
             ) from None
+        if record.c < self.C:
+            warnings.warn(lowered_price(self.C, record.c), stacklevel=2)
         return MarginModel(data.domain, record)
 
     def _kernel(self) -> Kernel:

@@ -12,7 +12,8 @@ import numpy as np
 from .arrays import Floats, Ints, Matrix, map_blocks
 from .margins.encoding import Encoding
 from .margins.kernels import Kernel
-from .margins.solvers import Problem, Unsettled, solve
+from .margins.problem import Problem
+from .margins.solvers import Unsettled, solve
 from .splits.criteria import TIE, by_error, first_best
 from .threads import Progress
 from .thresholds import Verdicts, best_thresholds, tally

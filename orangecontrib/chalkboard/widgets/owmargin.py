@@ -9,10 +9,10 @@ from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Output
+from Orange.widgets.widget import Msg, Output
 from orangewidget.utils.signals import LazyValue
 
-from ..learners.margins import MAX_DEGREE, MarginLearner
+from ..learners.margins import MAX_DEGREE, MarginLearner, lowered_price
 from ..lessons.base import FIRST_LINE, Lesson, OwnLine, with_end
 from ..lessons.margins import MarginLesson, outputs
 from ..lessons.margins.answer import KERNEL_NAMES
@@ -41,6 +41,9 @@ class OWMargin(OWLesson):
         decisions = Output("Decision Values", Table, explicit=True)
         coefficients = Output("Coefficients", Table, explicit=True)
         edited_data = Output("Edited Data", Table, explicit=True)
+
+    class Warning(OWLesson.Warning):
+        lowered = Msg("{}")
 
     kernel: str = Setting("linear", schema_only=True)
     c: float = Setting(1.0, schema_only=True)
@@ -201,6 +204,9 @@ class OWMargin(OWLesson):
         vectors = decisions = coefficients = data = None
         if (lesson := self.lesson) is not None:
             model, sheet, data = lesson.model, lesson.sheet, lesson.model.original_data
+            self.Warning.lowered(
+                lowered_price(self.c, model.record.c), shown=model.record.c < model.learner.C
+            )
             coefficients = LazyValue[Table](
                 partial(outputs.coefficient_table, model.record, sheet), domain=outputs.COEFFICIENTS
             )

@@ -62,6 +62,16 @@ def number(
     return Number(full, written(to_place(to_place(full, last - 6), last)), False, exponent)
 
 
+def roughly(value: float, place: int) -> Number:
+    """`value` to the nearest 10^`place`, for a number that is known no better."""
+    full = Decimal(repr(float(value)))
+    near = full.quantize(Decimal((0, (1,), place)), context=WIDE)
+    if near and not -6 <= near.adjusted() < 7:
+        digits = f"{near.scaleb(-near.adjusted(), WIDE):f}"
+        return Number(full, digits.replace("-", "−"), False, near.adjusted())
+    return Number(full, f"{near:f}".replace("-", "−") if near else "0", False)
+
+
 def as_shown(shown: Number) -> float:
     """The value that a reader takes from the page."""
     return float(Decimal(shown.digits.replace("−", "-")).scaleb(shown.exponent, WIDE))

@@ -27,6 +27,7 @@ from ..working.blanks import blanks, gaps, hide
 from ..working.inline import Inline, listed, say
 from ..working.numbers import number
 from ..working.steps import Block, Formula, Grid, Step, Text, Working
+from .format1 import score_as_first_drawn
 from .problem import Dice, Problem, require
 from .tables import MadeUp, Sampled
 
@@ -268,6 +269,8 @@ def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
     street, f = fitted.model.record.streets[0], fitted.model.decision_function(fitted.query)[0]
     require(not street.slacks.any() and np.abs(street.w).min() > 1e-3 * street.norm > 0)
     require(abs(street.b) > 1e-3)
+    if np.isclose(abs(f), (0.15, 0.99, 1.01, 6), rtol=1e-9).any():
+        f = score_as_first_drawn(fitted.table.X, fitted.table.Y, 1e4, fitted.query.X)
     require(
         0.15 < abs(f) < 6
         and abs(abs(f) - 1) > 0.01

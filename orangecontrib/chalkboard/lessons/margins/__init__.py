@@ -48,7 +48,7 @@ class MarginLesson(Lesson):
         self._lifts: dict[tuple[int, int | None], Lift] = {}
         if self.street is not None:
             self.drawn = Drawn(model.record, self.street, self.sheet)
-            if only_support and len(self.street.rows) and not self.street.approximate:
+            if only_support and len(self.street.rows):
                 self.refit = model.record.refit_on_support(
                     self.street, self.sheet.table.X, self.sheet.y, progress
                 )
@@ -73,7 +73,8 @@ class MarginLesson(Lesson):
         view = view if isinstance(view, MarginView) else MarginView(**vars(view))
         if self.street is None:
             return None
-        return Scene(self.model.record, self.street, self.sheet, self.drawn, view, *self.axes(view))
+        parts = self.model.record, self.street, self.sheet, self.drawn, view
+        return Scene(*parts, *self.axes(view), self.model.learner.C)
 
     def working(self, view: View) -> Working:
         sheet, scene, axes = self.sheet, self.scene(view), self.axes(view)

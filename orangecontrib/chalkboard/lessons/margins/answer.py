@@ -25,7 +25,7 @@ from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from .scene import Scene
-from .street import solved, strongest
+from .street import strongest
 
 KERNEL_NAMES = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
 MOST_PAIRS, MOST_CLASSES = 6, 6
@@ -108,27 +108,30 @@ def _terms(scene: Scene) -> tuple[Grid, float, Blank]:
         weights, values = street.coefficients, machine.kernel(z, machine.vectors_of(street))[0]
         header = ("Support vector", "±α", "K", "±α × K")
     terms, size = weights * values, float(np.abs(weights).max(initial=0))
+    weight_of = scene.solved if scene.linear else scene.precision.alpha
     shown, rest = strongest(terms)
     rows: list[tuple[Inline, ...]] = []
     for i in shown:
         name = scene.name(i) if scene.linear else ("row ", scene.sheet.row_link(street.rows[i]))
-        factors = solved(weights[i], size), number(values[i])
+        factors = weight_of(weights[i], size), number(values[i])
         term = (
-            solved(terms[i], size)
-            if relation(factors) == "="
+            weight_of(terms[i], size)
+            if relation(factors) == "=" or not scene.precision.exact
             else number(terms[i], rounded=bool(terms[i]))
         )
         rows.append((name, about(factors[0]), about(factors[1]), about(term)))
     if rest:
-        rows.append(
-            (f"The other {len(rest):,}", "", "", about(number(terms[rest].sum(), rounded=True)))
-        )
+        others = number(terms[rest].sum(), rounded=True)
+        others = others if scene.precision.exact else scene.solved(terms[rest].sum())
+        rows.append((f"The other {len(rest):,}", "", "", about(others)))
     f = float(machine.f(street, z)[0])
-    carried = sum(as_shown(solved(weights[i], size)) * as_shown(number(values[i])) for i in shown)
-    carried += terms[rest].sum() + as_shown(solved(street.b))
-    score = asked("f", "The score f", solved(f), carried, [(f - street.b, "b is left out.")])
+    carried = sum(
+        as_shown(weight_of(weights[i], size)) * as_shown(number(values[i])) for i in shown
+    )
+    carried += terms[rest].sum() + as_shown(scene.solved(street.b))
+    score = asked("f", "The score f", scene.solved(f), carried, [(f - street.b, "b is left out.")])
     rows += [
-        ("b", "", "", about(solved(street.b))),
+        ("b", "", "", about(scene.solved(street.b))),
         ("f", "", "", about(score)),
     ]
     return Grid(header, tuple(rows), totals=True), f, score
@@ -142,7 +145,7 @@ def new_point(scene: Scene) -> Iterator[Block]:
     )
     grid, f, score = _terms(scene)
     yield grid
-    value = solved(f)
+    value = scene.solved(f)
     if not sheet.classes:
         guess = number(float(machine.numbers(np.array(f))), rounded=not value.exact)
         blank = Blank("decision", "The prediction", guess.value, strong(guess))
@@ -161,7 +164,10 @@ def new_point(scene: Scene) -> Iterator[Block]:
         )
         return
     if street.norm:
-        away, norm = solved(abs(f) / street.norm, street.width), solved(street.norm, street.norm)
+        away, norm = (
+            scene.solved(abs(f) / street.norm, street.width),
+            scene.solved(street.norm, street.norm),
+        )
         carried = abs(score.carried or 0) / as_shown(norm)
         distance = asked("distance", "The distance from the middle", away, carried)
         worked_out = Fraction(("|", score, "|"), norm)
@@ -250,7 +256,7 @@ def vote(scene: Scene) -> Iterator[Block]:
         street, f = machine.streets[i], decisions[0, i]
         pair: Inline = say("{} or {}", *map(sheet.class_name, street.pair))
         own = street is scene.street
-        value = solved(f)
+        value = scene.solved(f)
         score = Blank("f", "The score f", value.value, value) if own else value
         rows.append(
             (

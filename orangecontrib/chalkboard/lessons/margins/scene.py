@@ -9,12 +9,12 @@ import numpy as np
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.margins.machine import Machine, Street
 from ...working.chart import QUERY, Chart, Line, Mark, Points, Shape
-from ...working.inline import Inline, Link, Role, Select, Swatch, joined
-from ...working.numbers import number
+from ...working.inline import Inline, Link, Number, Role, Select, Swatch, joined
 from ..base import FIRST_LINE, OwnLine, View
 from ..plane import class_legend, encoded_name, marker_size
 from ..sheet import Sheet
 from .boards import Board, Columns, Profile, Tube
+from .precision import Precision
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,15 @@ class Scene:
     view: MarginView
     across: int
     up: int | None
+    #: The machine's own C is lower if this one could not be solved for.
+    asked_c: float
+
+    @property
+    def precision(self) -> Precision:
+        return Precision(self.street.tolerance)
+
+    def solved(self, value: float, size: float = 1) -> Number:
+        return self.precision.solved(value, size)
 
     @property
     def linear(self) -> bool:
@@ -185,4 +194,4 @@ class Scene:
         )
 
     def rows_link(self, rows: Ints, description: str) -> Link:
-        return Link(number(len(rows)), Select(description, lambda: rows))
+        return Link(self.precision.count(len(rows)), Select(description, lambda: rows))

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...methods.arrays import Bools, Floats
 from ...methods.coding import MOST_CATEGORIES
-from ...methods.margins.solvers import MOST_ROWS_FOR_EXACT_LINE
 from ...working.chart import Axis, Chart, Line, Mark, Points
 from ...working.inline import (
     Blank,
@@ -15,7 +14,6 @@ from ...working.inline import (
     Fraction,
     Inline,
     Link,
-    Number,
     Role,
     Swatch,
     joined,
@@ -23,7 +21,7 @@ from ...working.inline import (
     say,
     sup,
 )
-from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, relation
+from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..plane import encoded_factor, marker_size
 from ..scaling import BY_N, WHY, z_formula
@@ -31,15 +29,6 @@ from .own_line import Attempt
 from .scene import Scene
 
 MOST_COLUMNS = 6
-
-
-def solved(value: float, size: float = 1) -> Number:
-    """A solver's number. One within its tolerance of a round number is that number."""
-    tidy = round(float(value), 3)
-    near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10) and (
-        tidy or abs(value) < 1e-7 * size
-    )
-    return number(tidy) if near else number(float(value), rounded=True)
 
 
 def strongest(weights: Floats, most: int = MOST_COLUMNS) -> tuple[list[int], list[int]]:
@@ -133,7 +122,7 @@ def line_terms(
     shown, rest = strongest(scene.street.w if scene.street.w is not None else weights, 4)
     size = float(np.abs(weights).max())
     terms: list[Inline] = [
-        (bracketed(solved(weights[c], size)), "\u202f×\u202f", name(c)) for c in shown
+        (bracketed(scene.solved(weights[c], size)), "\u202f×\u202f", name(c)) for c in shown
     ]
     return joined("+", [*terms, *[f"{len(rest):,} more terms"] * bool(rest), bracketed(b)])
 
@@ -147,13 +136,13 @@ def line_formulas(scene: Scene) -> Iterator[Block]:
     terms = line_terms(
         scene,
         street.w,
-        solved(street.b),
+        scene.solved(street.b),
         lambda c: ("z(", scene.name(c), ")") if encoding.scaled[c] else factor(c),
     )
     yield Formula(("f", relation(terms), *terms))
     if encoding.standardised and (encoding.scaled.any() or not scene.sheet.classes):
         weights, offset = machine.in_own_units(street)
-        terms = line_terms(scene, weights, solved(offset), factor)
+        terms = line_terms(scene, weights, scene.solved(offset), factor)
         yield Text("In the table's own units:")
         yield Formula(
             ("f" if scene.sheet.classes else scene.sheet.target_name, relation(terms), *terms)
@@ -162,14 +151,22 @@ def line_formulas(scene: Scene) -> Iterator[Block]:
         yield Text("The Coefficients output has every term.", "hint")
 
 
-def approximation(scene: Scene) -> Iterator[Block]:
-    if scene.street.approximate:
+def caveats(scene: Scene) -> Iterator[Block]:
+    """Whatever was solved for less than was asked."""
+    if scene.machine.c < scene.asked_c:
         yield Text(
-            f"Past {MOST_ROWS_FOR_EXACT_LINE:,} rows a quicker solver is used, for a closely "
-            "related problem: it squares the slacks, and counts b as one of the weights. Its line "
-            "is near the widest, not exactly it.",
+            say(
+                "With these settings, C = {} needs more digits than a computer has. This is the "
+                "street for **C = {}**. {}",
+                number(scene.asked_c),
+                number(scene.machine.c),
+                "Lower γ or the degree to use your C."
+                if scene.machine.kernel.name == "poly"
+                else "Tick Standardise, or lower C.",
+            ),
             "warning",
         )
+    yield from scene.precision.note()
 
 
 def widest(scene: Scene) -> Iterator[Block]:
@@ -183,7 +180,7 @@ def widest(scene: Scene) -> Iterator[Block]:
             low,
         )
     )
-    yield from approximation(scene)
+    yield from caveats(scene)
     if not street.norm:
         yield Text(
             "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
@@ -193,7 +190,7 @@ def widest(scene: Scene) -> Iterator[Block]:
         )
         yield scene.picture()
         return
-    norm, width = solved(street.norm, street.norm), solved(street.width, street.width)
+    norm, width = scene.solved(street.norm, street.norm), scene.solved(street.width, street.width)
     norm_blank, width_blank = (
         asked(
             "norm",
@@ -222,10 +219,10 @@ def widest(scene: Scene) -> Iterator[Block]:
         squares = joined(
             " + ",
             [
-                *((bracketed(solved(street.w[c], street.norm)), sup("2")) for c in shown),
+                *((bracketed(scene.solved(street.w[c], street.norm)), sup("2")) for c in shown),
                 *[
                     (
-                        solved(float(street.w[rest] @ street.w[rest]), street.norm**2),
+                        scene.solved(float(street.w[rest] @ street.w[rest]), street.norm**2),
                         f" for the other {len(rest):,}",
                     )
                 ]
@@ -257,7 +254,7 @@ def widest(scene: Scene) -> Iterator[Block]:
         yield Text(say("Your best was {}.", about(number(scene.view.best))), "result")
         if scene.columns <= 2:
             marks.append(Line(*Attempt.of(scene).line(scene.two_columns), "accent", width=0.7))
-    if street.slacks.any():
+    if len(inside := street.rows[street.slacks > 0]):
         button = (
             Link("Make it strict: C = 1000", Command("C", 1000.0), button=True)
             if scene.machine.c < 1000
@@ -266,7 +263,10 @@ def widest(scene: Scene) -> Iterator[Block]:
         yield Text(
             say(
                 "To be this wide, the street lets in {}. The step on the soft margin says why. {}",
-                counted(int(np.count_nonzero(street.slacks)), "point"),
+                (
+                    scene.rows_link(inside, "past their edge"),
+                    " point" if len(inside) == 1 else " points",
+                ),
                 button,
             ),
             "note",
@@ -289,7 +289,7 @@ def tube(scene: Scene) -> Iterator[Block]:
             "than ε costs nothing, and the flattest tube that holds the rows is best."
         )
     )
-    yield from approximation(scene)
+    yield from caveats(scene)
     epsilon, half = (
         number(machine.epsilon or 0),
         number((machine.epsilon or 0) * machine.target_width),

@@ -10,7 +10,7 @@ from ...working.inline import Blank, Command, Inline, Link, Swatch, plain, say, 
 from ...working.numbers import about, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from .scene import Scene
-from .street import approximation, solved, strongest
+from .street import caveats, strongest
 
 MOST_ROWS, MOST_LABELS = 7, 8
 
@@ -33,8 +33,8 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         )
     )
     alphas = np.abs(street.coefficients)
-    size = alphas.max(initial=0)
-    yield from approximation(scene)
+    size, alpha_of = alphas.max(initial=0), scene.precision.alpha
+    yield from caveats(scene)
     shown, rest = strongest(alphas, MOST_ROWS)
 
     def side(i: int) -> Inline:
@@ -47,15 +47,15 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         )
 
     rows = [
-        (sheet.row_link(street.rows[i]), side(i), about(solved(alphas[i], size))) for i in shown
+        (sheet.row_link(street.rows[i]), side(i), about(alpha_of(alphas[i], size))) for i in shown
     ]
     others = [
-        (f"{len(rest):,} more", "", ("in all ", about(solved(alphas[rest].sum(), size))))
+        (f"{len(rest):,} more", "", ("in all ", about(alpha_of(alphas[rest].sum(), size))))
     ] * bool(rest)
     if rows:
         yield Grid(("Row", "Class" if sheet.classes else "Side", "α"), (*rows, *others))
-        balance = solved(alphas[street.coefficients > 0].sum(), size)
-        if not street.approximate:
+        balance = scene.solved(alphas[street.coefficients > 0].sum(), size)
+        if scene.precision.exact:
             total = Blank("balance", "The sum of α on one side", balance.value, balance)
             yield Text(
                 say("The two sides push equally hard: each side's α add up to {}.", about(total))
@@ -67,11 +67,11 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
         across = scene.spots(board)[0]
         for a, b, alpha, goal in zip(x, y, own, drawn.goals[drawn.supports], strict=True):
             left = across[drawn.goals == goal].mean() < across.mean()  # clear of the street
-            text = f"\u2003α {plain(about(solved(alpha, size)))}\u2003"
+            text = f"\u2003α {plain(about(alpha_of(alpha, size)))}\u2003"
             marks.append(Label(a, b, text, (1, 1.2) if left else (0, 0.5)))
     caption = Swatch("ink", "ring"), "support vector"
     if refit is None:
-        if 0 < len(street.rows) < drawn.count and not street.approximate:
+        if 0 < len(street.rows) < drawn.count:
             yield Text(
                 Link(
                     "Remove the others, and train again", Command("only support", True), button=True
@@ -101,7 +101,7 @@ def support_vectors(scene: Scene, refit: tuple[Street, float] | None) -> Iterato
             say(
                 "No support vector lies exactly on an edge, so any b from {} to {} is equally "
                 "good. We keep the earlier b, {}.",
-                *(about(solved(value)) for value in (*again.b_range, again.b)),
+                *(about(scene.solved(value)) for value in (*again.b_range, again.b)),
             ),
             "note",
         )
@@ -141,21 +141,20 @@ def soft_margin(scene: Scene) -> Iterator[Block]:
             (Swatch("ink", "ring"), "on the wall", street.slacks == 0),
             (Swatch("ink", "box"), "outside", street.slacks > 0),
         ]
-    power = 2 if street.approximate else 1
-    charged = street.costs / scene.machine.c * street.slacks**power
-    heading = f"Their {'weighted ' * sheet.weighted}slack{'²' * street.approximate}"
+    charged = street.costs / scene.machine.c * street.slacks
+    heading = f"Their {'weighted ' * sheet.weighted}slack"
     rows = tuple(
         (
             (swatch, name),
             scene.rows_link(street.rows[which], name),
-            about(solved(charged[which].sum())),
+            about(scene.solved(charged[which].sum())),
         )
         for swatch, name, which in places
     )
     yield Grid(("Support vectors", "Rows", heading), rows)
-    norm, slack = solved(street.norm, street.norm), solved(charged.sum())
+    norm, slack = scene.solved(street.norm, street.norm), scene.solved(charged.sum())
     cost = street.norm**2 / 2 + street.penalty
-    total = solved(cost, cost)
+    total = scene.solved(cost, cost)
     blank = Blank("objective", "The total cost", total.value, total)
     yield Text("The machine makes this total as small as it can be:")
     worked = ("½ × ", norm, sup("2")), "+", c, "×", slack
@@ -167,13 +166,13 @@ def soft_margin(scene: Scene) -> Iterator[Block]:
             "+",
             "C",
             "×",
-            f"sum of the {'squared ' * street.approximate}slacks",
+            "sum of the slacks",
             relation(worked),
             *worked,
             *equals(blank, worked),
         )
     )
-    yield from approximation(scene)
+    yield from caveats(scene)
     yield Text("Move the slider for C on the left.", "hint")
     if not scene.linear:
         yield Text("With a kernel, the slacks in the picture are not to scale.", "hint")

@@ -12,7 +12,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from ..arrays import Floats, Ints
-from .solvers import Problem, Solution
+from .problem import Problem, Solution
 
 #: The slope is fitted to at most this many rows, spanned by at most this many on the margin.
 MOST_ROWS, MOST_SPANNING = 2_500, 1_200
@@ -23,16 +23,10 @@ FARTHEST_FALL = 2.5
 
 def left_out_margins(problem: Problem, solution: Solution, rows: Ints) -> Floats:
     margins, alphas = (problem.y * solution.f)[rows], np.abs(solution.coefficients)
-    if solution.approximate:  # among so many rows, one makes no difference
-        return margins
     free = np.flatnonzero((alphas > 0) & (alphas < problem.costs * (1 - 1e-9)))
     free = free[:: len(free) // (MOST_SPANNING + 1) + 1]
     supports = alphas[rows] > 0
-    z, kernel, own = (
-        problem.z - problem.z.mean(axis=0) * problem.linear,
-        problem.kernel,
-        rows[supports],
-    )
+    z, kernel, own = problem.centred, problem.kernel, rows[supports]
     # Adding a constant to the kernel stands in for the free b.
     constant = float(kernel.diagonal(z[own]).mean()) if len(own) else 1.0
     spans = kernel.diagonal(z[own]) + constant * bool(len(free))

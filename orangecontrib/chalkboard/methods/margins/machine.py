@@ -1,8 +1,10 @@
 """A support vector machine: one street for each pair of classes, or one tube for a number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,11 +15,14 @@ from ..threads import Progress, one_blas_thread, part_of
 from .calibration import fit_slope
 from .encoding import Encoding, Scale
 from .kernels import Kernel
-from .solvers import LOOSE, SMALL_ROWS, TIGHT, Problem, Solution, solve
+from .problem import EXACT, Problem, Solution
+from .solvers import LOOSE, SMALL_ROWS, Unsettled, solve
 
 BLOCK_ROWS = 8_192
 #: A score this near 0 is the solver's noise, and the point is on the line.
 ON_THE_LINE = 1e-7
+#: Where C cannot be solved for, it is lowered until no term of f is larger than each of these.
+LARGEST_TERMS = (1e10, 1e8, 1e6)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,15 @@ class Street:
     w: Floats | None
     norm: float  # ‖w‖, in the kernel's own space
     slope: float
-    approximate: bool
+    #: How far f may be from meeting the conditions for an optimum.
+    tolerance: float
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Format 1 knew only whether another problem had been solved in place of this one."""
+        if "tolerance" not in state:
+            usual = LOOSE if state["rows"].max(initial=0) >= SMALL_ROWS else EXACT
+            state["tolerance"] = 0.1 if state.pop("approximate") else usual
+        self.__dict__.update(state)
 
     @property
     def width(self) -> float:
@@ -44,7 +57,7 @@ class Street:
     @property
     def penalty(self) -> float:
         """C × the weighted sum of the slacks."""
-        return float(self.costs @ (self.slacks**2 if self.approximate else self.slacks))
+        return float(self.costs @ self.slacks)
 
 
 def street_of(
@@ -52,12 +65,15 @@ def street_of(
 ) -> Street:
     used = np.flatnonzero(solution.coefficients)
     coefficients, slacks = solution.coefficients[used], problem.slacks(solution.f)[used]
-    if not solution.approximate:  # only a row whose α is at its limit can have slack
-        noise = (100 * TIGHT if len(rows) <= SMALL_ROWS else LOOSE) * problem.unit
-        slacks[
-            (np.abs(coefficients) < problem.costs[used] * (1 - 1e-9)) | (slacks < noise / 100)
-        ] = 0
+    tolerance = max(solution.miss, EXACT)
+    # Only a row whose α is at its limit can have slack.
+    at_limit = np.abs(coefficients) >= problem.costs[used] * (1 - 1e-9)
+    slacks[~at_limit | (slacks < tolerance * problem.unit)] = 0
+    if problem.epsilon is None:
+        slacks[np.abs(solution.f[used]) < ON_THE_LINE] = 1
     w = solution.w
+    if w is not None:  # a weight that moves no row's f is 0
+        w = np.where(np.abs(w) * problem.spread < EXACT / 100 * problem.unit, 0, w)
     squared = w @ w if w is not None else coefficients @ (solution.f[used] - solution.b)
     flat = np.ptp(solution.f) < 1e-7 * problem.unit
     norm = 0.0 if flat else float(np.sqrt(max(float(squared), 0)))
@@ -72,7 +88,7 @@ def street_of(
         w * 0 if flat and w is not None else w,
         norm,
         slope,
-        solution.approximate,
+        tolerance,
     )
 
 
@@ -80,6 +96,7 @@ def street_of(
 class Machine:
     encoding: Encoding
     kernel: Kernel
+    #: The C that was solved for, which `solvable_prices` may have lowered.
     c: float
     #: None for classes. For a number, f and ε are in the target's standard deviations if scaled.
     epsilon: float | None
@@ -213,6 +230,19 @@ def usual_gamma(z: Floats, w: Floats) -> float:
     return float(1 / (z.shape[1] * variance)) if variance > 1e-300 else 1.0
 
 
+def solvable_prices(c: float, kernel: Kernel, z: Floats, w: Floats) -> list[float]:
+    """C, and then any lower powers of ten to fall back on.
+
+    f is a sum of terms as large as C × K that must come to about 1. Where a steep polynomial makes
+    those 10¹⁵, a computer's sixteen digits cannot hold the answer, however it is solved.
+    """
+    largest = float((w * kernel.diagonal(z - z.mean(axis=0) * (kernel.name != "poly"))).max())
+    if not 0 < largest < np.inf:
+        return [c]
+    lower = (10.0 ** np.floor(np.log10(term / largest)) for term in LARGEST_TERMS)
+    return [c, *(float(price) for price in lower if price < c)]
+
+
 @one_blas_thread()
 def fit_machine(
     x: Matrix,
@@ -235,40 +265,41 @@ def fit_machine(
     z = encoding(x)
     if not kernel.gamma:
         kernel = replace(kernel, gamma=1.0 if kernel.name == "linear" else usual_gamma(z, w))
-    centre, width, streets = 0.0, 1.0, []
+    centre, width = 0.0, 1.0
     classes: Ints = np.zeros(0, dtype=np.intp)
     class_weights: Floats = np.zeros(0)
     if epsilon is None:
         weights = sum_by(y.astype(np.intp), w)
         classes = np.flatnonzero(weights)
-        class_weights, pairs = weights[classes], list(combinations(classes.tolist(), 2))
+        class_weights = weights[classes]
+    elif standardise:
+        scale = Scale.measure(y[:, None], w)
+        centre, width = float(scale.mean[0]), float(scale.sd[0])
+
+    def streets_at(c: float) -> Iterator[Street]:
+        if epsilon is not None:
+            problem = Problem(z, (y - centre) / width, c * w, kernel, epsilon)
+            yield street_of(problem, solve(problem, progress), used, (0, 0))
+        pairs = list(combinations(classes.tolist(), 2))
         for i, pair in enumerate(pairs):
-            step = part_of(progress, i / len(pairs), (i + 1) / len(pairs))
-            step(0)
             own = np.flatnonzero((y == pair[0]) | (y == pair[1]))
-            problem = Problem(
-                z if len(own) == len(z) else z[own],
-                np.where(y[own] == pair[1], 1.0, -1.0),
-                c * w[own],
-                kernel,
-            )
-            solution = solve(problem, step)
-            streets.append(
-                street_of(problem, solution, used[own], pair, fit_slope(problem, solution))
-            )
+            signs = np.where(y[own] == pair[1], 1.0, -1.0)
+            problem = Problem(z if len(own) == len(z) else z[own], signs, c * w[own], kernel)
+            solution = solve(problem, part_of(progress, i / len(pairs), (i + 1) / len(pairs)))
+            yield street_of(problem, solution, used[own], pair, fit_slope(problem, solution))
+
+    for price in solvable_prices(c, kernel, z, w):
+        with suppress(Unsettled):
+            streets = list(streets_at(price))
+            break
     else:
-        progress(0)
-        if standardise:
-            scale = Scale.measure(y[:, None], w)
-            centre, width = float(scale.mean[0]), float(scale.sd[0])
-        problem = Problem(z, (y - centre) / width, c * w, kernel, epsilon)
-        streets.append(street_of(problem, solve(problem, progress), used, (0, 0)))
+        raise Unsettled
     support = np.unique(np.concatenate([used[:0], *(street.rows for street in streets)]))
     vectors = z[:0] if kernel.name == "linear" else z[np.searchsorted(used, support)]
     return Machine(
         encoding,
         kernel,
-        c,
+        price,
         epsilon,
         centre,
         width,

@@ -24,7 +24,7 @@ def solve_here(problem: dict[str, Any]) -> Result:
     solver = piqp.DenseSolver() if isinstance(problem["P"], np.ndarray) else piqp.SparseSolver()
     solver.settings.eps_abs = solver.settings.eps_duality_gap_abs = 1e-10
     solver.settings.eps_rel = solver.settings.eps_duality_gap_rel = 1e-13
-    solver.settings.max_iter = 60
+    solver.settings.max_iter = 100
     solver.setup(**problem)
     solver.solve()
     return {name: np.array(getattr(solver.result, name)) for name in ("x", "z_l", "z_bl", "z_bu")}

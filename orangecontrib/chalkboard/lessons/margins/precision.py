@@ -1,0 +1,55 @@
+"""A solver's numbers and counts, written no more finely than they were solved."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ...working.inline import Inline, Number
+from ...working.numbers import DIGITS, number, roughly
+from ...working.steps import Block, Text
+
+
+@dataclass(frozen=True)
+class Precision:
+    """Of a street whose f may be off by `tolerance`."""
+
+    tolerance: float
+
+    @property
+    def digits(self) -> int:
+        """The decimals of f that can be trusted."""
+        return max(1, math.floor(-math.log10(self.tolerance)))
+
+    @property
+    def exact(self) -> bool:
+        """Whether every digit that is usually shown holds."""
+        return self.digits > DIGITS
+
+    def solved(self, value: float, size: float = 1) -> Number:
+        """One of several numbers of about this `size`. One very near a round number is that."""
+        if not self.exact:
+            scale = max(size, abs(value)) or 1
+            return roughly(value, math.floor(math.log10(scale)) + 1 - min(self.digits, DIGITS))
+        tidy = round(float(value), 3)
+        near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10) and (
+            tidy or abs(value) < 1e-7 * size
+        )
+        return number(tidy) if near else number(float(value), rounded=True)
+
+    def alpha(self, value: float, size: float) -> Number:
+        """Neighbouring rows can trade their α with little change in f, so α has a digit less."""
+        return (self if self.exact else Precision(self.tolerance * 10)).solved(value, size)
+
+    def count(self, rows: int) -> Inline:
+        """A row within the tolerance of an edge may belong on either side of it."""
+        if self.exact:
+            return number(rows)
+        return "about\u00a0", roughly(rows, max(len(str(rows)) - 2, 0))
+
+    def note(self) -> Iterator[Block]:
+        if not self.exact:
+            yield Text(
+                f"The search stopped just short of the best street: f may be off by about "
+                f"{self.tolerance:.1g}. So it has fewer digits, and its counts are rough.",
+                "note",
+            )
