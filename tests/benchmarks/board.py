@@ -1,5 +1,7 @@
 """Every learner and widget on the same awkward tables, beside Orange's own learner."""
 
+from functools import partial
+
 from Orange import classification as stock
 from Orange.evaluation import CrossValidation
 
@@ -11,7 +13,7 @@ from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
 from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
 from orangecontrib.chalkboard.widgets.owthreshold import OWThreshold
 from orangecontrib.chalkboard.widgets.owtree import OWTree
-from tests.benchmarks.timing import peak_megabytes, seconds, time_widget
+from tests.benchmarks.timing import in_turn, peak_megabytes, seconds, time_widget
 from tests.tables import random_table
 
 #: All have both types of column, and 5% of their cells unknown.
@@ -46,12 +48,13 @@ def learner_line(ours, peer, data):
     def use(learner):
         return learner(data)(data, 1)
 
-    mine = seconds(lambda: use(ours), 2)
-    line = f"{ours.name}: {1000 * mine:,.1f} ms, {peak_megabytes(lambda: use(ours)):.1f} MB"
+    learners = [own for own in (ours, peer) if own]
+    times = in_turn([partial(use, own) for own in learners], 4)
+    line = f"{ours.name}: {1000 * times[0]:,.1f} ms, {peak_megabytes(lambda: use(ours)):.1f} MB"
     if peer:
-        line += f", Orange {seconds(lambda: use(peer), 2) / mine:.1f}×"
+        line += f", Orange {times[1] / times[0]:.1f}×"
     if len(data) <= 300:
-        folds = [seconds(lambda o=own: CrossValidation(k=5)(data, [o]), 1) for own in (ours, peer)]
+        folds = in_turn([partial(CrossValidation(k=5), data, [own]) for own in learners], 2)
         line += f"; five folds {folds[1] / folds[0]:.1f}×"
     return f"{line}; explain and HTML {seconds(lambda: cb.explain(ours, data).to_html(), 1):.1f} s"
 

@@ -15,6 +15,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owboosting import OWBoosting
+from tests.benchmarks.dragging import dragging
 from tests.benchmarks.timing import peak_megabytes, race, seconds, time_widget
 from tests.tables import random_table
 
@@ -84,6 +85,31 @@ def accuracy(name, data):
     )
 
 
+def mixed_table(rows, columns, classes):
+    sizes = [2 + j % 5 for j in range(columns // 2)]
+    return random_table(rows, rows, sizes, columns // 2, classes, missing=0.05)
+
+
+def class_sized():
+    yield from ((name, Table(name)) for name in ("iris", "heart_disease"))
+    yield "attrition", cb.load_dataset("attrition")
+    yield "300 × 10 numeric", table(*make_classification(300, 10, random_state=0))
+    for rows, columns, classes in (
+        (150, 8, 2),
+        (300, 10, 2),
+        (300, 10, 5),
+        (1_500, 30, 2),
+        (1_500, 10, 3),
+        (1_500, 10, 20),
+    ):
+        yield f"{rows:,} × {columns} mixed, {classes} classes", mixed_table(rows, columns, classes)
+
+
+def hist_with_predictions(data):
+    fitted = HistGradientBoostingClassifier(max_depth=3, early_stopping=False).fit(data.X, data.Y)
+    return fitted.predict_proba(data.X)
+
+
 def run():
     classes = table(*make_classification(20_000, 20, n_informative=10, random_state=0))
     numbers = table(*make_friedman1(20_000, 20, noise=1, random_state=0))
@@ -97,21 +123,27 @@ def run():
         table(*make_classification(300_000, 20, random_state=1)),
         default=False,
     )
-    mixed = random_table(0, 5_000, [3, 12] * 5, 10, classes=5, missing=0.1)
-    for title, data in (
-        ("heart_disease", heart),
-        ("attrition", attrition),
-        ("5,000 × 20 mixed, five classes", mixed),
-    ):
+    for title, data in class_sized():
         race(
             f"{title}, fit and predict",
             lambda d=data: cb.BoostingLearner()(d)(d, 1),
-            {"Orange's default": lambda d=data: GBClassifier()(d)(d, 1)},
+            {
+                "Orange's default": lambda d=data: GBClassifier()(d)(d, 1),
+                "HistGradientBoosting": lambda d=data: hist_with_predictions(d),
+            },
+            repeats=7,
         )
+    many = mixed_table(2_000, 10, 20)
+    print(
+        f"explain, 2,000 rows of 20 classes: {seconds(lambda: cb.explain(cb.BoostingLearner(), many), 2):.1f} s"
+    )
+    move = dragging(OWBoosting, cb.load_dataset("noisy"), step_key="update:100")
+    print(f"Moving one of 200 points, with 100 rounds refitted: {1000 * move:.0f} ms")
     for title, data in (
         ("20,000 × 20", classes),
         ("attrition", attrition),
         ("heart_disease", heart),
+        ("2,000 × 10 mixed, 20 classes", many),
     ):
         race(
             f"Random forest, {title}",

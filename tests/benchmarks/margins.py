@@ -1,57 +1,21 @@
 """Margin Viewer beside Orange's SVM, and beside Orange3-Educational if that is installed."""
 
 import importlib.util
-import time
 
 import numpy as np
-from AnyQt.QtCore import QEvent, QPointF, Qt
-from AnyQt.QtGui import QMouseEvent
-from AnyQt.QtTest import QTest
 from Orange.classification import LinearSVMLearner, SVMLearner
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
 from sklearn.datasets import make_classification, make_moons
 from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.render.scale import to_unit
 from orangecontrib.chalkboard.widgets.owmargin import OWMargin
+from tests.benchmarks.dragging import dragging
 from tests.benchmarks.ensembles import table
-from tests.benchmarks.timing import APP, opened, peak_megabytes, race, seconds, time_widget
-
-
-def dragging(data, kernel):
-    """The median seconds from a move of the mouse to the refitted street on the screen."""
-    widget, _, _ = opened(OWMargin, data, kernel=kernel, step_key="widest")
-    picture = widget.panel.picture
-    plot, view = picture.plots[0], picture.viewport()
-    x, y = plot.to_screen(to_unit(plot.chart.x, data.X[0, 0]), to_unit(plot.chart.y, data.X[0, 1]))
-    start = QPointF(x[0], y[0])
-    QTest.mousePress(view, Qt.LeftButton, pos=start.toPoint())
-    times = []
-    for i in range(30):
-        at = start + QPointF(8 + 2 * i, 0)
-        began = time.perf_counter()
-        APP.sendEvent(
-            view,
-            QMouseEvent(
-                QEvent.MouseMove,
-                at,
-                QPointF(view.mapToGlobal(at.toPoint())),
-                Qt.NoButton,
-                Qt.LeftButton,
-                Qt.NoModifier,
-            ),
-        )
-        assert widget.previewer.busy
-        while widget.previewer.busy:
-            time.sleep(0.0003)
-            APP.processEvents()
-        APP.processEvents()
-        times.append(time.perf_counter() - began)
-    widget.onDeleteWidget()
-    widget.close()
-    return float(np.median(times))
+from tests.benchmarks.timing import APP, peak_megabytes, race, seconds, time_widget
 
 
 def educational(data):
@@ -87,7 +51,7 @@ def run():
             educational(moons) if importlib.util.find_spec("orangecontrib.educational") else np.nan
         )
         for kernel in ("linear", "rbf"):
-            ours = dragging(moons, kernel)
+            ours = dragging(OWMargin, moons, kernel=kernel, step_key="widest")
             print(
                 f"Moving one of {rows:,} points, {kernel}: {1000 * ours:.1f} ms; Polynomial "
                 f"Classification {1000 * theirs:.0f} ms, {theirs / ours:.1f}× ours"
@@ -107,10 +71,14 @@ def run():
         f"    held-out log loss {ours:.4f}, Orange's {theirs:.4f}; peak "
         f"{peak_megabytes(lambda: cb.MarginLearner('rbf')(train)):.0f} MB"
     )
+    mixed = table(*make_classification(5_000, 25, n_informative=10, flip_y=0.1, random_state=2))
     race(
-        "Linear, 5,000 × 20",
-        lambda: cb.MarginLearner()(train)(test, 1),
-        {"Orange's, converged": lambda: converged(kernel="linear")(train)(test, 1)},
+        "Linear, 5,000 × 25 overlapping rows",
+        lambda: cb.MarginLearner()(mixed)(mixed, 1),
+        {
+            "libsvm alone": lambda: SVC(kernel="linear").fit(scale(mixed.X), mixed.Y),
+            "Orange's, converged": lambda: converged(kernel="linear")(mixed)(mixed, 1),
+        },
     )
     long = table(*make_classification(100_000, 20, n_informative=10, flip_y=0.05, random_state=0))
     race(

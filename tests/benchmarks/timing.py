@@ -27,6 +27,14 @@ def seconds(work, repeats=3):
     return best
 
 
+def in_turn(works, repeats=3):
+    """The best time of each. They take turns, so that a busy spell of the machine hits all alike."""
+    best = [seconds(work, 1) for work in works]
+    for _ in range(repeats):
+        best = [t if t > 4 else min(t, seconds(w, 1)) for t, w in zip(best, works, strict=True)]
+    return best
+
+
 def peak_megabytes(work):
     """What Python and numpy allocate beyond what they held before."""
     tracemalloc.start()
@@ -38,10 +46,9 @@ def peak_megabytes(work):
 
 
 def race(title, ours, peers, repeats=3):
-    mine = seconds(ours, repeats)
+    mine, *others = in_turn([ours, *peers.values()], repeats)
     print(f"{title}: {1000 * mine:,.1f} ms")
-    for name, work in peers.items():
-        theirs = seconds(work, repeats)
+    for name, theirs in zip(peers, others, strict=True):
         print(f"    {name}: {1000 * theirs:,.1f} ms, {theirs / mine:.1f}× ours")
 
 

@@ -104,6 +104,6 @@ def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
     )
     assert 1e-4 < model.record.streets[0].tolerance <= 2e-3
     assert f"support vectors: about {round(len(model.support), -1)} of 900" in said
-    assert re.search(r"‖w‖ ≈ \d\d(\.\d)?\n", said)
-    assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] in ("≈ 3", "≈ 3.0")
+    assert "‖w‖ ≈ 8.2\n" in said
+    assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] == "≈ 3"
     assert "its counts are rough" in said

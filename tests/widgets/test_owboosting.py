@@ -12,6 +12,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owboosting import MS_TO_SETTLE, OWBoosting
 from orangecontrib.chalkboard.working.inline import Command
 from tests.awkward_tables import TABLES
+from tests.reading import text_of
 from tests.tables import random_table
 from tests.widgets import driver, promises
 
@@ -93,7 +94,7 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.open()
         self.type_in(self.widget.rate_field, "1")
         self.type_in(self.widget.depth_field, "1")
-        for _ in range(4):
+        for _ in range(5):
             self.press(Qt.Key_Right)
         self.assertIn("1 | 1418 | −258 | −145.5 | 1272.5", self.text())
         QTest.qWait(MS_TO_SETTLE + 50)
@@ -102,6 +103,29 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
             [-112.5, -72.5, 7.5, 177.5, 0],
         )
         self.assertEqual(self.output("predictions").get_column("Previous residual")[0], -258)
+
+    def test_the_rivals_of_any_node_can_be_seen_and_come_back_with_the_workflow(self):
+        self.feed(Table("heart_disease"))
+        self.open()
+        self.go("rivals:1")
+        self.click_link(lambda action: action == Command("answers", (True,)))
+        self.assertIn("Where thal = normal, the tree tried", self.text())
+        self.click_link(lambda action: action == Command("every rival", True))
+        shown = self.text()
+        self.assertGreater(shown.count("\n"), 200)
+        self.reopen()
+        self.feed(Table("heart_disease"))
+        self.assertEqual(self.text(), shown)
+
+    def test_a_long_tables_rivals_arrive_without_being_asked_for(self):
+        self.widget.rounds_field.setValue(2)
+        self.feed(random_table(0, 60_000, (), 9, 2))
+        self.panel.stepper.go(self.panel.working.index("rivals:2"))
+        self.assertIn("takes a moment", self.text())
+        self.settle()
+        self.assertIn("tried 1,143 tests", self.text())
+        paper = self.widget.working_for_paper()
+        self.assertIn("tried 1,143 tests", text_of(paper.step(paper.index("rivals:1"))))
 
     def test_a_change_of_rate_leaves_a_ghost_and_new_data_clears_it(self):
         self.feed(self.golf)

@@ -199,10 +199,15 @@ class TestMargin(promises.Promises, driver.Driver):
                 self.widget.grab()
                 self.assertNotRegex(self.text(), r"\bnan\b|\binf\b")
 
-    def test_a_long_table_says_that_its_line_is_not_exact(self):
-        self.feed(random_table(0, 10_001, (), 2, 2))
-        self.go("widest")
-        self.assertIn("Past 10,000 rows", self.text())
+    def test_a_c_that_had_to_be_lowered_is_said_until_it_no_longer_is(self):
+        self.widget.degree_field.setValue(10)
+        self.widget.gamma_slider.set_value(1000.0)
+        self.widget.command(Command("kernel", "poly"))
+        self.feed(random_table(1, 200, (), 2, 2))
+        self.assertIn("C = 1e-32 was used", str(self.widget.Warning.lowered))
+        self.widget.command(Command("kernel", "rbf"))
+        self.settle()
+        self.assertFalse(self.widget.Warning.lowered.is_shown())
 
     def test_the_pair_stays_in_the_order_chosen(self):
         self.feed(Table("iris"))

@@ -22,7 +22,7 @@ from .trees import as_columns
 def _target(y: Ints, w: Floats, classes: int) -> tuple[Target, float]:
     """With the unit of its gains."""
     weights, unit = whole_weights(w, w.sum())
-    return Target.of(by_error, classes, y, weights), unit
+    return Target.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
 
 
 def _baseline(y: Ints, w: Floats) -> float:

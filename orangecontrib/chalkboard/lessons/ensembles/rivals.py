@@ -108,13 +108,10 @@ class _Rivals:
         rows = self.contest.rows[which]
         return Link(content, Select(description, lambda: rows))
 
-    def guarded(self, i: int, content: Inline, blank: Inline) -> Inline:
-        """A listed test's figure. The winner's is the `blank`, and a tied one would tell it."""
-        if i == self.lit:
-            return blank
-        return (
-            Spoiler(self.keys, content, "the same") if self.contest.tied[self.shown[i]] else content
-        )
+    def guarded(self, i: int, figure: Inline, cover: str) -> Inline:
+        """A listed test's figure, which would tell the winner's if it is tied with that."""
+        tells = self.keys and self.contest.tied[self.shown[i]]
+        return Spoiler(self.keys, figure, cover) if tells else figure
 
     def notes(self) -> Iterator[Block]:
         count, tied = len(self.rivals), int(self.contest.tied.sum())
@@ -244,7 +241,7 @@ class _StumpRivals(_Rivals):
                     self.test(i),
                     *(self.sheet.klass(scene.classes[says[side]], 10) for side in (YES, NO)),
                     listing,
-                    Spoiler(self.keys * bool(contest.tied[self.shown[i]]), error, "the least"),
+                    self.guarded(i, error, "the least"),
                 )
             )
         yield Grid(
@@ -318,7 +315,9 @@ class _TreeRivals(_Rivals):
                 for word, (which, weight, _) in zip(("yes", "no"), sides, strict=True)
             )
             figures = (about(number(figure)) for _, _, figure in sides)
-            own = self.guarded(i, about(number(gain)), about(blank))
+            own = (
+                about(blank) if i == self.lit else self.guarded(i, about(number(gain)), "the same")
+            )
             rows.append((self.test(i), joined("\u00a0:\u00a0", counts), *figures, own))
         figure = "Gini" if self.by_gini else "Mean"
         header = (

@@ -11,14 +11,14 @@ from ...working.steps import Block, Text
 
 @dataclass(frozen=True)
 class Precision:
-    """Of a street whose f may be off by `tolerance`."""
+    """Of a street that meets the conditions for an optimum to within `tolerance`."""
 
     tolerance: float
 
     @property
     def digits(self) -> int:
-        """The decimals of f that can be trusted."""
-        return max(1, math.floor(-math.log10(self.tolerance)))
+        """The decimals of f that can be trusted. It has been seen four tolerances off."""
+        return max(1, math.floor(-math.log10(5 * self.tolerance)))
 
     @property
     def exact(self) -> bool:
@@ -37,8 +37,8 @@ class Precision:
         return number(tidy) if near else number(float(value), rounded=True)
 
     def alpha(self, value: float, size: float) -> Number:
-        """Neighbouring rows can trade their α with little change in f, so α has a digit less."""
-        return (self if self.exact else Precision(self.tolerance * 10)).solved(value, size)
+        """Neighbouring rows can trade their α with little change in f, so α has fewer digits."""
+        return (self if self.exact else Precision(self.tolerance * 100)).solved(value, size)
 
     def count(self, rows: int) -> Inline:
         """A row within the tolerance of an edge may belong on either side of it."""
@@ -49,7 +49,7 @@ class Precision:
     def note(self) -> Iterator[Block]:
         if not self.exact:
             yield Text(
-                f"The search stopped just short of the best street: f may be off by about "
-                f"{self.tolerance:.1g}. So it has fewer digits, and its counts are rough.",
+                f"The search stopped just short of the best street: f may be off by up to "
+                f"{5 * self.tolerance:.1g}. So it has fewer digits, and its counts are rough.",
                 "note",
             )

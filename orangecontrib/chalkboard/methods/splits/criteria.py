@@ -66,8 +66,12 @@ def by_counted_entropy(rows: int) -> Purity:
 
 
 def by_gini(sums: Ints) -> Floats:
-    c = sums.astype(float)
-    return np.einsum("k...,k...->...", c, c) / c.sum(axis=0)
+    n = sums.sum(axis=0, dtype=sums.dtype)
+    squares = np.zeros(n.shape, np.int32 if sums.itemsize <= 2 else float)
+    for counts in sums:
+        c = counts.astype(squares.dtype)
+        squares += np.square(c, out=c)
+    return squares / n
 
 
 def by_error(sums: NDArray[Any]) -> Floats:
@@ -126,6 +130,10 @@ class Target:
         """How many sums a group has."""
         return self.classes or len(self.amounts)
 
+    def blank(self, groups: int) -> Ints:
+        """The sums of so many empty groups."""
+        return np.zeros((self.lines, groups), dtype=self.amounts.dtype)
+
     def take(self, which: Ints) -> "Target":
         y, amounts = self.y.take(which), self.amounts.take(which, axis=1)
         return Target(self.purity, self.classes, y, amounts)
@@ -170,7 +178,9 @@ class Target:
             present[node, self.y] = 1
             present = present.cumsum(axis=1, dtype=np.int16)
             y = present[node, self.y].astype(np.intp) - 1
-            return Target(self.purity, int(present[:, -1].max()), y, self.amounts), 1.0
+            heaviest = int(sum_by(node, self.amounts[0].astype(float)).max())
+            amounts = self.amounts.astype(np.min_scalar_type(-1 - heaviest))  # quicker to move
+            return Target(self.purity, int(present[:, -1].max()), y, amounts), 1.0
         if self.classes:
             return self, 1.0
         w, one = self.amounts[0].astype(float), np.empty(count)

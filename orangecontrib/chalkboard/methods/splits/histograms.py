@@ -64,7 +64,7 @@ class Counter:
         size, shifts, run_shifts, firsts = self._layout(nodes, columns)
         cells, last, self._last = len(bins) * len(level.rows), self._last, None
         if fits_a_table(size, cells, target):
-            table = np.zeros((target.lines, size), dtype=np.int64)
+            table = target.blank(size)
             # Sums can be subtracted only if the parents' were of the same columns and target.
             whole = len(columns) == len(self.coded) and target is level.target
             if whole and cells >= max(FEWEST_CELLS_TO_SUBTRACT, 2 * table.size):
@@ -141,7 +141,7 @@ def _sums_by_key(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
     rows, order = keys.shape[1], None
     bits = rows.bit_length()
     if size * target.lines <= keys.size:
-        table = np.zeros((target.lines, size), dtype=np.int64)
+        table = target.blank(size)
         target.add_up(table, keys)
         return _occupied(table, target)
     if size <= MOST_KEYS_A_CELL * keys.size or size << bits >= 2**63:
@@ -158,6 +158,6 @@ def _sums_by_key(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
         distinct, groups = keys.take(opens.nonzero()[0]), opens.astype(np.intp)
         groups[0] = 0
         groups.cumsum(out=groups)
-    sums = np.zeros((target.lines, len(distinct)), dtype=np.int64)
+    sums = target.blank(len(distinct))
     target.add_up(sums, groups, order)
     return sums, distinct

@@ -54,8 +54,8 @@ class Cuts:
         self._gappy = gappy = coded.is_unknown[histogram.keys[ends] - histogram.shifts]
         either_side = (unknowns := bool(np.count_nonzero(gappy))) and not apart
         # Below and above each cut, and then the same with the unknown values moved below.
-        sides = np.empty((len(sums), 2 + 2 * either_side, sums.shape[1]), dtype=np.int64)
-        self.below, above = sums.cumsum(axis=1, out=sides[:, 0]), sides[:, 1]
+        sides = np.empty((len(sums), 2 + 2 * either_side, sums.shape[1]), dtype=sums.dtype)
+        self.below, above = sums.cumsum(1, sums.dtype, sides[:, 0]), sides[:, 1]
         after = self.below.take(ends, axis=1)  # it may have wrapped round, which subtracting undoes
         np.subtract(after.repeat(lengths, axis=1), self.below, out=above)
         self.totals = above.take(starts, axis=1) + sums.take(starts, axis=1)
