@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from AnyQt.QtCore import QEvent, QPointF, Qt
+from AnyQt.QtCore import QEvent, QEventLoop, QPointF, Qt
 from AnyQt.QtGui import QMouseEvent
 from AnyQt.QtTest import QTest
 
@@ -19,7 +19,8 @@ def dragging(widget_class, data, **settings):
     x, y = plot.to_screen(to_unit(plot.chart.x, data.X[5, 0]), to_unit(plot.chart.y, data.X[5, 1]))
     start = QPointF(x[0], y[0])
     QTest.mousePress(view, Qt.LeftButton, pos=start.toPoint())
-    times = []
+    times, refitted = [], QEventLoop()
+    widget.previewer.ready.connect(refitted.quit)
     for i in range(30):
         at = start + QPointF(8 + 2 * i, 0)
         began = time.perf_counter()
@@ -35,9 +36,7 @@ def dragging(widget_class, data, **settings):
             ),
         )
         assert widget.previewer.busy
-        while widget.previewer.busy:
-            time.sleep(0.0003)
-            APP.processEvents()
+        refitted.exec()
         APP.processEvents()
         times.append(time.perf_counter() - began)
     widget.onDeleteWidget()

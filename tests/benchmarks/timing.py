@@ -28,7 +28,7 @@ def seconds(work, repeats=3):
 
 
 def in_turn(works, repeats=3):
-    """The best time of each. They take turns, so that a busy spell of the machine hits all alike."""
+    """The best time of each. They take turns, so that a busy spell hits all alike."""
     best = [seconds(work, 1) for work in works]
     for _ in range(repeats):
         best = [t if t > 4 else min(t, seconds(w, 1)) for t, w in zip(best, works, strict=True)]

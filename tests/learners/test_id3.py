@@ -187,7 +187,7 @@ def test_the_significance_tests_are_scipys():
     tree = cb.TreeLearner()(data).record
     for node in tree.splits:
         counts = tree.summary[tree.children(node)]
-        expected = chi2_contingency(counts, correction=False).pvalue
+        expected = chi2_contingency(counts, correction=False)[1]
         assert significance(tree).p[node] == pytest.approx(expected)
     cured = cb.TreeLearner(significance=0.01)(data).record
     assert 1 < cured.leaves < tree.leaves

@@ -18,6 +18,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.methods.margins import interior, screening, solvers
 from orangecontrib.chalkboard.methods.margins.kernels import KERNELS, Kernel
+from orangecontrib.chalkboard.methods.margins.polishing import polished
 from orangecontrib.chalkboard.methods.margins.problem import Problem, checked
 from orangecontrib.chalkboard.methods.threads import no_progress, patiently
 from tests.reading import step_named, text_of
@@ -97,7 +98,8 @@ def test_the_answer_is_that_of_the_dual_solved_on_its_own(kernel):
         model, y, costs = cb.MarginLearner(kernel, 10)(data), 2 * data.Y - 1, np.full(40, 10.0)
         z, kernel_of = model.record.encoding(data.X), model.record.kernel
         alphas = interior.dual(kernel_of(z, z), y, y, costs, no_progress)
-        exact = checked(Problem(z, y, costs, kernel_of), alphas * y, None)
+        problem = Problem(z, y, costs, kernel_of)
+        exact = polished(problem, checked(problem, alphas * y, None), no_progress)
         assert exact.miss < 1e-6
         np.testing.assert_allclose(model.decision_function(data), exact.f, atol=1e-5)
 

@@ -75,8 +75,8 @@ def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
     while len(stumps) < rounds and ending is None:
         progress(len(stumps) / rounds)
         target = Target.of(by_error, classes, y, whole_weights(w, 1)[0])
-        stump = Growth(counter, Level.of_table(target), 1)
-        leaf, stump.reached = stump.reached, y[:0]
+        stump = Growth(counter, 1)
+        leaf = stump.grow(Level.of_table(target))
         weights = sum_by(leaf * classes + y, w, stump.nodes * classes).reshape(-1, classes)
         wrong = heaviest(weights).take(leaf) != y
         error = float((w * wrong).sum())

@@ -109,12 +109,10 @@ class FullGrowth(Growth):
     computer, and whichever trees are grown together.
     """
 
-    def __init__(
-        self, coded: Coded, roots: Level, per_split: int, keys: NDArray[np.uint64]
-    ) -> None:
+    def __init__(self, coded: Coded, per_split: int, keys: NDArray[np.uint64]) -> None:
         self.per_split = per_split
-        self._ids, self._keys = roots.ids, keys
-        super().__init__(Counter(coded), roots, MOST_LEVELS)
+        self._ids, self._keys = np.arange(len(keys)), keys
+        super().__init__(Counter(coded), MOST_LEVELS)
 
     def opens(self, level: Level) -> Bools | bool:
         return super().opens(level) and level.target.is_mixed(level.node, len(level))
@@ -158,8 +156,8 @@ def fit_bagging(
         roots = Level.of_roots(
             len(drawn), tree, row, Target.of(by_gini, classes, y, times * weights[row])
         )
-        growth = FullGrowth(coded, roots, per_split, _root_keys(seed, numbers))
-        leaf, nodes, w = growth.reached, growth.nodes, times * rows.w[row]
+        growth = FullGrowth(coded, per_split, _root_keys(seed, numbers))
+        leaf, nodes, w = growth.grow(roots), growth.nodes, times * rows.w[row]
         weight = sum_by(leaf, w, nodes)
         trees, order = as_trees(coded, [growth], weight, unit)
         if classes:

@@ -138,8 +138,8 @@ def fit_boosting(
     def add_trees(batch: int) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
         own = slice(batches[batch][0], batches[batch][-1] + 1)
         roots[batch].target, totals = targets.of(residuals[own])
-        growth = Growth(counters[batch], roots[batch], depth, noise=1, wary=not classes)
-        leaf, nodes, growth.reached = growth.reached, growth.nodes, batches[0]
+        growth = Growth(counters[batch], depth, noise=1, wary=not classes)
+        leaf, nodes = growth.grow(roots[batch]), growth.nodes
         weight = sum_by(leaf, w[: len(leaf)], nodes)
         top, bottom = sum_by(leaf, weigh(residuals[own]).ravel(), nodes), weight
         if curvatures is not None:

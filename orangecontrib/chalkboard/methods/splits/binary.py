@@ -17,21 +17,25 @@ class Growth:
     """Some trees, grown together. A node splits while its targets differ and a test parts its rows,
     even for no gain, which is how XOR is learnt.
 
-    `reached` has the leaf of each entry of the `roots`, among the growth's `nodes`.
+    Numbers that differ by no more than `noise` count as equal. That is looked into only where
+    nothing is gained, unless the growth is `wary` of gains that are themselves noise.
     """
 
     multiway = False
 
     def __init__(
-        self, counter: Counter, roots: Level, max_depth: int, noise: float = 0, wary: bool = False
+        self, counter: Counter, max_depth: int, noise: float = 0, wary: bool = False
     ) -> None:
-        """Numbers that differ by no more than `noise` count as equal. That is looked into only
-        where nothing is gained, unless the grower is to be `wary` of gains that are all noise.
-        """
-        self.trees, self.max_depth = len(roots), max_depth if len(counter.coded) else 0
         self.counter, self.noise, self.wary = counter, noise, wary
+        self.max_depth = max_depth if len(counter.coded) else 0
+        self.trees = self.nodes = 0
         self.made: list[tuple[Ints, Cut]] = []
-        self.reached, self.nodes = grow(counter.coded, roots, self)
+
+    def grow(self, roots: Level) -> Ints:
+        """The leaf that each entry of the roots reaches, among the growth's `nodes`."""
+        self.trees = len(roots)
+        reached, self.nodes = grow(self.counter.coded, roots, self)
+        return reached
 
     def opens(self, level: Level) -> Bools | bool:
         return level.depth < self.max_depth
@@ -56,15 +60,12 @@ def as_trees(
     """
     firsts = np.cumsum([0, *(growth.nodes for growth in growths)])
     count, none = int(firsts[-1]), np.zeros(0, dtype=np.intp)
-    made = [(g, level) for g, growth in enumerate(growths) for level in growth.made]
-    nothing = none, Cut(np.zeros(0), np.zeros(0), none, none, none > 0, none > 0)
-    ids, cuts = zip(nothing, *(level for _, level in made), strict=True)
+    made = [(none, Cut(np.zeros(0), np.zeros(0), none, none, none > 0, none > 0))]
+    for first, growth in zip(firsts.tolist(), growths, strict=False):
+        made += [(ids + first, cut) for ids, cut in growth.made]
+    ids, cuts = zip(*made, strict=True)
     cut = Cut(*map(np.concatenate, zip(*cuts, strict=True)))
-    owner = np.repeat(np.array([g for g, _ in made], np.intp), [len(own) for own in ids[1:]])
-    asks, cut = (
-        (np.concatenate(ids) + firsts[owner])[cut.gain > -np.inf],
-        cut.take(cut.gain > -np.inf),
-    )
+    asks, cut = np.concatenate(ids)[cut.gain > -np.inf], cut.take(cut.gain > -np.inf)
     # In each growth, the roots come first and then a pair of children for each split in turn.
     roots = np.cumsum([0, *(growth.trees for growth in growths)])
     is_root = np.arange(count) < np.repeat(firsts[:-1] + np.diff(roots), np.diff(firsts))
