@@ -9,12 +9,13 @@ import pytest
 from AnyQt.QtSvg import QSvgRenderer
 from Orange.data import Table
 from orangecanvas.preview.scanner import preview_parse
+from orangewidget.utils.filedialogs import RecentPath
 
 from orangecontrib.chalkboard import widgets
 from orangecontrib.chalkboard.datasets import FOLDER, load_dataset
-from orangecontrib.chalkboard.tutorials import own_copy, workflows
+from orangecontrib.chalkboard.tutorials import nodes, own_copy, workflows
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
-from orangecontrib.chalkboard.tutorials.ows import to_xml
+from orangecontrib.chalkboard.tutorials.ows import Link, Tutorial, to_xml
 from orangecontrib.chalkboard.working.inline import Command
 from tests.reading import text_of
 from tests.run_workflow import run_workflow
@@ -212,3 +213,28 @@ def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["sentiment"]) as flow:
         assert "(21%)" in read(flow.widget(BAYES), "errors")
         assert "disappointed" in read(flow.widget(BAYES), "telling")
+
+
+def heart_disease_workflow(path):
+    """Orange's own table, whose unknown values once broke boosting on the installers' libraries."""
+    source = nodes.file_node("File", "heart_disease", (60, 250))
+    source.settings["recent_paths"] = [RecentPath("", "sample-datasets", "heart_disease.tab")]
+    ours, scores = nodes.boosting("Boosting Rounds", (220, 350)), nodes.test_and_score((380, 250))
+    links = [
+        Link(source, "data", ours, "data"),
+        Link(source, "data", scores, "train_data"),
+        Link(ours, "learner", scores, "learner"),
+    ]
+    path.write_text(to_xml(Tutorial("", "Heart", "", links, "", "", ""), ""), encoding="utf-8")
+    return path
+
+
+def test_heart_disease_goes_from_file_through_boosting_into_test_and_score(tmp_path):
+    with run_workflow(heart_disease_workflow(tmp_path / "heart.ows")) as flow:
+        assert flow.problems() == []
+        results = flow.output("Test and Score", "Evaluation Results")
+        wrong = np.sum(results.predicted[0] != results.actual)
+        assert wrong < 70
+        assert f"by cross-validation = {wrong}/303" in read(
+            flow.widget("Boosting Rounds"), "errors"
+        )

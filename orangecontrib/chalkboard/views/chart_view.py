@@ -18,7 +18,8 @@ from .controls import literal, sized
 from .plot import Plot
 
 MOST_CLASSES_IN_A_MENU = 30
-MS_TO_WAIT_FOR_THE_MODEL = 25
+#: Long enough for 100 rounds of boosting on 200 rows, which drawing meanwhile would slow.
+MS_TO_WAIT_FOR_THE_MODEL = 50
 
 
 @dataclass(frozen=True)
