@@ -10,7 +10,7 @@ from Orange.data import DiscreteVariable, Domain, Table, TimeVariable
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson, outputs
 from orangecontrib.chalkboard.lessons.ensembles.scene import RoundsView
-from orangecontrib.chalkboard.working.blanks import hide, walk
+from orangecontrib.chalkboard.working.blanks import Verdict, blanks, check, hide, walk
 from orangecontrib.chalkboard.working.inline import Link, Number, Select
 from tests.learners.test_ensembles import every_question
 from tests.reading import step_named, text_of
@@ -167,3 +167,11 @@ def test_tree_viewer_gets_thresholds_in_full():
         cb.TreeLearner()(data),
     ):
         assert [node.description for node in model.root.children] == ["< 46.051225", "≥ 46.051225"]
+
+
+def test_try_first_does_not_accept_a_rounded_threshold_that_moves_rows():
+    rows = [[46.05121 + 1e-5 * i, "ab"[i > 1]] for i in range(4)]
+    shown = step_named(cb.explain(cb.ThresholdLearner(), from_rows(["Lat", "y"], rows)), "search")
+    best = blanks(shown)["best threshold"]
+    assert check(best, "46.051225") is Verdict.RIGHT
+    assert check(best, "46.0512") is not Verdict.RIGHT

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -68,6 +69,7 @@ def fill_blocks(work: Callable[[slice, Floats], None], x: Matrix, cells: int = B
     deque(map_blocks(work, x, cells=cells), maxlen=0)
 
 
+@cache
 def keep_freed_memory() -> None:
     """Lets glibc reuse the memory of short-lived arrays, which can halve the time of a fit.
 

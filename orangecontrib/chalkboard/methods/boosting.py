@@ -29,8 +29,8 @@ LEAST_CURVATURE = 1e-150
 MOST_WRONG = 700
 #: A round's trees grow together in batches of about this many rows and bins in all.
 TOGETHER = 25_000
-#: Up to this total weight, a residual keeps eight digits beside it.
-MOST_TO_PACK = 2**17
+#: Up to this total weight, a residual keeps six digits beside it.
+MOST_TO_PACK = 2**20
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class ResidualTargets:
         """The target of a tree for each line of `residuals`, and each one's Σ w·|residual|."""
         weighted = self.weigh(residuals)
         totals = np.abs(weighted).sum(axis=1, keepdims=True) + 1e-280
-        shares = (weighted * (TOTAL / 2**self.bits / totals)).astype(np.int64)
+        shares = np.rint(weighted * (TOTAL / 2**self.bits / totals)).astype(np.int64)
         if self.bits:
             amounts = ((shares << self.bits) + self.weights).reshape(1, -1)
         else:

@@ -133,7 +133,7 @@ def _coded(
     keep_freed_memory()
     rows = columns.shape[1]
     # Narrower numbers have to be widened at each use, so only a large table gets them.
-    bins = np.empty((len(feature), rows), np.intp if len(feature) * rows < 2**22 else np.int32)
+    bins = np.empty((len(feature), rows), np.intp if len(feature) * rows < 2**24 else np.int32)
     width, counts = max(1, BLOCK_CELLS // 4 // rows), counts.copy()
 
     def blocks(which: Bools) -> list[Ints]:

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from .chart import Axis, Chart
 from .inline import Blank, Fraction, Gap, Inline, Link, Number, Spoiler, Styled, Tint, flatten
-from .numbers import WIDE
+from .numbers import WIDE, as_shown
 from .steps import RELATIONS, Formula, Grid, Step, Text
 
 Node = TypeVar("Node")
@@ -34,7 +34,6 @@ _INNER: dict[type, tuple[str, ...]] = {
 
 #: How far off a student may be for having carried the rounded numbers shown.
 EXACT, CARRIED = Decimal("1e-9"), Decimal("0.001")
-SIX_DIGITS = Decimal("5e-6")
 #: An answer this near has probably been rounded too early, and is not called wrong.
 NEAR = Decimal("0.015")
 
@@ -188,6 +187,14 @@ def _decimal(value: float) -> Decimal:
     return Decimal(f"{value:.12g}")
 
 
+def threshold_slack(blank: Blank) -> Decimal:
+    """A threshold may be as far off as its printed digits are, which moves no row across it."""
+    answer = Decimal(blank.answer)
+    printed = (as_shown(part) for part in walk(blank.content) if isinstance(part, Number))
+    off = abs(next(printed, float(answer)) - float(answer))
+    return _decimal(off * 1.001 + 4e-16 * abs(float(answer)))
+
+
 def check(blank: Blank, typed: str) -> Verdict:
     """Judge 3/9, 0.33, 0,33, 33% or 3.3e-1, or the name of a class. Nothing is evaluated."""
     if isinstance(blank.answer, str):
@@ -202,7 +209,7 @@ def check(blank: Blank, typed: str) -> Verdict:
         return Verdict.UNREADABLE
     answers = [blank.answer, *([] if blank.carried is None else [_decimal(blank.carried)])]
     if blank.exact:
-        right = read.within(blank.answer, SIX_DIGITS)
+        right = WIDE.subtract(read.value, blank.answer).copy_abs() <= threshold_slack(blank)
     else:
         off = WIDE.subtract(read.value, blank.answer).copy_abs()
         right = any(map(read.matches, answers)) or off <= blank.slack

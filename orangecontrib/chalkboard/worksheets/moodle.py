@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ..render.html import Html
 from ..render.svg import svg, xml_safe
 from ..render.theme import Theme
-from ..working.blanks import SIX_DIGITS, is_whole
+from ..working.blanks import is_whole, threshold_slack
 from ..working.chart import Chart
 from ..working.handout import on_paper
 from ..working.inline import Blank
@@ -24,7 +24,7 @@ def tolerance(blank: Blank) -> float:
     answer = Decimal(blank.answer)
     carried = 0 if blank.carried is None else abs(blank.carried - float(answer))
     if blank.exact:
-        return float(f"{abs(answer * SIX_DIGITS):.2g}")
+        return float(f"{1.1 * float(threshold_slack(blank)) + 1e-12 * abs(float(answer)):.2g}")
     carried = max(carried, blank.slack)
     if is_whole(answer):
         return float(f"{1.1 * carried:.2g}") * (carried > 1e-9)

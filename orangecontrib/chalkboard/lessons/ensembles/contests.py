@@ -22,6 +22,8 @@ from ..sheet import Sheet
 #: Up to this many cells, counting a row in each earlier tree as one, a contest takes about 30 ms.
 MOST_CELLS_AT_ONCE = 1_500_000
 MOST_KEPT = 8
+#: The fit of a very long table chooses on fewer digits, so its test may be this far from the best.
+NEAR = 1e-5
 
 #: A round, which of its trees, and a node of that tree.
 Place = tuple[int, int, int]
@@ -114,7 +116,7 @@ class Contests:
         if not len(rivals):  # none of the columns that it drew parts its rows
             rivals, columns = Rivals(self._coded, rows, y[rows], w[rows], classes, purity), None
         best, winner = rivals.gain.max(initial=0), rivals.find(tree, node)
-        if winner is not None and rivals.gain[winner] < best * (1 - 1e-6) - noise:
+        if winner is not None and rivals.gain[winner] < best * (1 - NEAR) - noise:
             winner = None
         least = best if winner is None else rivals.gain[winner]
         return Contest(

@@ -355,7 +355,7 @@ class _TreeRivals(_Rivals):
             words = (
                 Fraction(f"{size} if yes × {size} if no", f"{size} in all"),
                 "×",
-                ("(gap between the means)", sup("2")),
+                ("(gap in means)", sup("2")),
             )
             gap = "(", a, " − ", bracketed(b), ")", sup("2")
             worked = Fraction((m, " × ", n), total), "×", gap

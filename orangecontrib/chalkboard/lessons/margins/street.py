@@ -257,12 +257,13 @@ def widest(scene: Scene) -> Iterator[Block]:
     if len(inside := street.rows[street.slacks > 0]):
         button = (
             Link("Make it strict: C = 1000", Command("C", 1000.0), button=True)
-            if scene.machine.c < 1000
+            if scene.asked_c == scene.machine.c < 1000
             else ()
         )
         yield Text(
             say(
-                "To be this wide, the street lets in {}. The step on the soft margin says why. {}",
+                "To be this wide, the street leaves {} past their own edge. The step on the soft "
+                "margin says why. {}",
                 (
                     scene.rows_link(inside, "past their edge"),
                     " point" if len(inside) == 1 else " points",
