@@ -88,3 +88,10 @@ def random_messages(seed, count, vocabulary, length, classes=3):
     words = np.char.add("w", (ranks % vocabulary).astype(str))
     texts = map(" ".join, np.split(words, np.cumsum(lengths)[:-1]))
     return from_messages([(text, f"k{k}") for text, k in zip(texts, y, strict=True)])
+
+
+def numbered_iris():
+    """As it is often downloaded: sorted by species, and with the rows' numbers first."""
+    iris = Table("iris")
+    domain = Domain([ContinuousVariable("Id"), *iris.domain.attributes], iris.domain.class_var)
+    return Table.from_numpy(domain, np.column_stack([np.arange(1, 151), iris.X]), iris.Y)

@@ -23,7 +23,6 @@ CAUSES = {
     "no header": "no header",
     "header again": "repeats the header",
     "empty column": "is empty",
-    "numbered": "an ID",
     "upper case": "merge them",
     "n/a": "“n/a”",
     "dash": "“-”",

@@ -5,7 +5,7 @@ from .ows import Link, Tutorial
 
 
 def homework() -> Tutorial:
-    sheets = worksheet("Set homework", (80, 225), topic="naive_bayes", variants=30, seed=2417)
+    sheets = worksheet("Set homework", (80, 225), topic="naive_bayes", variants=30)
     method = naive_bayes((330, 225), {})
     practice = worksheet("Practise", (80, 335), practising=True)
     return Tutorial(

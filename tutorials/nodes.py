@@ -46,7 +46,7 @@ def data_table(title: str, position: tuple[int, int]) -> Node:
 
 def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings: object) -> Node:
     settings = {
-        "__version__": 1,
+        "__version__": 2,
         "alpha": 0.0,
         "numeric": "gaussian",
         "question": {"values": query},
@@ -57,33 +57,33 @@ def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings:
 
 def margin(position: tuple[int, int], **settings: object) -> Node:
     return Node(
-        "Margin Viewer", f"{OURS}.owmargin.OWMargin", position, {"__version__": 1, **settings}
+        "Margin Viewer", f"{OURS}.owmargin.OWMargin", position, {"__version__": 2, **settings}
     )
 
 
 def boosting(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owboosting.OWBoosting", position, {"__version__": 1, **settings})
+    return Node(title, f"{OURS}.owboosting.OWBoosting", position, {"__version__": 2, **settings})
 
 
 def threshold(position: tuple[int, int], **settings: object) -> Node:
     kind = f"{OURS}.owthreshold.OWThreshold"
-    return Node("Fish Threshold Search", kind, position, {"__version__": 1, **settings})
+    return Node("Fish Threshold Search", kind, position, {"__version__": 2, **settings})
 
 
 def overfitting(position: tuple[int, int], **settings: object) -> Node:
     kind = f"{OURS}.owoverfitting.OWOverfitting"
-    return Node("Overfitting Explorer", kind, position, {"__version__": 1, **settings})
+    return Node("Overfitting Explorer", kind, position, {"__version__": 2, **settings})
 
 
 def neighbours(title: str, position: tuple[int, int], **settings: object) -> Node:
     return Node(
-        title, f"{OURS}.owneighbours.OWNeighbours", position, {"__version__": 1, **settings}
+        title, f"{OURS}.owneighbours.OWNeighbours", position, {"__version__": 2, **settings}
     )
 
 
 def tree(position: tuple[int, int], **settings: object) -> Node:
     return Node(
-        "Step-by-step Tree", f"{OURS}.owtree.OWTree", position, {"__version__": 1, **settings}
+        "Step-by-step Tree", f"{OURS}.owtree.OWTree", position, {"__version__": 2, **settings}
     )
 
 
@@ -92,7 +92,7 @@ def tree_viewer(position: tuple[int, int]) -> Node:
 
 
 def bayes_rule(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owbayesrule.OWBayesRule", position, {"__version__": 1, **settings})
+    return Node(title, f"{OURS}.owbayesrule.OWBayesRule", position, {"__version__": 2, **settings})
 
 
 def course_data(dataset: str, position: tuple[int, int]) -> Node:
@@ -101,4 +101,4 @@ def course_data(dataset: str, position: tuple[int, int]) -> Node:
 
 
 def worksheet(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owworksheet.OWWorksheet", position, {"__version__": 1, **settings})
+    return Node(title, f"{OURS}.owworksheet.OWWorksheet", position, {"__version__": 2, **settings})

@@ -1,18 +1,20 @@
 """`explain`: a model's working for notebooks and scripts."""
 
 import math
+import warnings
 from collections.abc import Iterable, Mapping
+from datetime import date
 from functools import partial
 from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
 from Orange.data import Instance, Table, Variable
-from pandas import DataFrame, Series, isna
+from pandas import DataFrame, Series, Timestamp, isna
 
 from . import saving
 from .frames import from_pandas
-from .learners.base import ChalkboardLearner, ChalkboardModel
+from .learners.base import ChalkboardLearner, ChalkboardModel, TableWarning
 from .learners.checks import Refusal
 from .learners.ensembles import EnsembleModel
 from .learners.id3 import Id3Model
@@ -35,7 +37,7 @@ from .render.markdown import markdown
 from .working.handout import Handout, sections_of
 from .working.steps import Step, Working
 
-Query: TypeAlias = Mapping[str, object] | Instance | Series | DataFrame | None
+Query: TypeAlias = Mapping[Any, object] | Instance | Series | DataFrame | None
 Numbers: TypeAlias = Iterable[int] | None
 
 _LESSONS: dict[type, type[Lesson]] = {
@@ -133,7 +135,7 @@ def explain(
     query: Query = None,
     *,
     test_data: Any = None,
-    target: str | None = None,
+    target: str | int | None = None,
 ) -> Explanation:
     """The working of `model`, which learnt from `data`, for one query. A learner is fitted first.
 
@@ -162,10 +164,13 @@ def explain(
     fitted = learner(data) if model is learner else model
     if isinstance(test_data, DataFrame):
         own = data.domain.class_var
-        test_data = from_pandas(
-            test_data, own.name, getattr(learner, "text", None), own.is_discrete
-        )
+        labels = own.name if own.name in map(str, test_data.columns) else None
+        test_data = from_pandas(test_data, labels, getattr(learner, "text", None), own.is_discrete)
     lesson = lesson_for(fitted, data, test_data)
+    if refusal := lesson.examiner.test.refusal:
+        raise Refusal(refusal)
+    for sentence in lesson.examiner.test.caveats:
+        warnings.warn(sentence, TableWarning, stacklevel=2)
     view = View(question_of(lesson, query))
     lesson.review(no_progress)
     if sketch := lesson.sketch(view):
@@ -178,16 +183,14 @@ def question_of(lesson: Lesson, query: Query) -> Question:
     if query is None:
         return lesson.ask_row(int(sheet.used[0]))
     if isinstance(query, DataFrame) and len(query) == 1:
-        query = query.iloc[0]
+        query = query.astype(object).iloc[0]
     if isinstance(query, Series):
-        query = {
-            str(name): value for name, value in query.items() if str(name) != sheet.target.name
-        }
+        query = {name: value for name, value in query.items() if str(name) != sheet.target.name}
     if isinstance(query, Instance):
         table = Table.from_list(query.domain, [query])
     elif isinstance(query, Mapping):
-        domain = model.original_domain
-        features = {var.name: var for var in model.inputs}
+        domain, query = model.original_domain, {str(name): value for name, value in query.items()}
+        features = {var.name: var for var in (*model.inputs, *model.ids)}
         if unknown := [name for name in query if name not in features]:
             raise Refusal(f"There is no feature named {unknown[0]!r}. {_choices(features)}")
         x = [[_number(var, query.get(var.name)) for var in domain.attributes]]
@@ -218,6 +221,8 @@ def _number(var: Variable, value: object) -> float:
         if value in ("", "?"):
             return math.nan
         raise Refusal(f"{var.name} has no value {value!r}. {_choices(var.values)}")
+    if var.is_time and isinstance(value, date | np.datetime64):
+        return float(Timestamp(value).timestamp())
     try:
         return float(var.to_val(value))
     except (TypeError, ValueError):

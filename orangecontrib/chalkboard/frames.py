@@ -10,7 +10,10 @@ from .learners.checks import Refusal
 
 
 def from_pandas(
-    frame: Any, target: str | None = None, text: str | None = None, classes: bool | None = None
+    frame: Any,
+    target: str | int | None = None,
+    text: str | None = None,
+    classes: bool | None = None,
 ) -> Table:
     """Columns of strings become categories, except the one named `text`. The index is dropped.
 

@@ -66,7 +66,7 @@ def test_weights_decide(make, name):
     assert np.mean(make()(data)(data) == 1) >= 0.9
 
 
-@pytest.mark.parametrize("name", ["no_class", "several_targets", "no_features"])
+@pytest.mark.parametrize("name", ["no_class", "several_targets"])
 def test_the_domain_alone_gives_the_reason(make, name):
     assert REFUSED[name] in make().incompatibility_reason(TABLES[name]().domain)
 

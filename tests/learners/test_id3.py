@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
-from orangecontrib.chalkboard.methods.id3.pruning import set_aside, significance
+from orangecontrib.chalkboard.methods.id3.pruning import significance
 from tests.awkward_tables import TABLES
 from tests.tables import DropIncompleteRows, from_rows, one_row, published, random_table
 
@@ -156,7 +156,9 @@ def test_xor_is_learnt_from_a_gain_of_zero():
 def test_gain_falls_for_an_id_and_gain_ratio_does_not():
     rows = [[f"id{i}", "ab"[(i % 2) ^ (i % 20 == 0)], "pq"[i % 2]] for i in range(100)]
     data = from_rows(["id", "clue", "y"], rows)
-    assert [cb.TreeLearner(c)(data).root.attr.name for c in ("gain", "gain_ratio")] == [
+    assert [
+        cb.TreeLearner(c, keep_ids=True)(data).root.attr.name for c in ("gain", "gain_ratio")
+    ] == [
         "id",
         "clue",
     ]
@@ -200,7 +202,7 @@ def test_the_significance_tests_are_scipys():
 
 def test_pruning_leaves_only_splits_that_help_the_held_out_rows():
     data = cb.load_dataset("noisy")
-    held = set_aside(data.Y)
+    held = cb.TreeLearner().held_out(data, np.arange(len(data)))
     full, pruned = cb.TreeLearner()(data[~held]), cb.TreeLearner(prune=True)(data)
 
     def wrong(tree):

@@ -42,7 +42,7 @@ def test_the_published_line_as_a_pencil_finds_it():
 def test_standardising_is_a_step_and_the_line_comes_back_in_the_tables_units():
     working = explain(published("svm_iir_15_1")[1], C=1e6)
     assert "x1 | ≈ 1.6667 | ≈ 0.4714" in read(working, "scaling")
-    assert "In the table's own units:" in read(working, "widest")
+    assert "in the table's own units:" in read(working, "widest")
     machine = cb.MarginLearner(C=1e6)(published("svm_iir_15_1")[1]).record
     w, b = machine.in_own_units(machine.streets[0])
     assert np.array([[2, 0], [2, 3]]) @ w + b == pytest.approx([-1, 1])

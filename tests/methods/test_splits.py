@@ -7,7 +7,7 @@ import pytest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.methods import bagging, boosting, coding
+from orangecontrib.chalkboard.methods import bagging, boosting, coding, hashing
 from orangecontrib.chalkboard.methods.splits import histograms, search
 from tests.tables import from_rows, random_table
 
@@ -108,7 +108,7 @@ def test_a_forest_draws_every_column_alike_and_the_same_ones_everywhere():
     assert (np.diff(drawn) > 0).all()
     np.testing.assert_allclose(np.bincount(drawn.ravel()), 3_000, rtol=0.05)
     # The first output of SplitMix64 from the seed 0, as in its reference implementation.
-    assert bagging._scrambled(np.zeros(1, np.uint64), np.zeros(1, int))[0] == 0xE220A8397B1DCDAF
+    assert hashing.scrambled(np.zeros(1, np.uint64), np.zeros(1, int))[0] == 0xE220A8397B1DCDAF
 
 
 def test_many_classes_are_binned_sooner():

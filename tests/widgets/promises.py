@@ -237,7 +237,7 @@ class Promises:
         form = self.widget.question.form
         self.type_in(form.fields[0], "6,25")
         self.assertEqual(self.widget.question.values["sepal length"], 6.25)
-        for typed, advice in (("tall", "needs a number"), ("1,250", "1250 or 1.250")):
+        for typed, advice in (("tall", "a number such as"), ("1,250", "1250 or 1.250")):
             self.type_in(form.fields[0], typed)
             self.assertIn(advice, form.problem.text())
             self.assertEqual(self.widget.question.values["sepal length"], 6.25)
@@ -253,10 +253,10 @@ class Promises:
         self.feed(iris[1::2], "test_data")
         self.assertRegex(self.text(), r"(?s)training.*Test Data")
         self.feed(iris.transform(Domain(iris.domain.attributes[1:])), "test_data")
-        self.assertIn("sepal length", str(self.widget.Warning.test_columns))
+        self.assertIn("sepal length", str(self.widget.Warning.test_data))
         self.assertIn("cross-validation", self.text())
         self.feed(self.golf, "test_data")
-        self.assertTrue(self.widget.Warning.test_unusable.is_shown())
+        self.assertIn("none of the features", str(self.widget.Warning.test_data))
 
     def test_the_first_step_does_not_wait_for_the_review_and_a_change_cancels_it(self):
         cancelled, gui_thread, threads = threading.Event(), threading.current_thread(), []

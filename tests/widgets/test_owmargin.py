@@ -153,14 +153,14 @@ class TestMargin(promises.Promises, driver.Driver):
     def test_the_learner_carries_the_two_features_shown(self):
         self.feed(Table("iris"))
         self.choose(self.widget.features_choice, "the two shown")
-        self.choose(self.widget.picture_box.up_choice, "petal width")
+        self.choose(self.widget.picture_box.across_choice, "sepal length")
         self.reopen()
         self.feed(Table("iris"))
         self.assertEqual(self.output("learner").features, ("sepal length", "petal width"))
         self.go("widest")
         self.assertTrue(self.panel.picture.charts[0].editable)
         self.feed(self.golf)
-        self.assertEqual(self.output("learner").features, ("Outlook", "Temperature"))
+        self.assertEqual(self.output("learner").features, ("Outlook", "Humidity"))
         self.assertIsNotNone(self.output("model"))
 
     def test_a_pair_of_many_classes_is_picked_and_the_vote_shown(self):

@@ -102,6 +102,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
 
     def test_a_day_dragged_to_another_cell_is_counted_there(self):
         self.feed(self.golf)
+        self.choose(self.widget.picture_box.up_choice, "Temperature")
         self.open()
         self.drag(self.spot(1, 2), self.spot(0, 0))
         self.assertEqual(self.output("model").instances[6].list[:2], ["Sunny", "Hot"])
@@ -150,7 +151,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         self.assertEqual(self.panel.stepper.index, 0)
         marked = list(walk(self.panel.shown))
         self.assertEqual([part.role for part in marked if isinstance(part, Tint)], [0, 1])
-        self.assertIn(Styled("struck", Name("or", 24)), marked)
+        self.assertIn(Styled("struck", Name("or")), marked)
         self.go("word counts")
         self.click_link(lambda action: isinstance(action, Select))
         self.assertEqual(list(self.output("selected_data").ids), list(inbox.ids[[4, 11]]))

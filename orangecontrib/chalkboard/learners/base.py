@@ -4,19 +4,24 @@ import copy
 import inspect
 import warnings
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 from weakref import WeakValueDictionary
 
 import numpy as np
 from Orange.base import Learner, Model
 from Orange.data import Domain, Instance, Table, Variable
-from Orange.data.table import DomainTransformationError
 from Orange.preprocess import Preprocess
+from pandas import DataFrame
 
 from ..methods.arrays import Floats, Ints
+from ..methods.hashing import scrambled
 from ..methods.threads import Progress, no_progress
-from .checks import Refusal, domain_problem, row_weights, targets
+from .cells import quoted
+from .checks import NO_ROWS, Refusal, features_problem, row_weights, target_problem, targets
+from .identifiers import id_columns, set_aside
 from .inspection import misread, suspicions
+from .matching import Mismatch, aligned, can_compute, convert, same_columns, unknown_clues
+from .overlap import keys_of
 
 Preprocessors: TypeAlias = Preprocess | Sequence[Preprocess] | None
 
@@ -26,23 +31,6 @@ _inspected: WeakValueDictionary[int, Domain] = WeakValueDictionary()
 
 class TableWarning(UserWarning):
     """Something in a table that may be a slip."""
-
-
-def _same_columns(ours: Domain, theirs: Domain) -> bool:
-    """Domains compare equal even when their categories are in a different order."""
-    return ours is theirs or (
-        ours == theirs
-        and all(
-            a.values == b.values
-            for a, b in zip(ours.variables, theirs.variables, strict=True)
-            if a.is_discrete
-        )
-    )
-
-
-def convert(data: Table, domain: Domain) -> Table:
-    """`data` in the columns of `domain`, matched by name. A matching sparse table stays sparse."""
-    return data if _same_columns(domain, data.domain) else data.transform(domain)
 
 
 def feature_sizes(domain: Domain) -> list[int | None]:
@@ -59,46 +47,104 @@ def class_indices(data: Table) -> Ints:
 class ChalkboardModel(Model):
     """A model made of plain arrays, which remembers how it was trained."""
 
+    #: Whether its record refers to the training rows by their places.
+    KEEPS_PLACES: ClassVar[bool] = False
+
     learner: "ChalkboardLearner"
     #: The preprocessed table that was learnt from. Like `original_data`, it is not pickled.
     learnt_from: Table | None = None
-    _signature: tuple[int, float]
+    #: The features that were left out for being IDs.
+    ids: Sequence[Variable] = ()
+    #: Stands for the training table in a pickle.
+    _signature: tuple[float, ...]
 
     @property
     def inputs(self) -> tuple[Variable, ...]:
         """The columns that it reads, before any preprocessing."""
-        return tuple(self.original_domain.attributes)
+        features = self.original_domain.attributes
+        return tuple(var for var in features if var not in self.ids) if self.ids else features
 
-    def absent_inputs(self, data: Table) -> list[str]:
-        """Those that `data` neither has nor can compute."""
-        return [v.name for v in self.inputs if v not in data.domain and v.compute_value is None]
+    @property
+    def texts(self) -> list[str]:
+        """The text columns among those."""
+        return [var.name for var in self.inputs if var.is_string]
 
-    def can_read(self, data: Table) -> bool:
-        return len(self.absent_inputs(data)) < len(self.inputs)
+    def __call__(self, data: Any, ret: int = Model.Value) -> Any:
+        if isinstance(data, DataFrame):
+            raise Refusal("A model takes an Orange table. from_pandas makes one from a DataFrame.")
+        features = self.original_domain.attributes
+        if self.ids and isinstance(data, np.ndarray) and data.shape[-1] == len(features):
+            data = data[..., [j for j, var in enumerate(features) if var not in self.ids]]
+        if isinstance(data, Table) and data.domain is not self.original_domain:
+            data = aligned(
+                data, [var for var in self.original_domain.class_vars if var.is_discrete]
+            )
+        return super().__call__(data, ret)
 
-    def data_to_model_domain(self, data: Table, progress_callback: Progress = no_progress) -> Table:
-        if _same_columns(self.domain, data.domain):
-            return data
-        if self.domain.attributes and all(var in data.domain for var in self.domain.attributes):
-            return data.transform(self.domain)
-        if not self.can_read(data):
-            raise DomainTransformationError(
+    def readable(self, data: Table) -> Table:
+        """`data` with its columns matched to the model's. It is refused if they cannot be."""
+        labels = [var for var in self.original_domain.class_vars if var.is_discrete]
+        if self._is_prepared(data):
+            return aligned(data, labels)
+        data = aligned(data, (*self.inputs, *labels))
+        if not any(can_compute(var, data.domain) for var in self.inputs):
+            raise Mismatch(
                 "This table has none of the features that the model learnt from. "
                 "Give its columns the same names and types as in the training data."
             )
-        return convert(convert(data, self.original_domain), self.domain)
+        return data
+
+    def _is_prepared(self, data: Table) -> bool:
+        """Whether it has been through the model's preprocessing already, or needs none."""
+        features = self.domain.attributes
+        return bool(features) and all(var in data.domain for var in features)
+
+    def converted(self, data: Table) -> Table:
+        """A `readable` table in the model's own columns."""
+        prepared = self._is_prepared(data)
+        return convert(data if prepared else convert(data, self.original_domain), self.domain)
+
+    def data_to_model_domain(self, data: Table, progress_callback: Progress = no_progress) -> Table:
+        if same_columns(self.domain, data.domain):
+            return data
+        if not same_columns(self.original_domain, data.domain):
+            data = self.readable(data)
+            read = self.domain.attributes if self._is_prepared(data) else self.inputs
+            for sentence in unknown_clues(read, data):
+                warnings.warn(sentence, TableWarning, stacklevel=2)
+        return self.converted(data)
 
     def training_table(self, data: Table) -> Table:
         """`data`, which must be the table that was trained on, after any preprocessing."""
         if self.learnt_from is not None and data is self.original_data:
             return self.learnt_from
         data = convert(data, self.original_domain)
-        if not np.allclose(_signature(data), self._signature, rtol=1e-9, atol=0):
+        ours, theirs = self.signature(), _signature(data, self.texts)
+        same_rows = np.allclose(ours[:2], theirs[:2], rtol=1e-9, atol=0) and (
+            ours[2:3] in ((), theirs[2:3])
+        )
+        if not same_rows:
             raise Refusal(
-                f"The model learnt from another table, of {self._signature[0]:,} rows. "
+                f"The model learnt from another table, of {ours[0]:,} rows. "
                 "Pass that one, and pass new rows as the query or as test_data."
             )
-        return convert(self.learner.preprocess(data), self.domain)
+        table = convert(self.learner.preprocess(data), self.domain)
+        in_order = ours[3:] == theirs[3:] if ours[3:] else self.fits_places(table)
+        if self.KEEPS_PLACES and not in_order:
+            raise Refusal(
+                "The model learnt from these rows in another order, and its working refers to them "
+                "by number. Pass the table as it was, or pass the learner to fit it again."
+            )
+        return table
+
+    def signature(self) -> tuple[float, ...]:
+        if self.original_data is None:
+            return self._signature
+        return _signature(self.original_data, self.texts)
+
+    def fits_places(self, table: Table) -> bool:
+        """For a model of format 1, whose signature tells nothing of the order of its rows."""
+        return True
 
     def original_rows(self, rows: Ints) -> Ints:
         """Where these rows of `learnt_from` were in the table passed in."""
@@ -119,18 +165,19 @@ class ChalkboardModel(Model):
 
     def twin(self) -> Self:
         """A shallow copy with its own learner. Unlike `copy.copy`, it keeps the tables."""
-        model = copy.copy(self)
+        model = object.__new__(type(self))
         model.__dict__.update(self.__dict__, learner=copy.copy(self.learner))
         return model
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "learnt_from": None}
+        return {**super().__getstate__(), "learnt_from": None, "_signature": self.signature()}
 
 
-def _signature(data: Table) -> tuple[int, float]:
-    """Enough to notice that a different table was passed, at no cost to training."""
-    y = targets(data)
-    return len(data), float(np.sum(np.abs(y) / len(data), where=np.isfinite(y)))
+def _signature(data: Table, texts: Sequence[str]) -> tuple[float, ...]:
+    """The rows, the targets' mean size, and keys for the set of rows and for their order."""
+    y, keys = targets(data), keys_of(data, texts)
+    size = float(np.sum(np.abs(y) / len(data), where=np.isfinite(y)))
+    return len(data), size, int(keys.sum()), int(scrambled(keys, np.arange(len(keys))).sum())
 
 
 class ChalkboardLearner(Learner):
@@ -138,6 +185,12 @@ class ChalkboardLearner(Learner):
 
     supports_weights = True
     predicts_numbers = False
+    #: A learner that was pickled in format 1 has no attribute of its own, and kept its IDs.
+    keep_ids = True
+
+    def __init__(self, preprocessors: Preprocessors = None, keep_ids: bool = False) -> None:
+        super().__init__(preprocessors)
+        self.keep_ids = keep_ids
 
     @property
     def params(self) -> dict[str, Any]:
@@ -145,40 +198,65 @@ class ChalkboardLearner(Learner):
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
-        return domain_problem(domain, self.predicts_numbers)
+        """Impute asks this of a target alone, so only the fit refuses a lack of features."""
+        reason = self.problem_with(domain)
+        return None if reason == features_problem(domain) and not domain.metas else reason
+
+    def problem_with(self, domain: Domain) -> str | None:
+        """Why these columns cannot be learnt from, if they cannot."""
+        return target_problem(domain, self.predicts_numbers) or features_problem(domain)
+
+    def named_features(self) -> Sequence[str]:
+        """Those that its settings ask for. They are kept, even if they are IDs."""
+        return ()
+
+    def left_out(self, data: Table) -> list[Variable]:
+        ids = () if self.keep_ids else id_columns(data)
+        return [var for var in ids if var.name not in self.named_features()]
+
+    def preprocess(self, data: Table, progress_callback: Progress | None = None) -> Table:
+        return super().preprocess(set_aside(data, self.left_out(data)), progress_callback)
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> ChalkboardModel:
         raise NotImplementedError
 
     def fit_storage(self, data: Table, progress: Progress = no_progress) -> ChalkboardModel:
-        self._check_columns(data)
+        if reason := self.problem_with(data.domain):
+            raise Refusal(reason)
         return self.train(data, row_weights(data), progress)
 
     def __call__(self, data: Table, progress_callback: Progress | None = None) -> ChalkboardModel:
         """As Orange's, except that the callback reaches the fit, and can cancel it by raising."""
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
-        self._inspect(data)
+        if not isinstance(data, Table):
+            raise Refusal(
+                "A learner takes an Orange table. From a DataFrame, make one with "
+                'from_pandas(frame, target="the column to predict").'
+            )
+        ids = self.left_out(data)
+        self._inspect(data, ids)
         row_weights(data)  # preprocessors fail obscurely on tables that this explains
-        table = self.preprocess(data)
+        table = super().preprocess(set_aside(data, ids))
         model = self.fit_storage(table, progress_callback or no_progress)
-        model.name, model.learner = self.name, copy.copy(self)
+        model.name, model.learner, model.ids = self.name, copy.copy(self), ids
         model.original_domain, model.original_data, model.learnt_from = data.domain, data, table
-        model._signature = _signature(data)
         return model
 
-    def _inspect(self, data: Table) -> None:
+    def _inspect(self, data: Table, ids: Sequence[Variable]) -> None:
         """A refusal names its likely cause. A suspicion is a warning, once for each domain."""
+        if not len(data):  # its columns' types are then mere guesses
+            raise Refusal(NO_ROWS)
         if cause := misread(data):
             raise Refusal(cause)
-        if reason := self.incompatibility_reason(data.domain):
-            causes = [cause for cause in suspicions(data) if "predicted as a number" not in cause]
-            raise Refusal(" ".join([reason, *causes[:2]]))
+        if reason := self.problem_with(data.domain):
+            raise Refusal(" ".join([reason, *suspicions(data, of_target=False)[:2]]))
         if _inspected.get(id(data.domain)) is not data.domain:
             _inspected[id(data.domain)] = data.domain
-            for suspicion in suspicions(data):
-                warnings.warn(suspicion, TableWarning, stacklevel=3)
-
-    def _check_columns(self, data: Table) -> None:
-        if reason := self.incompatibility_reason(data.domain):
-            raise Refusal(reason)
+            left_out = [
+                f"{quoted(var.name)} looks like an ID, so it is left out. To learn from it all the "
+                "same, pass keep_ids=True."
+                for var in ids
+            ]
+            for sentence in (*suspicions(data), *left_out):
+                warnings.warn(sentence, TableWarning, stacklevel=3)

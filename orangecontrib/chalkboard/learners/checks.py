@@ -14,6 +14,7 @@ MAX_CLASSES = 1_000
 MAX_TARGET = 1e100
 #: For the methods that keep, or sort, the whole table.
 MAX_CELLS = 50_000_000
+NO_ROWS = "The table has no rows. Check the file, or the filter that comes before."
 
 
 class Refusal(ValueError):
@@ -46,10 +47,7 @@ def target_problem(domain: Domain, numeric_target: bool) -> str | None:
     return None
 
 
-def domain_problem(domain: Domain, numeric_target: bool) -> str | None:
-    """Why these columns cannot be learnt from, if they cannot."""
-    if problem := target_problem(domain, numeric_target):
-        return problem
+def features_problem(domain: Domain) -> str | None:
     if not domain.attributes:
         texts = [var.name for var in domain.metas if var.is_string]
         words = (
@@ -71,7 +69,7 @@ def targets(data: Table) -> Floats:
 def row_weights(data: Table) -> Floats:
     """How much each row counts: its weight, or 0 where its target is unknown."""
     if not len(data):
-        raise Refusal("The table has no rows. Check the file, or the filter that comes before.")
+        raise Refusal(NO_ROWS)
     labelled = np.isfinite(targets(data))
     if not labelled.any():
         raise Refusal(

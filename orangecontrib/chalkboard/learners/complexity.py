@@ -14,13 +14,16 @@ from ..methods.threads import Progress, patiently
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import Refusal, check_choice, feature_indices, targets
 from .id3 import TreeLearner
-from .margins import MarginLearner
+from .margins import MAX_KERNEL_ROWS, MarginLearner
 from .neighbours import NeighborsLearner
+from .telling import telling_order
 
 log = logging.getLogger(__name__)
 
 #: High enough that a narrow kernel gets every row right, and low enough that a wide one cannot.
 STRICTNESS = 10
+#: Of a table too long for a kernel, it learns from so many rows, which are plenty for a plane.
+KERNEL_SAMPLE = 5_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ FAMILIES = {
 
 class ComplexityModel(ChalkboardModel):
     """Another model, given only the chosen features: standardised, or as they are for a guest."""
+
+    #: How many rows it learnt from.
+    rows: int | None = None
 
     def __init__(self, domain: Domain, features: list[int], encoding: Encoding | None) -> None:
         super().__init__(domain)
@@ -94,16 +100,25 @@ class ComplexityLearner(ChalkboardLearner):
         features: Sequence[str] | None = None,
         guest: Learner | None = None,
         preprocessors: Preprocessors = None,
+        *,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.family = family
         self.value = value
         self.features = features and tuple(features)
         self.guest = guest
 
+    def named_features(self) -> Sequence[str]:
+        return self.features or ()
+
     def train(self, data: Table, weights: Floats, progress: Progress) -> ComplexityModel:
         check_choice("family", self.family, FAMILIES)
-        features, used = feature_indices(data.domain, self.features)[:2], weights > 0
+        named, used = self.features and feature_indices(data.domain, self.features), weights > 0
+        features = sorted((named or telling_order(data))[:2])
+        kernel = self.guest is None and self.family in ("poly", "rbf")
+        if kernel and np.count_nonzero(used) > MAX_KERNEL_ROWS:
+            used[np.random.RandomState(0).permutation(np.flatnonzero(used))[KERNEL_SAMPLE:]] = False
         x, w, encoding = data.X[used], weights[used], None
         if self.guest is None:
             sizes = feature_sizes(data.domain)
@@ -119,6 +134,7 @@ class ComplexityLearner(ChalkboardLearner):
             x[:, features], targets(data)[used], w if data.has_weights() else None
         )
         learner = self._inner()
+        model.rows = len(table)
         try:
             ours = isinstance(learner, ChalkboardLearner)
             model.inner = (

@@ -3,6 +3,7 @@
 import math
 from typing import Generic, Self, TypeVar
 
+import numpy as np
 from Orange.base import Learner
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer
@@ -69,6 +70,8 @@ class AdaBoostModel(EnsembleModel[AdaBoost]):
 
 
 class BaggingModel(EnsembleModel[Bagging]):
+    KEEPS_PLACES = True
+
     @property
     def out_of_bag_errors(self) -> Floats:
         """For rounds 1 to `rounds`."""
@@ -93,9 +96,11 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
         return ""
 
     def score(self, data: Table) -> tuple[Floats, tuple[Variable, ...]]:
+        """An ID that was left out scores 0."""
         model = self(data)
         features = model.domain.attributes
-        return model.record.trees.importances(len(features)), features
+        scores = model.record.trees.importances(len(features))
+        return np.append(scores, np.zeros(len(model.ids))), (*features, *model.ids)
 
     def rows(
         self, data: Table, weights: Floats, progress: Progress, tree_per_class: bool = False
@@ -143,8 +148,9 @@ class BoostingLearner(EnsembleLearner):
         max_depth: int = 3,
         *,
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.rounds = rounds
         self.learning_rate = learning_rate
         self.max_depth = max_depth
@@ -182,8 +188,10 @@ class AdaBoostLearner(EnsembleLearner):
     name = "AdaBoost"
     __returns__ = AdaBoostModel
 
-    def __init__(self, rounds: int = 50, *, preprocessors: Preprocessors = None) -> None:
-        super().__init__(preprocessors)
+    def __init__(
+        self, rounds: int = 50, *, preprocessors: Preprocessors = None, keep_ids: bool = False
+    ) -> None:
+        super().__init__(preprocessors, keep_ids)
         self.rounds = rounds
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> AdaBoostModel:
@@ -207,8 +215,9 @@ class BaggingLearner(EnsembleLearner):
         *,
         seed: int = 0,
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.rounds = rounds
         self.features_per_split = features_per_split
         self.seed = seed

@@ -3,16 +3,19 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
 
-from ..methods.arrays import Floats, Ints, dense
+from ..methods.arrays import Floats, Ints, sum_by
 from ..methods.threads import Progress, part_of
 from .base import ChalkboardModel
-from .checks import Refusal, targets
+from .checks import Refusal, row_weights, targets
+from .matching import convert, unknown_clues, unknown_labels
+from .overlap import rows_in_common
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,22 @@ class Exam:
 
 
 @dataclass(frozen=True)
+class NewRows:
+    """The Test Data in the model's columns, and what did not match."""
+
+    #: None if it cannot be put in them. `refusal` then says why.
+    table: Table | None = None
+    refusal: str | None = None
+    #: What counts as unknown, and why some labelled rows cannot be marked.
+    clues: tuple[str, ...] = ()
+    labels: str | None = None
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.refusal, self.labels, *self.clues)))
+
+
+@dataclass(frozen=True)
 class Examiner:
     """Decides how a model is to be tested, and fits whatever further models that takes."""
 
@@ -42,27 +61,54 @@ class Examiner:
     data: Table
     test_data: Table | None
 
-    def test_table(self) -> Table | None:
-        """The Test Data in the model's columns, or None if it cannot be put in them."""
-        if not self.test_data or not self.model.can_read(self.test_data):
-            return None
+    @cached_property
+    def test(self) -> NewRows:
+        if self.test_data is None:
+            return NewRows()
+        if not len(self.test_data):
+            return NewRows(refusal="The Test Data is not used: it has no rows.")
+        model = self.model
         try:
-            return self.model.data_to_model_domain(self.test_data)
+            data = model.readable(self.test_data)
+            table = model.converted(data)
+        except Refusal as refusal:
+            return NewRows(refusal=f"The Test Data is not used. {refusal}")
         except Exception:  # such as a bag of words, which only a corpus can be turned into
             log.info("Test Data could not be converted", exc_info=True)
-            return None
+            return NewRows(refusal="The Test Data is not used: its columns do not match.")
+        labels = unknown_labels(model.original_domain.class_var, data)
+        return NewRows(table, None, tuple(unknown_clues(model.inputs, data)), labels)
+
+    @cached_property
+    def _plan(self) -> tuple["Method", Table, list[tuple[Ints, Ints]]]:
+        """With the rows to test on, and the folds that they are dealt into, if they are."""
+        train, test, caveats = (
+            self.model.training_table(self.data),
+            self.test.table,
+            self.test.caveats,
+        )
+        if test is not None and len(marked := labelled(test)):
+            baseline = Baseline.of(train, targets(marked))
+            own = self.model.original_domain
+            both = convert(self.data, own), convert(self.model.readable(self.test_data), own)
+            seen = rows_in_common(*both, self.model.texts)
+            return Method("test", baseline, 1, seen, caveats, len(test)), marked, []
+        data = labelled(self.data)
+        folds, truth = folds_of(data), targets(labelled(train))
+        if len(data) <= MOST_ROWS_FOR_ALL_FOLDS:
+            return Method("folds", Baseline.of(train, truth), len(folds), 0, caveats), data, folds
+        truth = truth[folds[0][1]] if len(truth) == len(data) else truth
+        return Method("held out", Baseline.of(train, truth), 1, 0, caveats), data, folds[:1]
+
+    @property
+    def method(self) -> "Method":
+        return self._plan[0]
 
     def exams(self, progress: Progress) -> tuple["Method", Iterator[Exam]]:
-        test = self.test_table()
-        if test is not None and np.isfinite(targets(test)).any():
-            return Method("test", seen=_rows_in_common(self.data, self.test_data)), iter(
-                [Exam(self.model, labelled(test))]
-            )
-        data = labelled(self.data)
-        folds = folds_of(data)
-        if len(data) > MOST_ROWS_FOR_ALL_FOLDS:
-            return Method("held out"), self._fit_folds(data, folds[:1], progress)
-        return Method("folds", len(folds)), self._fit_folds(data, folds, progress)
+        method, rows, folds = self._plan
+        if method.kind == "test":
+            return method, iter([Exam(self.model, rows)])
+        return method, self._fit_folds(rows, folds, progress)
 
     def _fit_folds(
         self, data: Table, folds: list[tuple[Ints, Ints]], progress: Progress
@@ -77,26 +123,56 @@ class Examiner:
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """How a model with no clues does, which always says the commonest class or the mean."""
+
+    guess: float
+    #: Its mistakes, or the sum of its squared errors, on so many rows.
+    loss: float
+    rows: int
+    of_classes: bool
+
+    @classmethod
+    def of(cls, train: Table, truth: Floats) -> "Baseline":
+        w = row_weights(train)
+        y, w = targets(train)[w > 0], w[w > 0]
+        if train.domain.has_discrete_class:
+            guess = float(sum_by(y.astype(np.intp), w).argmax())
+            return cls(guess, float(np.count_nonzero(truth != guess)), len(truth), True)
+        guess = float(np.average(y, weights=w))
+        return cls(guess, float(np.square(truth - guess).sum()), len(truth), False)
+
+    @classmethod
+    def on_weights(cls, totals: Floats) -> "Baseline":
+        """From each class's total weight, as a share of one."""
+        return cls(float(totals.argmax()), float(1 - totals.max() / totals.sum()), 1, True)
+
+    @property
+    def error(self) -> float:
+        return self.loss / max(self.rows, 1)
+
+    def is_beaten_by(self, error: float) -> bool:
+        """By more than luck: by a standard error or, for a number, by a twentieth."""
+        own = self.error
+        luck = (own * (1 - own) / max(self.rows, 1)) ** 0.5 if self.of_classes else own / 20
+        return error < own - luck
+
+
+@dataclass(frozen=True)
 class Method:
     kind: Literal["test", "held out", "folds"]
+    baseline: Baseline
     folds: int = 1
     #: How many rows of the Test Data were also trained on.
     seen: int = 0
+    #: What did not match in the Test Data.
+    caveats: tuple[str, ...] = ()
+    #: How many rows it has, with those that cannot be marked.
+    offered: int = 0
 
-
-def _rows_in_common(data: Table, test_data: Table) -> int:
-    """Rows from one source share ids. One file loaded twice has only its contents to show."""
-    top = slice(min(1000, 1 + 2_000_000 // (data.X.shape[1] + 1)))
-    if (
-        data.X.shape == test_data.X.shape
-        and all(
-            np.array_equal(dense(a[top]), dense(b[top]), equal_nan=True)
-            for a, b in ((data.X, test_data.X), (data.Y, test_data.Y))
-        )
-        and (data.X.shape[1] or np.array_equal(data.metas[top], test_data.metas[top]))
-    ):
-        return len(data)
-    return int(np.isin(test_data.ids, data.ids).sum())
+    @property
+    def is_partial(self) -> bool:
+        return self.baseline.rows < self.offered
 
 
 def labelled(data: Table) -> Table:

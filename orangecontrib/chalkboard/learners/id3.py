@@ -9,6 +9,7 @@ from Orange.data import Domain, Table
 from Orange.tree import Node
 
 from ..methods.arrays import Bools, Floats, Ints, Matrix, map_blocks
+from ..methods.hashing import row_keys
 from ..methods.id3.growing import CRITERIA, Recipe, grow
 from ..methods.id3.pruning import needless, set_aside, significance
 from ..methods.id3.tree import Stop, Tree
@@ -27,6 +28,8 @@ from .checks import (
 from .tree_nodes import viewer_nodes, viewer_rule
 
 MAX_DEPTH = 1_000_000
+#: How far Parameter Fitter may go.
+FITTED_DEPTH, FITTED_ROWS = 30, 200
 
 
 def reach(tree: Tree, x: Matrix) -> Ints:
@@ -38,6 +41,9 @@ class Id3Model(ChalkboardModel, TreeModel):
     """Orange's TreeModel is what Tree Viewer takes. Its nodes are made when it asks for them."""
 
     learner: "TreeLearner"
+    #: In a pickle that predicts numbers, each row's leaf and target, by which viewers colour it.
+    _saved_rows: tuple[Ints, Floats] = np.zeros(0, dtype=np.intp), np.zeros(0)
+    _stand_in: Table | None = None
 
     def __init__(self, domain: Domain, record: Tree, first_split: Tree) -> None:
         super().__init__(domain)
@@ -59,23 +65,34 @@ class Id3Model(ChalkboardModel, TreeModel):
     def grown_on(self, table: Table) -> Ints:
         """The rows of the training table that the tree was grown on."""
         rows = np.flatnonzero(row_weights(table))
-        return rows[~self.learner.held_out(targets(table)[rows])]
+        return rows[~self.learner.held_out(table, rows)] if self.learner.prune else rows
 
     @cached_property
-    def instances(self) -> Table | None:
-        return self.original_data
+    def instances(self) -> Table:
+        """Pythagorean Tree needs a table, and a pickle keeps no clues: so it has no features."""
+        if self.original_data is not None:
+            return self.original_data
+        y = self._saved_rows[1]
+        table = Table.from_numpy(Domain([], self.domain.class_var), np.empty((len(y), 0)), y)
+        self._stand_in = table
+        return table
 
-    @cached_property
-    def root(self) -> Node:
-        if self.instances is None:
-            return viewer_nodes(self.record, self.domain, None, None)
+    def _rows_reached(self) -> tuple[Ints, Ints]:
+        """The node at which each row that it grew on ends, and that row's place in `instances`."""
+        if self.instances is self._stand_in:
+            return self._saved_rows[0], np.arange(len(self._saved_rows[0]))
         table = self.training_table(self.instances)
         rows = self.grown_on(table)
         reached, ids = reach(self.record, table.X[rows]), self.instances.ids
         if not np.array_equal(table.ids, ids):  # a preprocessor dropped rows
             order = np.argsort(ids)
             rows = order[np.searchsorted(ids, table.ids[rows], sorter=order)]
-        return viewer_nodes(self.record, self.domain, reached, rows)
+        return reached, rows
+
+    @cached_property
+    def root(self) -> Node:
+        known = self._rows_reached() if len(self.instances) else (None, None)
+        return viewer_nodes(self.record, self.domain, *known)
 
     def node_count(self) -> int:
         return len(self.record)
@@ -87,7 +104,9 @@ class Id3Model(ChalkboardModel, TreeModel):
         return int(self.record.depth[-1])
 
     def get_indices(self, nodes: list[Node]) -> Ints | None:
-        return np.unique(np.hstack([node.subset for node in nodes])) if nodes else None
+        if not (nodes and self.instances):
+            return None
+        return np.unique(np.hstack([node.subset for node in nodes]))
 
     def get_instances(self, nodes: list[Node]) -> Table | None:
         return self.instances[self.get_indices(nodes)] if nodes and self.instances else None
@@ -95,19 +114,27 @@ class Id3Model(ChalkboardModel, TreeModel):
     rule = staticmethod(viewer_rule)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: part for name, part in super().__getstate__().items() if name != "root"}
+        state = super().__getstate__()
+        if self.original_data is not None and not self.record.classes:
+            table = self.training_table(self.original_data)
+            rows = self.grown_on(table)
+            state["_saved_rows"] = reach(self.record, table.X[rows]), targets(table)[rows]
+        return {name: part for name, part in state.items() if name != "root"}
 
 
 class TreeLearner(ChalkboardLearner):
     """ID3, with thresholds for numbers. A numeric target is always split by its variance.
 
     A node of fewer than `min_rows` rows is not split, nor one whose split has a p-value above
-    `significance`. With `prune`, a third of the rows are set aside to prune on.
+    `significance`. With `prune`, a third of the rows are set aside to prune on. They are
+    drawn by their contents or, with `by_place`, by their places in the table.
     """
 
     name = "Decision tree"
     predicts_numbers = True
     __returns__ = Id3Model
+    #: As in a learner that was pickled in format 1.
+    by_place = True
 
     def __init__(
         self,
@@ -117,27 +144,35 @@ class TreeLearner(ChalkboardLearner):
         significance: float | None = None,
         prune: bool = False,
         preprocessors: Preprocessors = None,
+        *,
+        keep_ids: bool = False,
+        by_place: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.criterion = criterion
         self.max_depth = max_depth
         self.min_rows = min_rows
         self.significance = significance
         self.prune = prune
+        self.by_place = by_place
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         return [
-            self.FittedParameter("max_depth", "Depth", int, 1, None),
-            self.FittedParameter("min_rows", "Fewest rows to split", int, 2, None),
+            self.FittedParameter("max_depth", "Depth", int, 1, FITTED_DEPTH),
+            self.FittedParameter("min_rows", "Fewest rows to split", int, 2, FITTED_ROWS),
         ]
 
     def recipe(self, domain: Domain) -> Recipe:
         classes = len(getattr(domain.class_var, "values", ()))
         return Recipe(feature_sizes(domain), classes, self.criterion, self.max_depth, self.min_rows)
 
-    def held_out(self, y: Floats) -> Bools:
-        return set_aside(y) if self.prune else np.zeros(len(y), dtype=bool)
+    def held_out(self, data: Table, rows: Ints) -> Bools:
+        """Which of these rows pruning keeps back."""
+        y = targets(data)[rows]
+        return set_aside(
+            y, None if self.by_place else row_keys(data.X[rows], y, row_weights(data)[rows])
+        )
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> Id3Model:
         check_choice("criterion", self.criterion, CRITERIA)
@@ -152,7 +187,7 @@ class TreeLearner(ChalkboardLearner):
             check_target_size(data, weights)
         progress(0)
         rows = np.flatnonzero(weights)
-        held = self.held_out(y[rows])
+        held = self.held_out(data, rows) if self.prune else np.zeros(len(rows), dtype=bool)
         rows, judges = rows[~held], rows[held]
         columns = as_columns(data.X if len(rows) == len(y) else data.X[rows])
         tree = top = grow(columns, y[rows], weights[rows], recipe, progress)

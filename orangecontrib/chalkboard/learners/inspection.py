@@ -1,64 +1,75 @@
 """The slips that spreadsheets pick up on their way into Orange. This looks, and changes nothing.
 
-Each sentence names what was seen, its likely cause, and the cure.
+Each sentence names what was seen, its likely cause, and the cure. A sample from all over the table
+shows where to look, and every row is then looked at there.
 """
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 from Orange.data import Table, Variable
 
-from ..methods.arrays import Floats, dense
+from ..methods.arrays import Floats, column, dense
+from .cells import as_words, key, means_nothing, quoted
+from .identifiers import counts_the_rows, id_columns
 
-#: Only the first so many rows and columns are looked at, and only so many findings given.
+#: The size of the sample, how many columns are looked at, and how many findings are given.
 ROWS, COLUMNS, MOST_FINDINGS = 500, 100, 4
 _UNNAMED = re.compile(r"Feature \d+")
-_NUMBER = re.compile(r"[-+−]?\d*\.?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
-_DRESSED = re.compile(r"([$€£¥]?)\s*[-+−]?\d[\d.,'\s]*?\s*([^\W\d_][^\d]{0,7}|[%°$€£¥]\w?)?")
-_NOTHING = {"n/a", "na", "n.a.", "#n/a", "null", "missing", "-", "--", "–", "—", "#value!"}
+_NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 _TOTALS = {"total", "totals", "sum", "mean", "average", "grand total"}
-_ID_NAME = re.compile(r"(?i:(?:\b|_)(?:id|no|nr|number|index|row|code)(?:\b|_))|[a-z]I[Dd]$")
 _GARBLED = re.compile("[\x80-\x9f\ufffd]|[ÃÂ][\xa0-\xbf]|(?<=[a-z])Ê$")
 
 
-def quoted(text: str) -> str:
-    return f"“{text if len(text) <= 30 else text[:29] + '…'}”"
-
-
-def _key(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
-
-
 class _Glance:
-    """The top of a table, as it would read in the spreadsheet."""
+    """A table as it would read in the spreadsheet."""
 
     def __init__(self, data: Table) -> None:
         self.data, domain = data, data.domain
         self.features = domain.attributes[:COLUMNS]
-        texts = [var for var in domain.metas[:COLUMNS] if var.is_string]
-        self.columns: list[Variable] = [*self.features, *domain.class_vars, *texts]
+        self.texts = [var for var in domain.metas[:COLUMNS] if var.is_string]
+        self.columns: list[Variable] = [*self.features, *domain.class_vars, *self.texts]
         self.worded = [var for var in self.columns if not var.is_continuous]
+        #: It starts with the first row.
+        self.some = slice(None, None, len(data) // (ROWS + 1) + 1)
 
     @cached_property
-    def numbers(self) -> dict[str, Floats]:
-        x, y = dense(self.data.X[:ROWS, :COLUMNS]), dense(self.data.Y[:ROWS])
+    def sample(self) -> dict[str, Floats]:
+        x, y = dense(self.data.X[self.some, :COLUMNS]), dense(self.data.Y[self.some])
         columns = [*x.T, *y.reshape(len(x), len(self.data.domain.class_vars)).T]
-        return {var.name: column for var, column in zip(self.columns, columns, strict=False)}
+        return {var.name: values for var, values in zip(self.columns, columns, strict=False)}
 
-    def cells(self, var: Variable, rows: slice = slice(ROWS)) -> list[str]:
+    def numbers(self, var: Variable, rows: slice = slice(None)) -> Floats:
+        place, x = self.data.domain.index(var), self.data.X
+        if place < x.shape[1]:
+            return column(x[rows], place)
+        return dense(self.data.Y[rows]).reshape(-1, len(self.data.domain.class_vars))[
+            :, place - x.shape[1]
+        ]
+
+    def cells(self, var: Variable, rows: slice) -> list[str]:
         """Of a column of words. An unknown cell is empty."""
-        place = self.data.domain.index(var)
         if var.is_string:
-            return [c if isinstance(c, str) else "" for c in self.data.metas[rows, -1 - place]]
-        if rows == slice(ROWS):
-            codes = self.numbers[var.name]
+            cells = self.data.metas[rows, -1 - self.data.domain.index(var)]
+            return [cell if isinstance(cell, str) else "" for cell in cells]
+        codes = self.numbers(var, rows).tolist()
+        return [var.values[int(code)] if np.isfinite(code) else "" for code in codes]
+
+    def values_in_use(self, var: Variable) -> list[str]:
+        codes = self.numbers(var)
+        counts = np.bincount(codes[np.isfinite(codes)].astype(np.intp))
+        return [var.values[i] for i in np.flatnonzero(counts)]
+
+    def rows_saying_its_name(self, var: Variable) -> set[int]:
+        name = var.name.lstrip("\ufeff")
+        if var.is_string:
+            found = self.data.metas[:, -1 - self.data.domain.index(var)] == name
         else:
-            codes = np.append(dense(self.data.X[rows]), dense(self.data.Y[rows]))[[place]]
-        return [var.values[int(code)] if np.isfinite(code) else "" for code in codes.tolist()]
+            found = name in var.values and self.numbers(var) == var.values.index(name)
+        return set(np.flatnonzero(found).tolist())
 
 
 def misread(data: Table) -> str | None:
@@ -71,10 +82,10 @@ def misread(data: Table) -> str | None:
     if unnamed < len(columns) - 1:
         return None
     glance = _Glance(data)
-    cells = [glance.cells(var) for var in glance.worded]
+    cells = [glance.cells(var, glance.some) for var in glance.worded]
     if len(columns) == 1 and cells:
         marks = (mark for mark in ";|\t," if all(mark in cell for cell in cells[0] if cell))
-        if (mark := next(marks, None)) and not _DRESSED.fullmatch(cells[0][-1]):
+        if (mark := next(marks, None)) and not re.fullmatch(r"[-+\d.,\s]+", cells[0][-1]):
             return (
                 f"Each whole line was read as one cell, such as {quoted(cells[0][0])}: the "
                 f"separator {mark!r} was not recognised. Choose it in the CSV File Import widget, "
@@ -100,127 +111,143 @@ def _header(glance: _Glance) -> Iterator[str]:
         return
     if len(glance.columns) < 2:
         return
-    named = [
-        np.array(glance.cells(var), dtype=object) == var.name.lstrip("\ufeff")
-        for var in glance.worded
-    ]
-    if (
-        len(named) == len(glance.columns)
-        and (again := np.all(named, axis=0)).any()
-        and (again == np.any(named, axis=0)).all()
-    ):
-        yield f"Row {again.argmax() + 1} repeats the header. Delete it from the file."
+    named = {var: glance.rows_saying_its_name(var) for var in glance.worded}
+    again = list(named.values())
+    if len(again) == len(glance.columns) and again[0] and all(rows == again[0] for rows in again):
+        yield f"Row {min(again[0]) + 1:,} repeats the header. Delete it from the file."
         return
-    like_data = sum(bool(own.any()) for own in named) + sum(
-        bool(var.is_continuous and _NUMBER.fullmatch(var.name.lstrip("\ufeff")))
+    # A message is never repeated, so a text column's name tells only by being a sentence.
+    like_data = [
+        var
         for var in glance.columns
-    )
-    if 2 * like_data > len(glance.columns) and any(own.any() for own in named):
+        if named.get(var)
+        or (var.is_continuous and _NUMBER.fullmatch(var.name.lstrip("\ufeff")[:40]))
+        or (var.is_string and len(var.name.split()) > 3)
+    ]
+    judged = [var for var in glance.columns if not var.is_string or var in like_data]
+    if 2 * len(like_data) > len(judged) and any(again):
         yield (
-            f"Column names such as {quoted(glance.columns[-1].name)} look like values. If the file "
+            f"Column names such as {quoted(like_data[-1].name)} look like values. If the file "
             "has no header, its first row has been lost to the names: add a row of names above it."
         )
+
+
+def _swallowed_rows(glance: _Glance) -> Iterator[str]:
+    """After a stray quotation mark, the reader takes the next lines for part of one cell."""
+    kinds = [var for var in glance.columns if var.is_discrete][-2:]
+    labels = "|".join(re.escape(value) for var in kinds for value in var.values[:20]) or r"\d"
+    row_end = re.compile(rf"[\t,;]({labels})\r?\n|\n({labels})[\t,;]|\t[^\n\t]*\n")
+    for var in glance.texts:
+        cells = glance.data.metas[:, -1 - glance.data.domain.index(var)]
+        long = [i for i, cell in enumerate(cells) if isinstance(cell, str) and "\n" in cell]
+        if found := [i for i in long if row_end.search(cells[i])]:
+            lost = sum(cells[i].rstrip().count("\n") for i in found)
+            yield (
+                f"About {lost:,} of the file's rows are missing: they were read into the "
+                f"{quoted(var.name)} of row {found[0] + 1:,}{' and others' * (len(found) > 1)}, "
+                'because a quotation mark (") opens there and is not closed. Delete those marks, '
+                "or set the quote character to none in CSV File Import."
+            )
 
 
 def _totals(glance: _Glance) -> Iterator[str]:
     for var in glance.worded if len(glance.data) > 3 else ():
         (last,) = glance.cells(var, slice(-1, None))
-        if _key(last).rstrip(":") in _TOTALS and last not in glance.cells(var)[:-1]:
+        if key(last).rstrip(":") in _TOTALS and last not in glance.cells(var, slice(-1)):
             yield f"The last row says {quoted(last)}. If it adds up the others, delete it."
             return
 
 
-def _as_words(var: Variable, cells: list[str]) -> Iterator[str]:
-    """Numbers that were not read as numbers."""
-    distinct = list(dict.fromkeys(cell.strip() for cell in cells if cell.strip()))
-    found = [(cell, _DRESSED.fullmatch(cell)) for cell in distinct]
-    numbers = [(cell, match) for cell, match in found if match]
-    if (
-        len(numbers) < 2
-        or len(numbers) < 0.7 * len(distinct)
-        or len({m.groups() for _, m in numbers} - {("", None)}) > 1
-    ):
-        return
-    if len(numbers) < len(distinct):
-        stray = next(cell for cell, match in found if not match)
-        if var.is_discrete and _key(stray) not in _NOTHING:
-            return
-        cause = f"it holds {quoted(stray)}. Leave a cell empty if it has no number"
-    elif dressed := next((cell for cell, match in numbers if any(match.groups())), None):
-        cause = f"of units, as in {quoted(dressed)}. Keep the units in the header only"
-    elif marked := next((cell for cell, _ in numbers if "," in cell or "'" in cell), None):
-        cause = f"of commas, as in {quoted(marked)}. Write 1234.5, or use CSV File Import"
-    else:
-        return
-    fate = "text, and is not used" if var.is_string else "categories"
-    yield f"{quoted(var.name)} looks like numbers, but was read as {fate}, because {cause}."
-
-
-def _categories(var: Variable, cells: list[str]) -> Iterator[str]:
+def _categories(var: Variable, values: Sequence[str]) -> Iterator[str]:
     seen: dict[str, str] = {}
-    distinct = list(dict.fromkeys(filter(None, cells)))
-    if garbled := next((text for text in (var.name, *distinct) if _GARBLED.search(text)), None):
+    if garbled := next((text for text in (var.name, *values) if _GARBLED.search(text)), None):
         yield (
-            f"{garbled!r} in {quoted(var.name)} has an odd character: the file's encoding was "
+            f"{garbled[:40]!r} in {quoted(var.name)} has an odd character: the file's encoding was "
             "guessed wrongly. Save it as Excel, or as CSV in UTF-8."
         )
     twins = [
         f"both {quoted(twin)} and {quoted(value)}"
-        for value in distinct
-        if (twin := seen.setdefault(_key(value), value)) != value
+        for value in values
+        if (twin := seen.setdefault(key(value), value)) != value
     ]
     if twins:
         yield (
             f"{quoted(var.name)} has {', and '.join(twins[:3])}, which count as different values. "
             "If they are the same, merge them in Edit Domain."
         )
-    if nothing := next((seen[key] for key in seen if key in _NOTHING), None):
+    signs = "+" in seen or "++" in seen  # beside which a dash is a minus
+    if nothing := next(
+        (v for v in values if means_nothing(v) and not (signs and len(v) < 3)), None
+    ):
         yield (
             f"{quoted(nothing)} in {quoted(var.name)} counts as a value of its own. If it means "
             "unknown, leave those cells empty."
         )
 
 
+def _words(glance: _Glance, var: Variable) -> list[str]:
+    if var.is_string:
+        cause = as_words(
+            var, glance.cells(var, glance.some), lambda: glance.cells(var, slice(None))
+        )
+        return [cause] if cause else []
+
+    def findings(values: Sequence[str]) -> list[str]:
+        cause = as_words(var, values, lambda: values)
+        return [cause] if cause else list(_categories(var, values))
+
+    # A filter can leave values that no row has.
+    return findings(var.values[: 10 * ROWS]) and findings(glance.values_in_use(var))
+
+
+def _are_classes(y: Floats) -> bool:
+    values = np.unique(y[np.isfinite(y)])
+    return len(values) <= 6 and not (values % 1).any() and np.abs(values).max(initial=0) < 10
+
+
+def numbered_classes(data: Table) -> str | None:
+    """If a numeric target looks like classes."""
+    target, glance = data.domain.class_var, _Glance(data)
+    if target is None or not target.is_continuous or not _are_classes(glance.sample[target.name]):
+        return None
+    y = glance.numbers(target)
+    values = np.unique(y[np.isfinite(y)])
+    if not (_are_classes(values) and 1 < len(values) <= len(y) / 2):
+        return None
+    return (
+        f"The target {quoted(target.name)} has only the values "
+        f"{', '.join(f'{v:g}' for v in values)}, and is predicted as a number. If they stand for "
+        "classes, make it categorical in the File widget."
+    )
+
+
 def _roles(glance: _Glance) -> Iterator[str]:
-    target = glance.data.domain.class_var
-    if target is not None and target.is_continuous:
-        y = glance.numbers[target.name]
-        values = np.unique(y[np.isfinite(y)])
-        if (
-            1 < len(values) <= min(6, len(y) / 2)
-            and not (values % 1).any()
-            and np.abs(values).max() < 10
-        ):
-            yield (
-                f"The target {quoted(target.name)} has only the values "
-                f"{', '.join(f'{v:g}' for v in values)}, and "
-                "is predicted as a number. If they stand for classes, make it categorical in the "
-                "File widget."
-            )
+    named_ids = id_columns(glance.data)
     for var in glance.features:
-        x = glance.numbers[var.name]
-        if len(x) and np.isnan(x).all() and len(glance.data) <= ROWS:
+        x = glance.sample[var.name]
+        if np.isnan(x).all() and np.isnan(glance.numbers(var)).all():
             yield f"{quoted(var.name)} is empty. Remove it in Select Columns."
         elif var.is_discrete and set(var.values) == {"1", "2"}:
             yield (
                 f"{quoted(var.name)} holds only 1s and 2s, so it was read as categories. If they "
                 "are measurements or coordinates, make it numeric in the File widget."
             )
-        elif len(x) >= 10 and len(glance.features) > 1 and _is_id(var, x):
+        elif len(glance.features) > 1 and var not in named_ids and _may_be_id(glance, var):
             yield (
                 f"{quoted(var.name)} looks like an ID: every row has its own. It can be learnt by "
                 "heart, and tells nothing about new rows. Make it a meta in Select Columns."
             )
 
 
-def _is_id(var: Variable, x: Floats) -> bool:
-    if not var.is_discrete and (np.diff(x) == 1).all():
-        return not var.is_time
-    numbered = _ID_NAME.search(var.name) and not (x % 1).any()
-    return bool((var.is_discrete or numbered) and len(np.unique(x[np.isfinite(x)])) == len(x))
+def _may_be_id(glance: _Glance, var: Variable) -> bool:
+    rows = len(glance.data)
+    if var.is_discrete:
+        return 10 <= rows <= len(var.values) and len(glance.values_in_use(var)) == rows
+    starts_so = not var.is_time and counts_the_rows(glance.numbers(var, slice(10)))
+    return starts_so and counts_the_rows(glance.numbers(var))
 
 
-def suspicions(data: Table) -> list[str]:
+def suspicions(data: Table, of_target: bool = True) -> list[str]:
     """What may be wrong. The table is learnt from all the same."""
     if not len(data) or data.is_sparse():  # no spreadsheet is read as sparse
         return []
@@ -228,11 +255,11 @@ def suspicions(data: Table) -> list[str]:
 
     def found() -> Iterator[str]:
         yield from _header(glance)
+        yield from _swallowed_rows(glance)
         yield from _totals(glance)
         for var in glance.worded:
-            cells = glance.cells(var)
-            as_words = list(_as_words(var, cells))
-            yield from as_words or (_categories(var, cells) if var.is_discrete else ())
+            yield from _words(glance, var)
+        yield from filter(None, [of_target and numbered_classes(data)])
         yield from _roles(glance)
 
     return list(islice(found(), MOST_FINDINGS))

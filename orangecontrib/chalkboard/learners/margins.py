@@ -1,5 +1,6 @@
 """The support vector machine as an Orange learner."""
 
+import re
 import warnings
 from collections.abc import Sequence
 
@@ -14,6 +15,7 @@ from ..methods.margins.machine import Machine, fit_machine
 from ..methods.margins.solvers import Unsettled
 from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
+from .cells import key
 from .checks import (
     Refusal,
     check_choice,
@@ -28,6 +30,27 @@ from .checks import (
 MAX_KERNEL_ROWS, MAX_CELLS, MAX_CLASSES, MAX_DEGREE = 20_000, 50_000_000, 100, 10
 
 
+#: For `positive`: of any two classes, the later in the table's order.
+LATER = ""
+_NEGATIVE = {"-", "--", "no", "n", "false", "neg", "negative", "not", "non", "absent"}
+_POSITIVE = {"+", "++", "yes", "y", "true", "t", "pos", "positive", "present"}
+
+
+def positive_ranks(classes: Sequence[str], positive: str | None) -> Floats:
+    """Of two classes, the one with the higher rank has f > 0. Of equals, the later has."""
+    if positive == LATER:
+        return np.zeros(len(classes))
+    if positive is not None and positive not in classes:
+        raise Refusal(f"There is no class “{positive}” to be the positive one. Choose another.")
+    names = [key(name).replace("−", "-").replace("–", "-") for name in classes]
+    try:
+        ranks = np.nan_to_num([float(name) for name in names], posinf=1e300)
+    except ValueError:
+        firsts = [re.split(r"[ _]|(?<=\w)-", name)[0] for name in names]
+        ranks = np.array([(word in _POSITIVE) - (word in _NEGATIVE) for word in firsts], float)
+    return np.where([name == positive for name in classes], np.inf, ranks)
+
+
 def lowered_price(asked: float, used: float) -> str:
     return (
         f"With these settings, C = {asked:g} needs more digits than a computer has, so C = "
@@ -36,6 +59,8 @@ def lowered_price(asked: float, used: float) -> str:
 
 
 class MarginModel(ChalkboardModel):
+    KEEPS_PLACES = True
+
     def __init__(self, domain: Domain, record: Machine) -> None:
         super().__init__(domain)
         self.record = record
@@ -43,10 +68,9 @@ class MarginModel(ChalkboardModel):
         self.support: Ints = record.support
 
     def decision_function(self, data: Table | Matrix) -> Floats:
-        """f(x) for each row: positive for the second of two classes, or the predicted number.
+        """f(x) for each row: above 0 for the positive class, or the predicted number.
 
-        With more classes it has a column for each pair, (0, 1), (0, 2) … (1, 2) …, positive for
-        the later of the two.
+        With more classes it has a column for each pair, (0, 1), (0, 2) … (1, 2) ….
         """
         x = (
             self.data_to_model_domain(data).X
@@ -55,6 +79,13 @@ class MarginModel(ChalkboardModel):
         )
         decisions = self.record.numbers(self.record.decisions(x))
         return decisions[:, 0] if decisions.shape[1] == 1 else decisions
+
+    def fits_places(self, table: Table) -> bool:
+        y = targets(table)
+        return self.record.epsilon is not None or all(
+            np.array_equal(y[street.rows], np.take(street.pair, street.coefficients > 0))
+            for street in self.record.streets
+        )
 
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
         record = self.record
@@ -75,11 +106,15 @@ class MarginLearner(ChalkboardLearner):
         Standardise the numeric features, and a numeric target.
     features
         The names of the features to train on; by default all.
+    positive
+        The name of the class with f > 0. By default it is the one that people mean, such as “yes”,
+        “+” or the greater number, and else the later one. With "" it is always the later one.
     """
 
     name = "Margin Viewer"
     predicts_numbers = True
     __returns__ = MarginModel
+    positive: str | None = None
 
     def __init__(
         self,
@@ -92,9 +127,11 @@ class MarginLearner(ChalkboardLearner):
         *,
         epsilon: float = 0.1,
         features: Sequence[str] | None = None,
+        positive: str | None = None,
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.kernel = kernel
         self.C = C
         self.gamma = gamma
@@ -102,12 +139,16 @@ class MarginLearner(ChalkboardLearner):
         self.coef0 = coef0
         self.scale = scale
         self.epsilon = epsilon
+        self.positive = positive
         self.features = (features,) if isinstance(features, str) else features and tuple(features)
 
     def __call__(self, data: Table, progress_callback: Progress | None = None) -> ChalkboardModel:
         model = super().__call__(data, progress_callback)
         model.support = model.original_rows(model.support)
         return model
+
+    def named_features(self) -> Sequence[str]:
+        return self.features or ()
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> MarginModel:
         kernel, features, sizes = (
@@ -130,6 +171,7 @@ class MarginLearner(ChalkboardLearner):
                 float(self.C),
                 epsilon,
                 self.scale,
+                positive_ranks(getattr(data.domain.class_var, "values", ()), self.positive),
                 progress,
             )
         except Unsettled:

@@ -111,8 +111,9 @@ class NaiveBayesLearner(ChalkboardLearner):
         bars: int | None = None,
         ignore: Sequence[str] = (),
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.alpha = alpha
         self.numeric = numeric
         self.text = text
@@ -122,10 +123,13 @@ class NaiveBayesLearner(ChalkboardLearner):
         self.bars = bars
         self.ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
 
-    def incompatibility_reason(self, domain: Domain) -> str | None:
+    def problem_with(self, domain: Domain) -> str | None:
         if self.text is not None:
             return target_problem(domain, False) or text_problem(domain, self.text)
-        return super().incompatibility_reason(domain)
+        return super().problem_with(domain)
+
+    def left_out(self, data: Table) -> list[Variable]:
+        return [] if self.word_columns else super().left_out(data)
 
     def train(
         self, data: Table, weights: Floats, progress: Progress

@@ -11,13 +11,23 @@ from ..methods.neighbours.space import METRICS, Space
 from ..methods.neighbours.vote import Neighbourhood
 from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
-from .checks import Refusal, check_cells, check_choice, check_target_size, check_whole, targets
+from .checks import (
+    Refusal,
+    check_cells,
+    check_choice,
+    check_target_size,
+    check_whole,
+    row_weights,
+    targets,
+)
 
 MAX_K = 1_000
 WEIGHTS = ("uniform", "distance")
 
 
 class NeighborsModel(ChalkboardModel):
+    KEEPS_PLACES = True
+
     def __init__(self, domain: Domain, record: Neighbourhood) -> None:
         super().__init__(domain)
         self.record = record
@@ -25,6 +35,9 @@ class NeighborsModel(ChalkboardModel):
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
         said, shares = self.record.predict(x.tocsr() if sp.issparse(x) else x)
         return (said, shares) if self.record.classes else said
+
+    def fits_places(self, table: Table) -> bool:
+        return np.array_equal(targets(table)[row_weights(table) > 0], self.record.y)
 
     def error_by_k(self, max_k: int) -> Floats:
         """For k = 1 to `max_k`, the leave-one-out error, or mean squared error."""
@@ -46,8 +59,10 @@ class NeighborsLearner(ChalkboardLearner):
         scale: bool = True,
         weights: str = "uniform",
         preprocessors: Preprocessors = None,
+        *,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.k = k
         self.metric = metric
         self.scale = scale

@@ -99,11 +99,15 @@ class ThresholdLearner(CostedLearner):
         *,
         costs: Mapping[str, float] | None = None,
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.feature = feature
         self.threshold = threshold
         self.costs = costs
+
+    def named_features(self) -> Sequence[str]:
+        return () if self.feature is None else (self.feature,)
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> ThresholdModel:
         sizes = feature_sizes(data.domain)
@@ -144,10 +148,14 @@ class LineLearner(CostedLearner):
         *,
         costs: Mapping[str, float] | None = None,
         preprocessors: Preprocessors = None,
+        keep_ids: bool = False,
     ) -> None:
-        super().__init__(preprocessors)
+        super().__init__(preprocessors, keep_ids)
         self.features = (features,) if isinstance(features, str) else features and tuple(features)
         self.costs = costs
+
+    def named_features(self) -> Sequence[str]:
+        return self.features or ()
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> LineModel:
         features = feature_indices(data.domain, self.features)

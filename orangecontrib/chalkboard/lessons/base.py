@@ -10,13 +10,12 @@ from Orange.data import Table
 from ..learners.base import ChalkboardModel
 from ..learners.checks import targets
 from ..learners.evaluation import Examiner
+from ..learners.telling import telling_order
 from ..methods.arrays import Floats, Matrix, row_of
 from ..methods.threads import Progress, no_progress
 from ..working.steps import Working
 from .sheet import Sheet
 
-#: A categorical feature with more values than this makes a poor axis.
-MOST_VALUES_ON_AN_AXIS = 12
 MOST_CLUES_IN_THE_QUESTION = 12
 
 #: Two points of a student's line, as shares of the picture's width and height.
@@ -74,7 +73,7 @@ class Lesson:
         self.model = model
         self.sheet = self.make_sheet(data)
         self.examiner = Examiner(model, data, test_data)
-        self.test_table = self.sheet.test_table = self.examiner.test_table()
+        self.test_table = self.sheet.test_table = self.examiner.test.table
 
     def make_sheet(self, data: Table) -> Sheet:
         return Sheet(self.model, data)
@@ -99,18 +98,11 @@ class Lesson:
 
     def telling_features(self) -> list[int]:
         """The features in the order in which they are worth drawing."""
-        return list(self._easiest_first)
+        return list(self._most_telling)
 
     @cached_property
-    def _easiest_first(self) -> list[int]:
-        features, seen = self.sheet.features, self.sheet.sample_x
-        varies = np.fmax.reduce(seen, axis=0) > np.fmin.reduce(seen, axis=0)
-
-        def awkwardness(j: int) -> tuple[bool, bool, bool]:
-            values = getattr(features[j], "values", ())
-            return not varies[j], len(values) > MOST_VALUES_ON_AN_AXIS, features[j].is_discrete
-
-        return sorted(range(len(features)), key=awkwardness)
+    def _most_telling(self) -> list[int]:
+        return telling_order(self.sheet.table)
 
     def question_features(self) -> list[int]:
         """Those that the first step lists: the most telling, in the table's order."""

@@ -7,16 +7,20 @@ import numpy as np
 from Orange.base import Model
 from Orange.data import Table
 
-from ..learners.evaluation import Examiner, Method
+from ..learners.evaluation import Baseline, Examiner, Method
 from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
-from ..working.inline import Fraction, Link, Select, say
-from ..working.numbers import counted, equals, number, percent, relation
+from ..working.inline import Fraction, Inline, Link, Select, quoting, say
+from ..working.numbers import about, counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
 from .sheet import Sheet
 
 FEW = 500
 PENDING = Text("Testing on rows that the model has not seen. This takes a moment…", "note")
+NO_BETTER = say(
+    "**It does not clearly beat the baseline**, which ignores the clues. Look for better clues, or "
+    "more rows."
+)
 TOO_FEW = Text("There are too few rows to test on. Connect Test Data to see the error.", "note")
 
 
@@ -74,6 +78,8 @@ def count_errors(
 
 
 def unseen_name(method: Method) -> str:
+    if method.is_partial:
+        return f"{method.baseline.rows:,} of {method.offered:,} test rows"
     names = {"test": "Test Data", "held out": "held-out rows", "folds": "cross-validation"}
     return names[method.kind]
 
@@ -95,12 +101,44 @@ def unseen_story(method: Method) -> str:
     )
 
 
+def caveats(method: Method) -> Iterator[Text]:
+    """What did not match in the Test Data."""
+    return (Text(quoting(sentence), "warning") for sentence in method.caveats)
+
+
+def doubts(method: Method) -> Iterator[Text]:
+    """All that makes the error on the Test Data less than it seems."""
+    yield from caveats(method)
+    if method.seen:
+        yield Text("The test should be on new rows. " + unseen_story(method), "warning")
+
+
+def baseline_name(sheet: Sheet, baseline: Baseline) -> Inline:
+    if not sheet.classes:
+        return "always the mean"
+    return "always “", sheet.class_name(int(baseline.guess)), "”"
+
+
+def baseline_error(baseline: Baseline) -> Inline:
+    return percent(baseline.error) if baseline.of_classes else about(number(baseline.error))
+
+
+def baseline_row(sheet: Sheet, *baselines: Baseline) -> tuple[Inline, ...]:
+    """For a grid of errors, with a baseline for each of its columns."""
+    return ("Baseline: ", baseline_name(sheet, sheet.baseline)), *map(baseline_error, baselines)
+
+
+def baseline_note(sheet: Sheet, baseline: Baseline) -> Text:
+    name, error = baseline_name(sheet, baseline), baseline_error(baseline)
+    return Text(say("The **baseline**, {}, errs on {}.", name, error), "note")
+
+
 def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
         return
 
-    def line(name: str, total: float, rows: int, rows_of: Select | None = None) -> Formula:
+    def line(name: Inline, total: float, rows: int, rows_of: Select | None = None) -> Formula:
         top = number(round(total) if sheet.classes else total)
         share = Fraction(Link(top, rows_of) if rows_of else top, number(rows))
         mean = float(top.value) / rows
@@ -127,15 +165,17 @@ def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
         )
     some = "a sample of " * (errors.training_rows < len(sheet) - sheet.unlabelled)
     yield line(f"on {some}the training rows", errors.training, errors.training_rows, wrong)
-    name = f"{'by' if errors.method.kind == 'folds' else 'on the'} {unseen_name(errors.method)}"
-    yield line(name, errors.unseen, errors.unseen_rows)
-    if errors.method.seen:
-        yield Text(
-            "The second figure should be for new rows. " + unseen_story(errors.method), "warning"
-        )
-    else:
+    method, baseline = errors.method, errors.method.baseline
+    lead = "by" if method.kind == "folds" else "on" if method.is_partial else "on the"
+    yield line(f"{lead} {unseen_name(method)}", errors.unseen, errors.unseen_rows)
+    yield line(("baseline: ", baseline_name(sheet, baseline)), baseline.loss, baseline.rows)
+    yield from doubts(method)
+    sound = method.kind != "test" or not method.caveats
+    if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):
+        yield Text(NO_BETTER, "warning")
+    if not method.seen:
         trust = "Trust the second figure, since the model has seen the answers to the first. "
-        yield Text(trust + unseen_story(errors.method))
+        yield Text(trust * sound + unseen_story(method))
 
 
 def advice(reach_for_it: str, beware: str) -> Iterator[Block]:

@@ -7,7 +7,7 @@ import numpy as np
 from ..working.chart import Mark
 from ..working.inline import Blank, Inline, Name, Spoiler, listed, say, strong
 from ..working.numbers import counted
-from ..working.steps import Block, Grid, Text
+from ..working.steps import COMMAND_KEY, Block, Grid, Text
 from .base import Question
 from .plane import Plane, query_line
 from .sheet import Sheet, value_of
@@ -47,7 +47,7 @@ def data_and_question(
     )
     shown = range(len(sheet.features)) if len(sheet.features) <= MOST_LISTED else chosen
     rows: list[tuple[Inline, ...]] = [
-        (sheet.feature(j, 30), sheet.value(j, question.values[j]) if is_on(j) else "switched off")
+        (sheet.feature(j), sheet.value(j, question.values[j]) if is_on(j) else "switched off")
         for j in shown
     ]
     if len(sheet.features) > len(rows):
@@ -72,16 +72,15 @@ def data_and_question(
     if chart.editable:
         yield Text(
             "In the picture, drag a marker to move it, double-click to add one, and right-click "
-            "for more. Ctrl+Z undoes. Your table is not changed.",
+            f"for more. {COMMAND_KEY}Z undoes. Your table is not changed.",
             "hint",
         )
     yield chart
 
 
 def chosen_class(sheet: Sheet, k: int) -> Blank:
-    return Blank(
-        "decision", "Which class is chosen?", sheet.target.values[k], strong(sheet.klass(k))
-    )
+    names, shown = sheet.target.values, strong(sheet.klass(k))
+    return Blank("decision", "Which class is chosen?", names[k], shown, choices=names)
 
 
 def conclusion(sheet: Sheet, question: Question, result: Inline) -> Text:

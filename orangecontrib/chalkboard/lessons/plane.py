@@ -47,9 +47,7 @@ def numeric_axis(var: Variable, low: float, high: float, **options: object) -> A
 def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
     column = var.name if var.name in sheet.editable else None
     if var.is_discrete:
-        ticks = tuple(
-            (float(i), Name(value, 16).shown) for i, value in enumerate(var.values[:2000])
-        )
+        ticks = tuple((float(i), Name(value).shown) for i, value in enumerate(var.values[:2000]))
         return Axis(Name(var.name), -0.5, max(len(var.values), 1) - 0.5, ticks, column, 1)
     known = values[np.isfinite(values)]
     low, high = padded(known.min(), known.max()) if len(known) else (0, 1)

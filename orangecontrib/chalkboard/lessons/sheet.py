@@ -14,29 +14,29 @@ from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from ..learners.bags import messages
 from ..learners.base import ChalkboardModel
 from ..learners.checks import row_weights, targets
+from ..learners.evaluation import Baseline
 from ..learners.inspection import suspicions
 from ..learners.tree_nodes import threshold_words
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
 from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, quoting, say
 from ..working.numbers import about, as_shown, counted, number
 from ..working.steps import Colour, Grid, Text
+from .unused import Unused
 
 #: Pictures show at most this many rows, and this many cells are kept for them.
 MOST_POINTS, MOST_CELLS = 600, 2_000_000
-MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT = 60, 7
+MOST_ROWS_IN_PRINT, MOST_COLUMNS_IN_PRINT, LONGEST_MESSAGE = 60, 7, 60
 #: Each edit copies the table, so a larger one cannot be edited.
 MOST_CELLS_TO_EDIT = 5_000_000
-#: The room for a name in a formula or a grid.
-SHORT = 16
 #: A threshold has at least the first number of digits, and is never rounded up to the second.
 FEWEST_DIGITS, SHORT_THRESHOLD = 6, 10
 
 
-def value_of(var: Variable, value: float, longest: int = SHORT) -> Inline:
+def value_of(var: Variable, value: float) -> Inline:
     if not np.isfinite(value):
         return "unknown"
     if var.is_discrete:
-        return Name(var.values[int(value)], longest)
+        return Name(var.values[int(value)])
     if var.is_time and (var.have_date or var.have_time):
         return Name(var.str_val(value))
     return about(number(value, scale=abs(value) / 100))
@@ -65,6 +65,7 @@ class Sheet:
         self._sorted_values: dict[int, Floats] = {}
         self.suspicions = suspicions(data)
         self.preprocessed = bool(model.learner.preprocessors)
+        self.unused = Unused.of(model, data, self.suspicions)
         self.features: tuple[Variable, ...] = table.domain.attributes
         self.target: Variable = table.domain.class_var
         self.y, self.weights = targets(table), row_weights(table)
@@ -77,6 +78,7 @@ class Sheet:
         self.classes: list[int] = (
             np.unique(self.y[self.used]).astype(int).tolist() if self.target.is_discrete else []
         )
+        self.baseline = Baseline.of(table, self.y[np.isfinite(self.y)])
         missing, infinite = sum(
             map_blocks(_count_unknown, table.X), np.zeros((2, len(self.features)), int)
         )
@@ -155,20 +157,20 @@ class Sheet:
 
     @property
     def target_name(self) -> Name:
-        return Name(self.target.name, SHORT)
+        return Name(self.target.name)
 
-    def feature(self, j: int, longest: int = SHORT) -> Name:
-        return Name(self.features[j].name, longest)
+    def feature(self, j: int) -> Name:
+        return Name(self.features[j].name)
 
-    def class_name(self, klass: int, longest: int = SHORT) -> Name:
-        return Name(self.target.values[klass], longest)
+    def class_name(self, klass: int) -> Name:
+        return Name(self.target.values[klass])
 
-    def klass(self, klass: int, longest: int = SHORT) -> Inline:
+    def klass(self, klass: int) -> Inline:
         """The class's name behind its marker."""
-        return Swatch(int(klass)), self.class_name(klass, longest)
+        return Swatch(int(klass)), self.class_name(klass)
 
     def value(self, j: int, value: float) -> Inline:
-        return value_of(self.features[j], value, 30)
+        return value_of(self.features[j], value)
 
     def threshold(self, j: int, threshold: float) -> Inline:
         """In full if that is short. Otherwise rounded, but so that no row changes sides."""
@@ -192,10 +194,10 @@ class Sheet:
             self._sorted_values[j] = np.sort(np.hstack([column(table.X, j) for table in tables]))
         return self._sorted_values[j]
 
-    def clue(self, j: int, value: float, longest: int = SHORT) -> Inline:
+    def clue(self, j: int, value: float) -> Inline:
         """“Outlook = Sunny”."""
-        shown = value_of(self.features[j], value, longest)
-        return self.feature(j, longest), "\u00a0" if isinstance(shown, tuple) else "\u00a0= ", shown
+        shown = value_of(self.features[j], value)
+        return self.feature(j), "\u00a0" if isinstance(shown, tuple) else "\u00a0= ", shown
 
     def is_class(self, klass: int) -> Inline:
         return self.target_name, " = ", self.class_name(klass)
@@ -222,6 +224,7 @@ class Sheet:
             notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
         if notes:
             yield Text(tuple(notes), "note")
+        yield from self.unused.notes()
         yield from (Text(quoting(sentence), "warning") for sentence in self.suspicions)
 
     def _unlabelled_rows(self) -> Ints:
@@ -234,7 +237,7 @@ class Sheet:
         rows = [
             (
                 str(i + 1),
-                *(Name(column[i], 60) for column in texts),
+                *(Name(_start_of(column[i])) for column in texts),
                 *(value_of(self.features[j], x[j]) for j in features),
                 value_of(self.target, self.y[i]),
             )
@@ -244,12 +247,11 @@ class Sheet:
             rows.append(
                 (f"{len(self) - len(rows):,} more", *["…"] * (len(features) + len(texts) + 1))
             )
-        room = max(SHORT, 80 // (len(features) + 1 + 3 * len(texts)))
         header: tuple[Inline, ...] = (
             "Row",
             *[Name(text or "")] * len(texts),
-            *(self.feature(j, room) for j in features),
-            Name(self.target.name, room),
+            *(self.feature(j) for j in features),
+            Name(self.target.name),
         )
         return Grid(header, tuple(rows), paper_only=True)
 
@@ -259,6 +261,10 @@ class Sheet:
 
     def feature_list(self, features: Ints | list[int]) -> Inline:
         return listed(self.feature(j) for j in features)
+
+
+def _start_of(message: str) -> str:
+    return message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…"
 
 
 def _count_unknown(_rows: slice, block: Floats) -> Ints:

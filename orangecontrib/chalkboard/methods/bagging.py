@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .arrays import Bools, Floats, Ints, sum_by
 from .coding import Coded
 from .decision import choose, leaders
 from .ensemble import Ensemble, Rows
+from .hashing import Keys, scrambled
 from .splits.binary import Growth, as_trees
 from .splits.criteria import Target, by_gini, whole_weights
 from .splits.histograms import Counter
@@ -72,33 +72,25 @@ def resample(
     return np.bincount(random.randint(rows, size=rows), minlength=rows)
 
 
-def _scrambled(keys: NDArray[np.uint64], step: Ints) -> NDArray[np.uint64]:
-    """SplitMix64: the random number that lies `step` places after each key."""
-    z = keys + (step + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        z = (z ^ (z >> np.uint64(shift))) * np.uint64(factor)
-    return z
-
-
-def random_columns(keys: NDArray[np.uint64], columns: int, count: int) -> Ints:
+def random_columns(keys: Keys, columns: int, count: int) -> Ints:
     """For each key, `count` different columns in ascending order, by Floyd's algorithm."""
     tops = np.arange(columns - count, columns)[:, None]
-    draws = (_scrambled(keys, tops + 2) >> np.uint64(1)).astype(np.int64) % (tops + 1)
+    draws = (scrambled(keys, tops + 2) >> np.uint64(1)).astype(np.int64) % (tops + 1)
     taken, lines = np.zeros(len(keys) * columns, dtype=bool), np.arange(len(keys)) * columns
     for top, drawn in zip(tops, draws + lines, strict=True):
         taken[np.where(taken[drawn], lines + top, drawn)] = True
     return np.flatnonzero(taken).reshape(len(keys), count) - lines[:, None]
 
 
-def _root_keys(seed: int, rounds: Sequence[int]) -> NDArray[np.uint64]:
-    return _scrambled(np.full(len(rounds), int(seed) << 20, dtype=np.uint64), np.array(rounds))
+def _root_keys(seed: int, rounds: Sequence[int]) -> Keys:
+    return scrambled(np.full(len(rounds), int(seed) << 20, dtype=np.uint64), np.array(rounds))
 
 
 def columns_at(forest: Bagging, round_number: int, answers: Sequence[bool]) -> Ints:
     """The columns drawn by the node that these answers lead to."""
     key = _root_keys(forest.seed, [round_number])
     for yes in answers:
-        key = _scrambled(key, np.array([0 if yes else 1]))
+        key = scrambled(key, np.array([0 if yes else 1]))
     return random_columns(key, forest.columns, forest.columns_per_split)[0]
 
 
@@ -109,9 +101,10 @@ class FullGrowth(Growth):
     computer, and whichever trees are grown together.
     """
 
-    def __init__(self, coded: Coded, per_split: int, keys: NDArray[np.uint64]) -> None:
+    def __init__(self, coded: Coded, per_split: int, keys: Keys) -> None:
         self.per_split = per_split
-        self._ids, self._keys = np.arange(len(keys)), keys
+        self._ids: Ints = np.arange(len(keys))
+        self._keys = keys
         super().__init__(Counter(coded), MOST_LEVELS)
 
     def opens(self, level: Level) -> Bools | bool:
@@ -121,7 +114,7 @@ class FullGrowth(Growth):
         if self.per_split == len(self.counter.coded):
             return self._best(level, None)
         if level.depth:
-            self._keys = _scrambled(self._keys[self._ids.searchsorted(level.parent)], level.branch)
+            self._keys = scrambled(self._keys[self._ids.searchsorted(level.parent)], level.branch)
         else:
             self._keys = self._keys[level.ids]
         self._ids = level.ids

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 
 def exact(value: float) -> Fraction:
-    """The decimal that was typed, so that 0.2 × 0.5 is exactly 0.1."""
-    return Fraction(repr(float(value)))
+    """What was typed, so that 0.2 × 0.5 is exactly 0.1, and 3 × 1/3 is 1."""
+    simple = Fraction(float(value)).limit_denominator(10**6)
+    return simple if float(simple) == value else Fraction(repr(float(value)))
 
 
 @dataclass(frozen=True)

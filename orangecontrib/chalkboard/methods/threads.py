@@ -19,7 +19,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_THREADS = 4
-TURN_SECONDS = 0.0002
+#: Windows waits in whole milliseconds, so there a shorter turn would make waiting threads spin.
+TURN_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 
 
 def no_progress(_share: float) -> None:

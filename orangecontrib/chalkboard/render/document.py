@@ -20,6 +20,7 @@ _RESET = """
 .chalkboard td { padding: 0; border: 0; text-align: left; font-size: inherit }
 .chalkboard td[align=center] { text-align: center }
 .chalkboard td[valign=top] { vertical-align: top }
+.chalkboard { overflow-wrap: break-word }
 .chalkboard section { break-inside: avoid }
 .chalkboard section + section.sheet { break-before: page }
 @media print { .chalkboard { zoom: 0.8; print-color-adjust: exact } }

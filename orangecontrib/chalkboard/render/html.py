@@ -1,9 +1,10 @@
 """Blocks as HTML, in the subset that browsers and Qt's rich text both understand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from itertools import groupby
 
+from ..working.blanks import renamed, walk
 from ..working.chart import Chart
 from ..working.inline import (
     Action,
@@ -17,11 +18,11 @@ from ..working.inline import (
     Styled,
     Swatch,
     Tint,
-    flatten,
-    is_atom,
+    in_a_line,
     plain,
 )
 from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid, Text
+from .names import LENGTHS, shortened
 from .theme import Theme, glyph_of
 from .widths import INDENT, Ruler
 
@@ -30,6 +31,7 @@ TEXT_PX = 18
 SMALLEST_GRID = 0.78
 #: Grids shrink this far in order to stand side by side.
 SMALLEST_PACKED_GRID = 0.86
+SHORTEST_NAME = 10
 #: Qt collapses every kind of space but the no-break one.
 _SPACES = str.maketrans({"\u2003": "&nbsp;&nbsp; ", "\u2002": "&nbsp; ", "\n": "<br/>"})
 _TAGS = {"strong": "b", "sub": "sub", "sup": "sup", "struck": "s"}
@@ -81,7 +83,7 @@ class Html:
         self.actions: list[Action] = []
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        out = []
+        out, blocks = [], self._fitted(tuple(blocks)) if self.live else blocks
         for is_grid, run in groupby(blocks, lambda block: isinstance(block, Grid)):
             if is_grid:
                 out.append(self._grids([block for block in run if isinstance(block, Grid)]))
@@ -89,8 +91,33 @@ class Html:
                 out.extend(map(self._block, run))
         return "\n".join(out)
 
+    def _fitted(self, blocks: tuple[Block, ...]) -> Iterator[Block]:
+        """On a screen, a block whose names make it too wide gets the longest that fit."""
+        written = tuple(block for block in blocks if not getattr(block, "paper_only", False))
+        names = [node.shown for node in walk(written) if isinstance(node, Name)]
+        longest = max(map(len, names), default=0)
+        lengths = [most for most in LENGTHS if SHORTEST_NAME <= most < longest]
+        for whole in written:
+            block = whole
+            for most in lengths:
+                if self._fits(block):
+                    break
+                block = renamed(whole, shortened(names, most))
+            yield block
+
+    def _fits(self, block: Block) -> bool:
+        ruler = self.ruler
+        if isinstance(block, Grid):
+            return ruler.grid_ems(block) * SMALLEST_PACKED_GRID <= ruler.width
+        if isinstance(block, Formula):
+            return all(
+                ruler.ems(tuple(line)) <= ruler.width - INDENT for line in ruler.lines(block)
+            )
+        names = (node.shown for node in walk(block) if isinstance(node, Name))
+        return all(ruler.ems(word) < ruler.width - 2 for name in names for word in name.split())
+
     def inline(self, content: Inline) -> str:
-        return "".join(map(self._piece, flatten(content)))
+        return "".join(map(self._piece, in_a_line(content, "\u2060/\u2060")))
 
     def _block(self, block: Block) -> str:
         if isinstance(block, Formula):
@@ -128,9 +155,6 @@ class Html:
             case Number():
                 power = str(piece.exponent).replace("-", "−")
                 return _unbroken(f"{piece.digits}\u202f×\u202f10<sup>{power}</sup>")
-            case Fraction(top, bottom):
-                halves = (self.inline(p if is_atom(p) else ("(", p, ")")) for p in (top, bottom))
-                return "\u2060/\u2060".join(halves)
             case Styled(style, content):
                 return f"<{_TAGS[style]}>{self.inline(content)}</{_TAGS[style]}>"
             case Tint(role, content, strength):
@@ -203,9 +227,8 @@ class Html:
 
     def _grids(self, grids: list[Grid]) -> str:
         """Neighbouring grids stand side by side, as many as fit."""
-        grids = [grid for grid in grids if not (grid.paper_only and self.live)]
-        if not grids:
-            return ""
+        if not self.live:
+            grids = [part for grid in grids for part in self.ruler.parts(grid, SMALLEST_GRID)]
         widest = max(map(self.ruler.grid_ems, grids))
         across = min(len(grids), max(1, int(self.ruler.width / widest / SMALLEST_PACKED_GRID)))
         size = self.theme.px(

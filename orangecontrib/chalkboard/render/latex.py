@@ -13,7 +13,7 @@ from ..working.inline import (
     Swatch,
     Tint,
     flatten,
-    is_atom,
+    in_a_line,
     plain,
 )
 from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid
@@ -49,9 +49,9 @@ class _Writer:
         self.text, self.theme = Escaper(), Theme()
 
     def inline(self, content: Inline, stacked: bool = False) -> str:
-        return "".join(self._piece(piece, stacked) for piece in flatten(content))
+        return "".join(map(self._piece, flatten(content) if stacked else in_a_line(content)))
 
-    def _piece(self, piece: Inline, stacked: bool) -> str:
+    def _piece(self, piece: Inline) -> str:
         match piece:
             case str():
                 return (
@@ -59,13 +59,9 @@ class _Writer:
                 )
             case Name() | Number():
                 return self.text(plain(piece))
-            case Fraction(top, bottom) if stacked:
+            case Fraction(top, bottom):
                 above, below = self.inline(top), self.inline(bottom)
                 return rf"\,$\dfrac{{\text{{{above}}}}}{{\text{{{below}}}}}$\,"
-            case Fraction(top, bottom):
-                return "/".join(
-                    self.inline(p if is_atom(p) else ("(", p, ")")) for p in (top, bottom)
-                )
             case Styled(style, content):
                 return rf"\{_STYLES[style]}{{{self.inline(content)}}}"
             case Swatch(role):
@@ -87,13 +83,7 @@ class _Writer:
                 rf"\fit{{\hspace{{{2.5 if i else 1}em}}{line}}}" for i, line in enumerate(lines)
             )
         if isinstance(block, Grid):
-            rows = [" & ".join(map(self.inline, cells)) + r" \\" for cells in block.rows]
-            if block.totals and rows:
-                rows[-1] = rf"\hline {rows[-1]}"
-            header = " & ".join(rf"\textbf{{{self.inline(cell)}}}" for cell in block.header)
-            body = "\n".join([rf"{header} \\ \hline", *rows])
-            columns = "l" + "c" * (len(block.header) - 1)
-            return f"\\fit{{\\begin{{tabular}}[t]{{{columns}}}\n{body}\n\\end{{tabular}}}}"
+            return "\n\n".join(map(self._grid, Ruler(48).parts(block, 0.7)))
         if isinstance(block, Chart):
             picture = tikz(block, self.theme, self.text)
             return f"\\pictured{{{self.inline(block.caption)}}}{{{picture}}}"
@@ -103,6 +93,15 @@ class _Writer:
         if block.tone == "heading":
             return rf"\textbf{{{text}}}"
         return rf"\aside{{{text}}}"
+
+    def _grid(self, grid: Grid) -> str:
+        rows = [" & ".join(map(self.inline, cells)) + r" \\" for cells in grid.rows]
+        if grid.totals and rows:
+            rows[-1] = rf"\hline {rows[-1]}"
+        header = " & ".join(rf"\textbf{{{self.inline(cell)}}}" for cell in grid.header)
+        body = "\n".join([rf"{header} \\ \hline", *rows])
+        columns = "l" + "c" * (len(grid.header) - 1)
+        return f"\\fit{{\\begin{{tabular}}[t]{{{columns}}}\n{body}\n\\end{{tabular}}}}"
 
     def section(self, section: Section) -> str:
         self.theme = Theme(classes=section.colours)

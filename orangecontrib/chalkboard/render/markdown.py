@@ -5,7 +5,6 @@ import re
 from ..working.chart import Chart
 from ..working.handout import Handout
 from ..working.inline import (
-    Fraction,
     Gap,
     Inline,
     Link,
@@ -14,8 +13,7 @@ from ..working.inline import (
     Styled,
     Swatch,
     Tint,
-    flatten,
-    is_atom,
+    in_a_line,
     plain,
 )
 from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid
@@ -33,7 +31,7 @@ def _escaped(text: str) -> str:
 
 
 def inline(content: Inline) -> str:
-    return "".join(map(_piece, flatten(content)))
+    return "".join(map(_piece, in_a_line(content)))
 
 
 def _piece(piece: Inline) -> str:
@@ -46,11 +44,6 @@ def _piece(piece: Inline) -> str:
             return _escaped(plain(piece))
         case Number():
             return plain(piece)
-        case Fraction(top, bottom):
-            return "/".join(
-                inline(p) if is_atom(p) and " " not in plain(p) else f"({inline(p)})"
-                for p in (top, bottom)
-            )
         case Styled(style, content):
             text = inline(content)
             if style == "strong" and re.fullmatch(r"\w(.*\w)?", text):  # elsewhere stars are unsure

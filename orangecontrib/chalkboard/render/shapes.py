@@ -1,6 +1,6 @@
 """A chart for paper, as outlines and words in pixels from the top left. SVG and TikZ write them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -40,6 +40,8 @@ class Words:
     colour: str
     side: float = 0.5
     upright: bool = False
+    #: Long words are set smaller, as a share of the usual size, and never shortened.
+    size: float = 1
 
 
 Shape = Outline | Words
@@ -75,6 +77,10 @@ _MARKERS = {
 
 def _width(text: str) -> float:
     return 0.92 * FONT_PX * guess_ems(text)
+
+
+def _size(texts: Iterable[str], room: float) -> float:
+    return min(1, room / max([1, *map(_width, texts)]))
 
 
 def _box(x0: float, x1: float, y0: float, y1: float) -> Floats:
@@ -130,12 +136,20 @@ class Drawing:
 
     def _axes(self) -> Iterator[Shape]:
         ink, lines = self.theme.colour("ink"), []
+        along = _size((text for _, text in self.x_ticks), self.across / max(len(self.x_ticks), 1))
+        beside = _size((text for _, text in self.y_ticks), self.left - 20 * bool(self.y_title) - 8)
         for at, text in self.x_ticks:
             x = self.left + at * self.across
             lines.append(np.array([[x, self.bottom], [x, self.bottom + 4]]))
-            yield Words(x, self.bottom + 14, text, ink)
+            yield Words(
+                x,
+                self.bottom + 14,
+                text,
+                ink,
+                size=along if self.chart.x.step and self.chart.x.ticks else 1,
+            )
         yield from (
-            Words(self.left - 6, self.bottom - at * self.up, text, ink, 1)
+            Words(self.left - 6, self.bottom - at * self.up, text, ink, 1, size=beside)
             for at, text in self.y_ticks
         )
         if self.x_title:
@@ -144,9 +158,11 @@ class Drawing:
                 self.bottom + 14 + 19 * bool(self.x_ticks),
                 self.x_title,
                 ink,
+                size=_size([self.x_title], self.across),
             )
         if self.y_title:
-            yield Words(10, self.bottom - self.up / 2, self.y_title, ink, upright=True)
+            size = _size([self.y_title], self.up + 12)
+            yield Words(10, self.bottom - self.up / 2, self.y_title, ink, upright=True, size=size)
         ends = [(1, 0)] * bool(self.x_ticks) + [(0, 1)] * bool(self.y_title)
         lines += [self.place(np.array([(0, 0), end])) for end in ends]
         yield Outline(lines, self.theme.colour("muted"))
@@ -197,7 +213,8 @@ class Drawing:
 
     def _label(self, mark: Label, x: float, y: float) -> Iterator[Shape]:
         lines, (side, level) = mark.text.split("\n"), mark.anchor
-        width, height = max(map(_width, lines)) + 8, 1.3 * FONT_PX * len(lines) + 2
+        size = _size(lines, WIDTH_PX - self.left - 10)
+        width, height = size * max(map(_width, lines)) + 8, 1.3 * FONT_PX * len(lines) + 2
         x, y = self.place(np.array([x, y]))
         left = min(max(x - side * width, self.left), max(WIDTH_PX - width - 1, self.left))
         top = min(max(y - (1 - level) * height, 1), self.bottom - height)
@@ -211,7 +228,7 @@ class Drawing:
             left + 4 + side * (width - 8),
         )
         for i, line in enumerate(lines):
-            yield Words(at, top + 1 + 1.3 * FONT_PX * (i + 0.5), line, colour, side)
+            yield Words(at, top + 1 + 1.3 * FONT_PX * (i + 0.5), line, colour, side, size=size)
 
     def _field(self, field: Field) -> Iterator[Shape]:
         values = np.asarray(field.values)

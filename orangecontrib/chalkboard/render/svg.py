@@ -31,6 +31,7 @@ def _element(shape: Shape) -> str:
         return f'<path d="{path}" fill="{shape.fill or "none"}"{stroke}{dashes}/>' if path else ""
     anchor = ("start", "middle", "end")[round(2 * shape.side)]
     place = f"translate({shape.x:.1f} {shape.y:.1f})" + " rotate(-90)" * shape.upright
+    place += f" scale({shape.size:.2f})" * (shape.size < 1)
     attributes = (
         f'transform="{place}" y="{0.35 * FONT_PX:.1f}" text-anchor="{anchor}" fill="{shape.colour}"'
     )

@@ -19,6 +19,7 @@ def _colour(colour: str) -> str:
 def _node(words: Words, text: str) -> str:
     anchor = ("mid west", "mid", "mid east")[round(2 * words.side)]
     options = f"anchor={anchor},text={_colour(words.colour)}" + ",rotate=90" * words.upright
+    options += f",scale={words.size:.2f}" * (words.size < 1)
     return rf"\node[{options}] at ({words.x:.1f},{words.y:.1f}) {{{text}}};"
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..working.inline import (
     Fraction,
@@ -73,6 +73,21 @@ class Ruler:
             max(BOLD * widest_line(top), *map(widest_line, rest), 0) for top, *rest in columns
         )
         return 1 + sum(width + 1.1 for width in widths)
+
+    def parts(self, grid: Grid, smallest: float) -> Iterator[Grid]:
+        """A grid too wide even at its `smallest`, cut into several that repeat its first column."""
+
+        def part(start: int, end: int) -> Grid:
+            header, *rows = ((row[0], *row[start:end]) for row in (grid.header, *grid.rows))
+            return replace(grid, header=header, rows=tuple(rows))
+
+        start = 1
+        if self.grid_ems(grid) * smallest > self.width:
+            for end in range(2, len(grid.header)):
+                if self.grid_ems(part(start, end + 1)) * smallest > self.width:
+                    yield part(start, end)
+                    start = end
+        yield part(start, len(grid.header))
 
     def lines(self, formula: Formula) -> Iterator[list[Inline]]:
         """Lines that fit, broken before a relation where possible and else before an operator."""

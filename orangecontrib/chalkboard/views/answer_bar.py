@@ -76,7 +76,7 @@ class AnswerBar(QWidget):
         role = {Verdict.RIGHT: "good", Verdict.WRONG: "bad", Verdict.SLIP: "bad"}.get(
             verdict, "ink"
         )
-        reply = "Type your answer." if named else _REPLIES.get(verdict)
+        reply = "Type your answer in full." if named else _REPLIES.get(verdict)
         reply = reply or f"✗ {escape(slip(self.blank, self.field.text()) or '')}"
         if verdict in (Verdict.RIGHT, Verdict.SLIP, Verdict.WRONG):
             self.judged.emit(self.blank.key, verdict is Verdict.RIGHT)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from AnyQt.QtCore import QEvent, QLocale, QSignalBlocker, Qt
+from AnyQt.QtCore import QEvent, QSignalBlocker, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QColor, QFont, QKeyEvent, QPalette, QWheelEvent
+from AnyQt.QtGui import QColor, QFont, QKeyEvent, QPalette, QValidator, QWheelEvent
 from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -19,8 +19,14 @@ from AnyQt.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
+
+from ..render.names import fitted
+from ..working.typed import read_number, written
 
 Key = TypeVar("Key")
 #: A form drops the labels of rows whose fields refuse to shrink.
@@ -129,13 +135,35 @@ class Choice(QComboBox):
         self.view().setUniformItemSizes(True)
         self.setMinimumWidth(NARROWEST)
         self.activated.connect(chosen)
+        self._entries: list[str] = []
 
     def offer(self, entries: list[str], current: int) -> None:
-        if entries != getattr(self, "_entries", None):
+        if entries != self._entries:
             self._entries = entries
             self.clear()
             self.addItems(entries)
         self.setCurrentIndex(current)
+
+    def paintEvent(self, _event: QEvent) -> None:
+        """An entry that is cut off where another reads the same shows what tells them apart."""
+        option, painter, metrics = QStyleOptionComboBox(), QStylePainter(self), self.fontMetrics()
+        self.initStyleOption(option)
+        text, room = option.currentText, self.width() - 2 * metrics.height()
+        seen = metrics.elidedText(text, Qt.ElideRight, room).removesuffix("…")
+        if seen != text and (twins := [e for e in self._entries if e.startswith(seen)])[1:]:
+            short = fitted(
+                [text, *twins[:50]], lambda i, e: i > 0 or metrics.horizontalAdvance(e) <= room
+            )
+            option.currentText = short[0]
+        painter.drawComplexControl(QStyle.CC_ComboBox, option)
+        painter.drawControl(QStyle.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        """Wide enough to tell long names apart."""
+        longest = max(map(self.itemText, range(self.count())), key=len, default="")
+        wanted = self.fontMetrics().horizontalAdvance(f"{longest}MMMM")
+        self.view().setMinimumWidth(min(wanted, self.window().width()))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -157,7 +185,10 @@ def pick(choice: Choice, index: int) -> None:
 
 
 class NumberField(QDoubleSpinBox):
-    """Writes 0.5 rather than 0.500, takes a point or a comma, and gives whole numbers as ints."""
+    """Reads what Try first reads, and keeps every digit. With a whole `step` it gives ints."""
+
+    #: Why what was typed has not been taken, or nothing once a value is.
+    refused = Signal(str)
 
     def __init__(
         self,
@@ -165,28 +196,54 @@ class NumberField(QDoubleSpinBox):
         low: float,
         high: float,
         step: float,
-        decimals: int,
         value: float,
-        changed: Callable[[float], object],
+        changed: Callable[[Any], object],
     ) -> None:
+        self.whole = isinstance(step, int)
         super().__init__(accessibleName=name, keyboardTracking=False, focusPolicy=Qt.StrongFocus)
-        self.setLocale(QLocale.c())
-        self.setDecimals(decimals)
+        self.setDecimals(0 if self.whole else 40)
         self.setRange(low, high)
         self.setSingleStep(step)
         self.setMinimumWidth(NARROWEST)
         self.setValue(value)
-        self.valueChanged.connect(lambda new: changed(new if decimals else round(new)))
+        self.valueChanged.connect(lambda: self.refused.emit(""))
+        self.valueChanged.connect(lambda new: changed(round(new) if self.whole else new))
 
     def textFromValue(self, value: float) -> str:
-        return (
-            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".")
-            if self.decimals()
-            else f"{value:.0f}"
-        )
+        return written(value)
+
+    def valueFromText(self, text: str) -> float:
+        """Raises ValueError with what to type. Qt asks only once `validate` has accepted."""
+        if (special := self.specialValueText()) and text.strip() == special:
+            return float(self.minimum())
+        text = text.removeprefix(self.prefix()).removesuffix(self.suffix())
+        if text == written(self.value()):
+            return float(self.value())
+        if not self.minimum() <= (value := read_number(text, self.whole)) <= self.maximum():
+            raise ValueError(
+                f"Type a number from {written(self.minimum())} to {written(self.maximum())}."
+            )
+        return value
+
+    def _problem(self, text: str) -> str:
+        try:
+            self.valueFromText(text)
+        except ValueError as problem:
+            return f"{self.accessibleName()}: “{text[:30]}” was not taken. {problem}"
+        return ""
 
     def validate(self, text: str, position: int) -> tuple[object, str, int]:
-        return super().validate(text.replace(",", "." if self.decimals() else ""), position)
+        """No key is refused, since 1/5 without its slash would be another number."""
+        state = QValidator.Intermediate if self._problem(text) else QValidator.Acceptable
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        self.refused.emit(self._problem(text))
+        return text
+
+    def stepBy(self, steps: int) -> None:
+        self.interpretText()
+        self.setValue(float(f"{self.value() + steps * self.singleStep():.13g}"))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -221,7 +278,7 @@ class PowerSlider(QWidget):
             pageStep=3,
         )
         self.field = NumberField(
-            name, self.stops[0], self.stops[-1], 1, 2 - low, value or 0, self.set_value
+            name, self.stops[0], self.stops[-1], 1.0, value or 0, self.set_value
         )
         self.field.setButtonSymbols(NumberField.NoButtons)
         self.field.setSpecialValueText("auto" * automatic)

@@ -52,8 +52,17 @@ class KeySharing(QObject):
         for widget in root.findChildren(QWidget):
             if isinstance(widget, QAbstractButton):
                 widget.setFocusPolicy(Qt.TabFocus)
+                widget.pressed.connect(self.enter)
             elif isinstance(widget, QLineEdit | QAbstractSpinBox):
                 widget.installEventFilter(self)
+
+    def enter(self) -> None:
+        """Takes what is being typed. Buttons and keys leave the focus in the field."""
+        field = self.home.window().focusWidget()
+        if isinstance(field, QAbstractSpinBox):
+            field.interpretText()
+        elif isinstance(field, QLineEdit) and field.isModified():
+            field.editingFinished.emit()
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         kind = event.type()

@@ -13,7 +13,7 @@ from ..working.blanks import awaited, blanks, gaps, hide
 from ..working.chart import Chart
 from ..working.inline import Action, Inline, Name, Select, plain
 from ..working.numbers import counted
-from ..working.steps import Grid, Step, Text, Working
+from ..working.steps import COMMAND_KEY, Grid, Step, Text, Working
 from .answer_bar import AnswerBar
 from .chart_view import ChartView
 from .controls import button, check_box
@@ -63,6 +63,7 @@ class Panel(QWidget):
         self.answers.solved.connect(lambda key: self.reveal({key}))
         self.answers.gave_up.connect(lambda: self.reveal(awaited(self.step)))
         self.keys = KeySharing(self)
+        self.stepper.leaving.connect(self.keys.enter)
         shortcut(self, "Next", ["Right"], self.stepper.next)
         # A clicker has no other way to scroll, so its keys finish a long step first.
         shortcut(self, "Next", ["PgDown"], lambda: self._page(1))
@@ -75,8 +76,8 @@ class Panel(QWidget):
 
     def _lay_out(self) -> None:
         stepper = self.stepper
-        smaller = button("A−", "Smaller (Ctrl+minus)", lambda: self.zoom_by(-1))
-        larger = button("A+", "Larger (Ctrl+plus)", lambda: self.zoom_by(1))
+        smaller = button("A−", f"Smaller ({COMMAND_KEY}minus)", lambda: self.zoom_by(-1))
+        larger = button("A+", f"Larger ({COMMAND_KEY}plus)", lambda: self.zoom_by(1))
         header, footer = QHBoxLayout(), QHBoxLayout()
         header.addWidget(stepper.place)
         header.addWidget(stepper.outline, 1)

@@ -1,5 +1,6 @@
 """One chart, live: its caption, its axes and its marks."""
 
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -10,11 +11,15 @@ from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsTextItem
 from numpy.typing import NDArray
 
 from ..render.html import Html
-from ..render.scale import ticks
+from ..render.names import fitted
+from ..render.scale import ticks, to_unit
 from ..render.theme import Theme
-from ..working.chart import Axis, Chart, Mark, Points
+from ..working.chart import Axis, Chart, Label, Mark, Points
 from ..working.inline import plain
 from .chart_items import items
+
+#: A label this short may hold little but figures, so it is never shortened.
+ALWAYS_WHOLE = 34
 
 
 class Plot:
@@ -67,13 +72,33 @@ class Plot:
         for item in self.drawn:
             self.scene.removeItem(item)
         pixels = self.area.size().toSize()
-        marks = [*self._halos(lit), *chart.marks]
+        marks = [*self._halos(lit), *self._fitted(chart, QFontMetricsF(font))]
         self.drawn = [item for mark in marks for item in items(mark, chart, theme, font, pixels)]
         for order, item in enumerate(self.drawn):
             item.setZValue(order)
             item.setParentItem(self.box.childGroup)
             if isinstance(item, pg.TextItem):
                 self._keep_inside(item, theme)
+
+    def _fitted(self, chart: Chart, metrics: QFontMetricsF) -> list[Mark]:
+        """The marks, with any line of a label shortened if the plot is too narrow for it."""
+        labels = [mark for mark in chart.marks if isinstance(mark, Label)]
+        lines = [(label, line) for label in labels for line in label.text.split("\n")]
+
+        def fits(i: int, text: str) -> bool:
+            if len(text) <= ALWAYS_WHOLE:
+                return True
+            label = lines[i][0]
+            share = 1 - to_unit(chart.x, label.x)[0] if label.anchor[0] == 0 else 1
+            return bool(metrics.horizontalAdvance(text) <= max(share, 0.5) * self.area.width())
+
+        short = iter(fitted([line for _, line in lines], fits))
+        return [
+            replace(mark, text="\n".join(next(short) for _ in mark.text.split("\n")))
+            if isinstance(mark, Label)
+            else mark
+            for mark in chart.marks
+        ]
 
     def _keep_inside(self, label: pg.TextItem, theme: Theme) -> None:
         """A label that would be cut off slides in, over whatever is there."""
@@ -136,7 +161,11 @@ class Plot:
             if named
             else length
         )
-        labels = [(at, metrics.elidedText(text, Qt.ElideMiddle, limit + 1)) for at, text in chosen]
+        texts = fitted(
+            [text for _, text in chosen],
+            lambda _, text: metrics.horizontalAdvance(text) <= limit + 1,
+        )
+        labels = [(at, text) for (at, _), text in zip(chosen, texts, strict=True)]
         title = metrics.elidedText(plain(axis.title), Qt.ElideMiddle, length)
 
         drawn = self.item.getAxis(side)

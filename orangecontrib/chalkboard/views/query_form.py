@@ -5,13 +5,15 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
-from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtCore import QSignalBlocker
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 from numpy.typing import NDArray
 from Orange.data import Variable
 
+from ..render.names import fitted
 from ..working.inline import Name
+from ..working.typed import read_number
 from .controls import Choice, TextField, check_box, label
 
 #: With more features than this, a search field reaches the rest.
@@ -24,17 +26,12 @@ def parse_value(var: Variable, text: str) -> float:
     text = text.strip()
     if text.lower() in ("", "?", UNKNOWN):
         return math.nan
-    whole, comma, rest = text.partition(",")
-    if comma and len(rest) == 3 and rest.isdigit() and whole.lstrip("-−") not in ("", "0"):
-        raise ValueError(f"Type {whole}{rest} or {whole}.{rest}: the comma could mean either.")
+    if not var.is_time:
+        return read_number(text)
     try:
-        value = var.parse(text) if var.is_time else float(text.replace(",", ".").replace("−", "-"))
+        return float(var.parse(text))
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        example = "a date such as 2024-03-31" if var.is_time else "a number such as 3.5"
-        raise ValueError(f"{Name(var.name, 20).shown} needs {example}.")
-    return float(value)
+        raise ValueError("Type a date such as 2024-03-31.") from None
 
 
 def _written(var: Variable, value: float) -> str:
@@ -93,11 +90,12 @@ class QueryForm(QWidget):
         grid = QGridLayout(body, spacing=3)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
-        for place, j in enumerate(found[:MOST_CONTROLS]):
+        names = fitted(
+            [Name(self.features[j].name).shown for j in found[:MOST_CONTROLS]],
+            lambda _, text: metrics.horizontalAdvance(text) <= 6.3 * metrics.height(),
+        )
+        for place, (j, name) in enumerate(zip(found, names, strict=False)):
             var = self.features[j]
-            name = metrics.elidedText(
-                Name(var.name).shown, Qt.ElideMiddle, round(6.3 * metrics.height())
-            )
             if self.has_switches:
                 title = self.switches[j] = check_box(
                     name, f"Use {var.name}", partial(self.switched.emit, var.name)
@@ -147,7 +145,7 @@ class QueryForm(QWidget):
         try:
             value = parse_value(var, field.text())
         except ValueError as problem:
-            self.problem.setText(f"⚠ {problem}")
+            self.problem.setText(f"⚠ {Name(var.name).shown}: {problem}")
             self.problem.show()
         else:
             field.setModified(False)

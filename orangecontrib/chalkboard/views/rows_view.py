@@ -17,6 +17,8 @@ ROW_PX = 14
 MOST_ROWS_LIT_IN_PLACE = 20
 #: The target comes last, as on a slide, if the features' names are this short in all.
 MOST_LETTERS_BEFORE_THE_TARGET = 36
+#: So many columns are made as wide as their names.
+MOST_FITTED = 100
 
 
 class RowsModel(QAbstractTableModel):
@@ -97,7 +99,7 @@ class RowsModel(QAbstractTableModel):
         if role != Qt.DisplayRole:
             return None
         if orientation == Qt.Horizontal:
-            return Name(self.columns[section].name, 24).shown
+            return Name(self.columns[section].name).shown
         row = self.row(section)
         return f"{'★ ' * (row == self.starred)}{row + 1}\u2002"
 
@@ -207,13 +209,12 @@ class RowsView(QWidget):
             metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 20
         )
         self.grid.horizontalHeader().setDefaultSectionSize(8 * metrics.averageCharWidth() + 20)
-        for j in range(min(model.columnCount(), 12)):
-            texts = [model.data(model.index(i, j)) for i in range(min(model.rowCount(), 14))]
-            widest = max(
-                metrics.horizontalAdvance(str(t))
-                for t in (*texts, model.headerData(j, Qt.Horizontal))
-            )
-            self.grid.setColumnWidth(j, min(widest, 14 * metrics.height()) + 16)
+        for j in range(min(model.columnCount(), MOST_FITTED)):
+            rows = range(min(model.rowCount(), 14 if j < 12 else 1))
+            widths = (metrics.horizontalAdvance(str(model.data(model.index(i, j)))) for i in rows)
+            name = metrics.horizontalAdvance(str(model.headerData(j, Qt.Horizontal)))
+            cells = min(max(widths, default=0), 14 * metrics.height())
+            self.grid.setColumnWidth(j, max(cells, min(name, 40 * metrics.height())) + 16)
 
     def _ask(self, shown: int) -> None:
         name = "test row" if self.which.currentIndex() else "row"

@@ -18,6 +18,7 @@ NO_STEPS = Working("", ())
 class Stepper(QObject):
     """Holds the index and its controls, which the panel lays out. `show` words a title."""
 
+    leaving = Signal()
     moved = Signal(int)
 
     def __init__(self, parent: QObject, show: Callable[[Inline], str]) -> None:
@@ -41,7 +42,7 @@ class Stepper(QObject):
         self.slider = QSlider(Qt.Horizontal, accessibleName="Round", focusPolicy=Qt.TabFocus)
         self.slider.valueChanged.connect(self.go_to_round)
         self.round_field = NumberField(
-            "Round number", 0, 0, 1, 0, 0, lambda k: self.go_to_round(int(k))
+            "Round number", 0, 0, 1, 0, lambda k: self.go_to_round(int(k))
         )
         self.round_field.setSpecialValueText("Start")
         self.scrubber = QWidget()
@@ -74,6 +75,7 @@ class Stepper(QObject):
     def go(self, index: int) -> None:
         """A move by hand, which stops Play."""
         self.timer.stop()
+        self.leaving.emit()
         self._move(index)
 
     def go_to_round(self, number: int) -> None:
@@ -134,7 +136,9 @@ class Stepper(QObject):
         offered = working.outline(index)
         self.outline.offer([title(i) for i in offered], offered.index(index) if length else -1)
         coming = f"Next: {title(index + 1)} ›" if more else "The end" if length else "Next"
-        self.next_button.setText(literal(coming))
+        room = self.next_button.width() - 16 if self.next_button.isVisible() else 10_000
+        short = self.next_button.fontMetrics().elidedText(coming, Qt.ElideMiddle, room)
+        self.next_button.setText(literal(short))
         self.next_button.setAccessibleName(coming.removesuffix(" ›"))
         self.next_button.setEnabled(more)
         self.play_button.setText("Pause" if self.timer.isActive() else "Play")

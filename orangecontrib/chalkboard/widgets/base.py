@@ -5,6 +5,7 @@ There are three levels of update. Data and parameters `refit`; a new query or pi
 """
 
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 from AnyQt.QtCore import QAbstractAnimation, QTimer
@@ -20,6 +21,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.base import ChalkboardLearner
 from ..learners.checks import targets
+from ..learners.telling import telling_order
 from ..lessons.base import Lesson, View
 from ..methods.arrays import Ints
 from ..methods.threads import Progress
@@ -61,20 +63,23 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         refused = Msg("{}")
 
     class Warning(OWPanel.Warning):
-        test_columns = Msg("Test Data lacks {}, or has another type there. It counts as unknown.")
-        test_unusable = Msg(
-            "Test Data is not used: it has no rows, or its columns do not match those of Data."
-        )
+        test_data = Msg("{}")
 
     class Information(OWWidget.Information):
         edited = Msg(
             "The Model has learnt from your edited points. Test and Score uses its own data."
         )
+        ids = Msg("Left out as an ID: {}. The first step can put it back.")
         test_unlabelled = Msg("Test Data has no known targets, so it gives questions but no error.")
 
     learner_name: str = Setting("", schema_only=True)
+    keep_ids: bool = Setting(False, schema_only=True)
+    #: Whether a learner that follows the picture starts on the first two numeric columns.
+    first_two: bool = Setting(False, schema_only=True)
     question = SettingProvider(QuestionBox)
     picture_box = SettingProvider(PictureBox)
+
+    FORMAT_1: ClassVar[dict[str, object]] = {"keep_ids": True, "first_two": True}
 
     def __init__(self, feature_switches: bool = False) -> None:
         OWPanel.__init__(self)
@@ -143,14 +148,17 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         return [] if table is None else [var.name for var in table.domain.attributes]
 
     def shown_features(self) -> list[str] | None:
-        """The two under Picture, or else two numbers if it has them; one if the target goes up."""
-        box, names = self.picture_box, self.feature_names()
+        """The two under Picture, or else the most telling; one if the target goes up."""
+        if (table := self.data if self.lesson is None else self.lesson.sheet.table) is None:
+            return None
+        box, features, target = self.picture_box, table.domain.attributes, table.domain.class_var
+        names = self.feature_names()
         kept = list(dict.fromkeys(name for name in (box.across, box.up) if name in names))
-        target = self.data and self.data.domain.class_var
-        if (table := self.data if self.lesson is None else self.lesson.sheet.table) is not None:
-            names.sort(key=lambda name: table.domain[name].is_discrete)
-        alone = kept and target and box.up == target.name
-        return (kept if alone else list(dict.fromkeys([*kept, *names]))[:2]) or None
+        if len(kept) == 2 or (kept and target and box.up == target.name):
+            return kept
+        first = sorted(range(len(names)), key=lambda j: features[j].is_discrete)
+        order = first if self.first_two else telling_order(table)
+        return list(dict.fromkeys([*kept, *(names[j] for j in order[:3])]))[:2] or None
 
     # Inputs
 
@@ -210,8 +218,13 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
                 self.lesson.model.name = self.learner.name
                 self.send_model()
 
+    def _learner(self) -> ChalkboardLearner:
+        learner = self.make_learner()
+        learner.keep_ids = self.keep_ids
+        return learner
+
     def renew_learner(self) -> None:
-        self.learner = self.make_learner()
+        self.learner = self._learner()
         self.learner.name = self.learner_name or self.default_name()
         self.name_field.setPlaceholderText(self.default_name())
         self.send_learner()
@@ -219,7 +232,7 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
     def refit(self) -> None:
         self.cancel()
         self.clear_messages()
-        if self.make_learner().params != self.learner.params:  # it names this table's columns
+        if self._learner().params != self.learner.params:  # it names this table's columns
             self.renew_learner()
         if self.data is None:
             self._clear(NO_DATA)
@@ -276,21 +289,19 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         self.suspect(lesson.sheet.suspicions)
         if not self.question.belongs_to(lesson):
             self.forget_table()
-        if self.test_data is not None:
-            self._check_test_data(lesson)
+        self._report_on_inputs(lesson)
         self.question.notice(lesson.test_table)
         self.send_model()
         self.panel.set_tables(lesson.sheet.table, lesson.test_table)
         self.rebuild()
         self.send_tables()
 
-    def _check_test_data(self, lesson: Lesson) -> None:
-        if lesson.test_table is None:
-            self.Warning.test_unusable()
-            return
-        if absent := lesson.model.absent_inputs(self.test_data):
-            self.Warning.test_columns(plain(listed(("“", Name(name), "”") for name in absent)))
-        self.Information.test_unlabelled(shown=bool(np.isnan(targets(lesson.test_table)).all()))
+    def _report_on_inputs(self, lesson: Lesson) -> None:
+        ids, test = lesson.model.ids, lesson.examiner.test
+        self.Information.ids(plain(listed(Name(var.name) for var in ids)), shown=bool(ids))
+        self.Warning.test_data(plain(quoting(" ".join(test.caveats))), shown=bool(test.caveats))
+        unlabelled = test.table is not None and np.isnan(targets(test.table)).all()
+        self.Information.test_unlabelled(shown=bool(unlabelled and not test.labels))
 
     # Showing
 
@@ -335,6 +346,8 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
             )
             if changed or name == "move query":  # a dropped star goes back to its place
                 self.rebuild(same_answers=not changed)
+        elif name == "keep ids":
+            self.setter("keep_ids")(value)
         elif name == "message":
             self.question.set_message(lesson, value)
             self.rebuild()

@@ -32,7 +32,6 @@ PRESETS: dict[str, tuple[tuple[str, str], Way, tuple[float, float, float]]] = {
     "Cough and flu": (("cough", "flu"), "overlap", (0.25, 0.15, 0.12)),
     "A rare disease": (("disease", "positive test"), "likelihoods", (0.02, 0.95, 0.05)),
 }
-DECIMALS = 6
 
 
 class OWBayesRule(OWPanel):
@@ -93,7 +92,7 @@ class OWBayesRule(OWPanel):
             self.form.addRow("column", self.column_choices[i])
             self.form.addRow("value", self.value_choices[i])
         self.number_fields = [
-            NumberField("", 0, 1, 0.05, DECIMALS, 0, partial(self._set_number, i)) for i in range(3)
+            NumberField("", 0, 1, 0.05, 0, partial(self._set_number, i)) for i in range(3)
         ]
         for field in self.number_fields:
             self.form.addRow(" ", field)
@@ -166,7 +165,7 @@ class OWBayesRule(OWPanel):
                     values[1:] = (
                         events.b if (p := events.b_given(a)) is None else p for a in (True, False)
                     )
-                self.numbers = tuple(float(round(value, DECIMALS)) for value in values)
+                self.numbers = tuple(map(float, values))
             self.way = way
         self.use_table = way == "table" or self.data is None
         self.rebuild()

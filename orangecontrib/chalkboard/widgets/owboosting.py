@@ -90,16 +90,16 @@ class OWBoosting(OWLesson):
         self.method_choice = Choice("Method", lambda i: self._choose_method(list(METHODS)[i]))
         self.method_choice.offer(list(METHODS.values()), list(METHODS).index(self.method))
         self.rounds_field = NumberField(
-            "Rounds", 1, MAX_ROUNDS, 10, 0, self.rounds, self.setter("rounds")
+            "Rounds", 1, MAX_ROUNDS, 10, self.rounds, self.setter("rounds")
         )
         self.rate_field = NumberField(
-            "Learning rate", 0.001, 1, 0.1, 3, self.learning_rate, self._tuner("learning_rate")
+            "Learning rate", 0.001, 1, 0.1, self.learning_rate, self._tuner("learning_rate")
         )
         self.depth_field = NumberField(
-            "Depth of each tree", 1, MAX_DEPTH, 1, 0, self.depth, self._tuner("depth")
+            "Depth of each tree", 1, MAX_DEPTH, 1, self.depth, self._tuner("depth")
         )
         self.split_field = NumberField(
-            "Columns per split", 0, 9999, 1, 0, self.per_split, self._tuner("per_split")
+            "Columns per split", 0, 9999, 1, self.per_split, self._tuner("per_split")
         )
         self.split_field.setSpecialValueText("√ of all")
         self.compare_box = check_box(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
@@ -12,7 +13,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, Output
 from orangewidget.utils.signals import LazyValue
 
-from ..learners.margins import MAX_DEGREE, MarginLearner, lowered_price
+from ..learners.margins import LATER, MAX_DEGREE, MarginLearner, lowered_price
 from ..lessons.base import FIRST_LINE, Lesson, OwnLine, with_end
 from ..lessons.margins import MarginLesson, outputs
 from ..lessons.margins.answer import KERNEL_NAMES
@@ -53,10 +54,14 @@ class OWMargin(OWLesson):
     epsilon: float = Setting(0.1, schema_only=True)
     scale: bool = Setting(True, schema_only=True)
     two_shown: bool = Setting(False, schema_only=True)
+    #: The name of the class with f > 0. None leaves it to the learner.
+    positive: str | None = Setting(None, schema_only=True)
     pair: tuple[int, int] | None = Setting(None, schema_only=True)
     only_support: bool = Setting(False, schema_only=True)
     line: OwnLine = Setting(FIRST_LINE, schema_only=True)
     show_rows: bool = Setting(False, schema_only=True)
+
+    FORMAT_1: ClassVar[dict[str, object]] = {**OWLesson.FORMAT_1, "positive": LATER}
 
     def __init__(self) -> None:
         self.best, self.turn = 0.0, MarginView.turn
@@ -76,10 +81,10 @@ class OWMargin(OWLesson):
             "γ, how narrow the kernel is", -3, 3, self.gamma, self.setter("gamma"), automatic=True
         )
         self.degree_field = NumberField(
-            "Degree", 1, MAX_DEGREE, 1, 0, self.degree, self.setter("degree")
+            "Degree", 1, MAX_DEGREE, 1, self.degree, self.setter("degree")
         )
         self.epsilon_field = NumberField(
-            "ε, half the tube's width", 0, 1e9, 0.1, 4, self.epsilon, self.setter("epsilon")
+            "ε, half the tube's width", 0, 1e9, 0.1, self.epsilon, self.setter("epsilon")
         )
         self.scale_box = check_box(
             "Standardise", "Standardise the numbers", self.setter("scale"), self.scale
@@ -90,6 +95,7 @@ class OWMargin(OWLesson):
             Choice(f"{which} class of the pair", lambda _: self._choose_pair())
             for which in ("One", "The other")
         ]
+        self.positive_choice = Choice("The class with f above 0", self._choose_positive)
         controls = {
             "Kernel": self.kernel_choice,
             "C": self.c_slider,
@@ -99,6 +105,7 @@ class OWMargin(OWLesson):
             "Train on": self.features_choice,
             "Show": self.pair_choices[0],
             "against": self.pair_choices[1],
+            "Positive": self.positive_choice,
         }
         for title, control in controls.items():
             self.form.addRow(title, control)
@@ -112,12 +119,15 @@ class OWMargin(OWLesson):
             self.gamma_slider: self.kernel != "linear",
             self.degree_field: self.kernel == "poly",
             self.epsilon_field: numeric,
+            self.positive_choice: len(classes) > 1,
         }
         show_rows(self.form, wanted | dict.fromkeys(self.pair_choices, len(classes) > 2))
         self.kernel_choice.offer(list(KERNEL_NAMES.values()), list(KERNEL_NAMES).index(self.kernel))
         if self.lesson and self.lesson.street and classes:
             names = [Name(self.lesson.sheet.target.values[k]).shown for k in classes]
-            low, high = map(classes.index, self.lesson.street.pair)
+            low, high = sorted(map(classes.index, self.lesson.street.pair))
+            positive = classes.index(self.lesson.street.pair[1])
+            self.positive_choice.offer([names[low], names[high]], int(positive == high))
             swapped = (
                 self.pair_choices[0].currentIndex() == high
                 or self.pair_choices[1].currentIndex() == low
@@ -135,6 +145,11 @@ class OWMargin(OWLesson):
             second = (second + 1) % len(classes) if second == first else second
             self.command(Command("pair", tuple(sorted((classes[first], classes[second])))))
 
+    def _choose_positive(self, index: int) -> None:
+        if self.lesson and self.lesson.street:
+            chosen = sorted(self.lesson.street.pair)[index]
+            self.setter("positive")(self.lesson.sheet.target.values[chosen])
+
     def _train_on_two(self, on: bool) -> None:
         if self.lesson is not None:
             self.picture_box.pin()
@@ -142,6 +157,7 @@ class OWMargin(OWLesson):
 
     def make_learner(self) -> MarginLearner:
         self._show_controls()
+        classes = getattr(self.data and self.data.domain.class_var, "values", ())
         return MarginLearner(
             self.kernel,
             self.c,
@@ -150,6 +166,7 @@ class OWMargin(OWLesson):
             scale=self.scale,
             epsilon=self.epsilon,
             features=self.shown_features() if self.two_shown else None,
+            positive=self.positive if self.positive in (LATER, *classes) else None,
             preprocessors=self.preprocessor,
         )
 

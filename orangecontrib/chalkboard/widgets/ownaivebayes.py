@@ -63,12 +63,12 @@ class OWNaiveBayes(OWLesson):
         self.form = form = QFormLayout(verticalSpacing=3)
         gui.widgetBox(self.controlArea, "Method", orientation=form)
         self.alpha_field = NumberField(
-            "Smoothing α", 0, 1000, 1, 3, self.alpha, self.setter("alpha")
+            "Smoothing α", 0, 1000, 1.0, self.alpha, self.setter("alpha")
         )
         self.alpha_field.setSpecialValueText("0 (raw)")
         self.numeric_choice = Choice("Numeric clues", self._choose_numeric)
         self.bars_field = NumberField(
-            "Most bars in a histogram", AUTOMATIC, MAX_BARS, 1, 0, self.bars, self.setter("bars")
+            "Most bars in a histogram", AUTOMATIC, MAX_BARS, 1, self.bars, self.setter("bars")
         )
         self.bars_field.setSpecialValueText("automatic")
         form.addRow("Smoothing", self.alpha_field)
@@ -81,7 +81,7 @@ class OWNaiveBayes(OWLesson):
             "Model of the words", TEXT_MODELS, self.text_model, self.setter("text_model")
         )
         self.word_alpha_field = NumberField(
-            "Smoothing of words", 0.001, 1000, 1, 3, self.word_alpha, self.setter("word_alpha")
+            "Smoothing of words", 0.001, 1000, 1.0, self.word_alpha, self.setter("word_alpha")
         )
         form.addRow("Text", self.text_choice)
         form.addRow("Words", self.model_choice)

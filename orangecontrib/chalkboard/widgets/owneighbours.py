@@ -53,9 +53,7 @@ class OWNeighbours(OWLesson):
     def add_controls(self) -> None:
         form = QFormLayout(verticalSpacing=3)
         gui.widgetBox(self.controlArea, "Method", orientation=form)
-        self.k_field = NumberField(
-            "k, the number of neighbours", 1, MAX_K, 1, 0, self.k, self._set_k
-        )
+        self.k_field = NumberField("k, the number of neighbours", 1, MAX_K, 1, self.k, self._set_k)
         self.metric_choice = choice_of("Distance", METRICS, self.distance, self.setter("distance"))
         self.weights_choice = choice_of("Votes", WEIGHTS, self.weights, self.setter("weights"))
         self.scale_box = check_box(

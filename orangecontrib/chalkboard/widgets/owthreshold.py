@@ -73,7 +73,7 @@ class OWThreshold(OWLesson):
             "The class that is costly to get wrong",
             lambda _: self._set_cost(self.cost_field.value()),
         )
-        self.cost_field = NumberField("Its cost", 0.01, 1000, 1, 2, self.cost, self._set_cost)
+        self.cost_field = NumberField("Its cost", 0.01, 1000, 1.0, self.cost, self._set_cost)
         self.cost_field.setPrefix("× ")
         form.addRow("Output", self.rule_choice)
         form.addRow("Clue", self.feature_choice)

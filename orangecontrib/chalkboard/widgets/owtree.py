@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
 from AnyQt.QtWidgets import QFormLayout
 from Orange.base import TreeModel
@@ -50,10 +51,14 @@ class OWTree(OWLesson):
     min_rows: int = Setting(2, schema_only=True)
     significance: float | None = Setting(None, schema_only=True)
     prune: bool = Setting(False, schema_only=True)
+    #: Only a stored tree that was already pruned goes on drawing its third by place.
+    by_place: bool = Setting(False, schema_only=True)
     bars: tuple[float, ...] | None = Setting(None, schema_only=True)
     focus_on: str | None = Setting(None, schema_only=True)
     own: tuple[int, str, float | None] | None = Setting(None, schema_only=True)
     show_rows: bool = Setting(False, schema_only=True)
+
+    FORMAT_1: ClassVar[dict[str, object]] = {**OWLesson.FORMAT_1, "by_place": True}
 
     def __init__(self) -> None:
         #: Kept while only a cure changes.
@@ -68,11 +73,11 @@ class OWTree(OWLesson):
             "How splits are scored", CRITERIA, self.criterion, self.setter("criterion")
         )
         self.depth_field = NumberField(
-            "Depth limit", ANY_DEPTH, 10_000, 1, 0, self.max_depth, cure("max_depth")
+            "Depth limit", ANY_DEPTH, 10_000, 1, self.max_depth, cure("max_depth")
         )
         self.depth_field.setSpecialValueText("no limit")
         self.rows_field = NumberField(
-            "Fewest rows to split", 2, 1_000_000, 1, 0, self.min_rows, cure("min_rows")
+            "Fewest rows to split", 2, 1_000_000, 1, self.min_rows, cure("min_rows")
         )
         self.test_choice = choice_of(
             "Test of each split", TESTS, self.significance, cure("significance")
@@ -97,9 +102,16 @@ class OWTree(OWLesson):
         super().refit()
 
     def make_learner(self) -> TreeLearner:
+        self.by_place &= self.prune
         depth = None if self.max_depth == ANY_DEPTH else self.max_depth
         return TreeLearner(
-            self.criterion, depth, self.min_rows, self.significance, self.prune, self.preprocessor
+            self.criterion,
+            depth,
+            self.min_rows,
+            self.significance,
+            self.prune,
+            self.preprocessor,
+            by_place=self.by_place,
         )
 
     def lesson_maker(self) -> Callable[..., Lesson]:

@@ -1,6 +1,7 @@
 """Worksheet."""
 
 from functools import partial
+from typing import ClassVar
 
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
@@ -16,8 +17,8 @@ from ..views.controls import Choice, NumberField, TextField, button, check_box, 
 from ..views.handout_dialog import ask_for_file
 from ..working.inline import Command
 from ..working.steps import Page
-from ..worksheets import DIFFICULTIES, MAX_VARIANTS, Worksheet
-from ..worksheets.practice import next_topic, practice_problem, progress, working_of
+from ..worksheets import DIFFICULTIES, MAX_VARIANTS, Worksheet, new_seed
+from ..worksheets.practice import check_at, next_topic, practice_problem, progress, working_of
 from ..worksheets.problem import Problem
 from ..worksheets.topics import TOPICS
 from .panelled import OWPanel
@@ -43,6 +44,9 @@ class OWWorksheet(OWPanel):
     class Error(OWWidget.Error):
         refused = Msg("{}")
 
+    class Information(OWWidget.Information):
+        seedless = Msg("A workflow saved in Practise does not hold the homework's seed.")
+
     class Warning(OWPanel.Warning):
         made_up = Msg(
             "Data has no rows and columns that suit this problem, so its table is made up."
@@ -51,7 +55,9 @@ class OWWorksheet(OWPanel):
     practising: bool = Setting(False, schema_only=True)
     topics: list[str] = Setting(list(TOPICS), schema_only=True)
     difficulty: str = Setting("medium", schema_only=True)
-    seed: int = Setting(1, schema_only=True)
+    #: The homework's seed is None in Practise, so that a workflow for students does not hold it.
+    seed: int | None = Setting(None, schema_only=True)
+    practice_seed: int | None = Setting(None, schema_only=True)
     variants: int = Setting(1, schema_only=True)
     heading: str = Setting("Homework", schema_only=True)
     #: The problem on show while setting homework.
@@ -63,8 +69,14 @@ class OWWorksheet(OWPanel):
     counted: list[str] = Setting([], schema_only=True)
     scores: dict[str, tuple[int, int]] = Setting({}, schema_only=True)
 
+    FORMAT_1: ClassVar[dict[str, object]] = {"seed": 1}
+
     def __init__(self) -> None:
         super().__init__()
+        # Format 1 practised on the homework's seed, and keeps it for the problem on show.
+        self.practice_seed = self.practice_seed or (self.seed if self.practising else None)
+        if self.practice_seed is None:
+            self.practice_seed = new_seed()
         self.data: Table | None = None
         self.problem: Problem | None = None
         self._counts_for = ""
@@ -105,20 +117,27 @@ class OWWorksheet(OWPanel):
         self.difficulty_choice = choice_of(
             "Difficulty", titles, self.difficulty, setter("difficulty")
         )
-        self.seed_field = NumberField("Seed", 0, 10**9, 1, 0, self.seed, setter("seed"))
+        seed = new_seed() if self.seed is None else self.seed
+        self.seed_field = NumberField("Seed", 0, 10**9, 1, seed, setter("seed"))
         self.variants_field = NumberField(
-            "Number of variants", 1, MAX_VARIANTS, 1, 0, self.variants, setter("variants")
+            "Number of variants", 1, MAX_VARIANTS, 1, self.variants, setter("variants")
         )
         self.title_field = TextField("Title of the sheets")
         self.title_field.setText(self.heading)
         self.title_field.textEdited.connect(partial(setattr, self, "heading"))
         self.topic_choice = Choice("Topic on show", lambda i: self._set("topic", self.topics[i]))
         self.variant_field = NumberField(
-            "Variant on show", 1, self.variants, 1, 0, self.variant, setter("variant")
+            "Variant on show", 1, self.variants, 1, self.variant, setter("variant")
         )
         self.variant_field.setPrefix("variant ")
-        self.teachers = self.title_field, self.variants_field, self.topic_choice, self.variant_field
-        fields = self.difficulty_choice, self.seed_field, *self.teachers
+        self.teachers = (
+            self.seed_field,
+            self.title_field,
+            self.variants_field,
+            self.topic_choice,
+            self.variant_field,
+        )
+        fields = self.difficulty_choice, *self.teachers
         for title, field in zip(
             ("Difficulty", "Seed", "Title", "Variants", "Show", "of"), fields, strict=True
         ):
@@ -138,6 +157,7 @@ class OWWorksheet(OWPanel):
         self.practising, self.step_key = practising, ""
         self.panel.try_first.setChecked(practising)
         self.remake()
+        self.Information.seedless(shown=practising)
 
     def _tick(self, topic: str, on: bool) -> None:
         self.topics = [key for key in TOPICS if (on if key == topic else key in self.topics)]
@@ -151,7 +171,7 @@ class OWWorksheet(OWPanel):
         return Worksheet(
             self.topics,
             self.difficulty,
-            self.seed,
+            self.practice_seed if self.practising else self.seed,
             self.variants,
             self.data,
             self.heading or "Homework",
@@ -160,6 +180,7 @@ class OWWorksheet(OWPanel):
     def remake(self) -> None:
         self.maker.stop()
         self.clear_messages()
+        self.seed = None if self.practising else round(self.seed_field.value())
         wanted: dict[QWidget, bool] = dict.fromkeys(self.teachers, not self.practising)
         show_rows(self.form, wanted)
         self.variant_field.setMaximum(self.variants)
@@ -180,7 +201,7 @@ class OWWorksheet(OWPanel):
         self.suspect([] if self.data is None else suspicions(self.data))
         self.topic = self.topic if self.topic in self.topics else self.topics[0]
         if self.practised not in self.topics:
-            self.practised, self.counted = next_topic(self.topics, self.scores, None), []
+            self.practised, self.counted = next_topic(self.topics, self.scores, ""), []
         self.topic_choice.offer(
             [TOPICS[key][0] for key in self.topics], self.topics.index(self.topic)
         )
@@ -232,8 +253,12 @@ class OWWorksheet(OWPanel):
     def command(self, command: Command) -> None:
         """The solution's own links, such as those that change a setting, do nothing here."""
         if command.name == "next" and self.topics:
+            if check_at(self.topics, self.turn) is None:  # or else the topic is still to come
+                skipped = not self.counted
+                self.practised = next_topic(self.topics, self.scores, self.practised, skipped)
+            if self.practice_seed == self.seed_field.value():
+                self.practice_seed = new_seed()
             self.turn, self.counted, self.step_key = self.turn + 1, [], ""
-            self.practised = next_topic(self.topics, self.scores, self._counts_for)
             self.remake()
 
     def save(self, what: str) -> None:
@@ -246,7 +271,10 @@ class OWWorksheet(OWPanel):
             self.saver.start(path, partial(sheets.save, path, what == "keys"))
 
     def report_settings(self) -> list[tuple[str, str]]:
-        return [("Difficulty", self.difficulty), ("Seed", str(self.seed))]
+        return [
+            ("Difficulty", self.difficulty),
+            ("Seed", "" if self.practising else str(self.seed)),
+        ]
 
     def onDeleteWidget(self) -> None:
         self.maker.shutdown()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import ClassVar
 
 from AnyQt.QtCore import QPoint, QSize
 from AnyQt.QtGui import QHideEvent
@@ -19,7 +20,7 @@ from orangewidget.utils.signals import LazyValue
 from .. import saving
 from ..methods.arrays import Ints
 from ..methods.threads import Progress
-from ..views.controls import button
+from ..views.controls import NumberField, button
 from ..views.handout_dialog import HandoutDialog, ask_for_file
 from ..views.panel import Panel
 from ..views.report import report
@@ -37,15 +38,30 @@ CONTROL_LINES = 14
 MOST_COLUMNS_AT_ONCE = 2_000
 
 
+class Utf8Svg(SvgFormat):
+    """Orange's reads its file back in the system's code page, which on Windows has no ●."""
+
+    @classmethod
+    def write_image(cls, filename: str, scene: object) -> None:
+        super(SvgFormat, cls).write_image(filename, scene)
+        path, sharp = Path(filename), b'<svg style="image-rendering:pixelated" '
+        path.write_bytes(path.read_bytes().replace(b"<svg ", sharp, 1))
+
+
 class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
     """Subclasses add their controls, and then call `finish_layout`."""
 
     graph_name = "panel.picture"
-    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+    graph_writers = [PngFormat, Utf8Svg, PdfFormat]
     buttons_area_orientation = None
 
     class Warning(OWWidget.Warning):
         suspect = Msg("{}")
+        not_taken = Msg("{}")
+
+    settings_version = 2
+    #: The settings with which a workflow of format 1 keeps the model that it had.
+    FORMAT_1: ClassVar[dict[str, object]] = {}
 
     step_key: str = Setting("", schema_only=True)
     try_first: bool = Setting(False, schema_only=True)
@@ -62,6 +78,13 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.panel.commanded.connect(self.command)
         self.mainArea.layout().addWidget(self.panel)
 
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, object], version: int | None) -> None:
+        """Orange passes its file of defaults through here too. It has no `schema_only` ones."""
+        declared = cls.settingsHandler.provider.settings
+        if version == 1 and any(declared[name].schema_only for name in declared.keys() & settings):
+            settings.update(cls.FORMAT_1 | settings)
+
     def finish_layout(self) -> None:
         self.handout_button = button("Save handout…", "Save a handout", self.save_handout)
         self.handout_button.setEnabled(self.panel.working is not None)
@@ -74,6 +97,8 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.left_side.setFixedWidth(CONTROL_LINES * self.fontMetrics().height())
         self.controlArea.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
         self.panel.keys.watch(self)
+        for field in self.findChildren(NumberField):
+            field.refused.connect(self._say_not_taken)
         self.panel.setFocus()
         # Left to itself, Qt would open the window at two thirds of the screen at most.
         room = self.screen().availableGeometry()
@@ -110,6 +135,9 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def suspect(self, sentences: list[str]) -> None:
         self.Warning.suspect(plain(quoting(" ".join(sentences))), shown=bool(sentences))
+
+    def _say_not_taken(self, sentence: str) -> None:
+        self.Warning.not_taken(plain(quoting(sentence)), shown=bool(sentence))
 
     def send_rows(self, data: Table | None, rows: Ints | None) -> None:
         """For a widget with the outputs Selected Data and Data."""

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 
 import numpy as np
 from AnyQt.QtCore import QSignalBlocker
-from AnyQt.QtWidgets import QSpinBox, QWidget
+from AnyQt.QtWidgets import QWidget
 from Orange.data import Table, Variable
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -13,7 +14,7 @@ from Orange.widgets.widget import OWWidget
 
 from ..lessons.base import Lesson, Question
 from ..methods.arrays import Floats
-from ..views.controls import Choice, MessageField
+from ..views.controls import Choice, MessageField, NumberField
 from ..views.query_form import QueryForm
 from ..working.inline import Command
 from .edits import fingerprint
@@ -38,10 +39,8 @@ class QuestionBox(gui.OWComponent):
         command = widget.command
         self.box: QWidget = gui.vBox(widget.controlArea, "The question")
         self.table = Choice("Take the question from", lambda _: self._ask_row(command, 1), 5)
-        self.number = QSpinBox(
-            accessibleName="Row to ask about", prefix="row ", keyboardTracking=False
-        )
-        self.number.valueChanged.connect(lambda number: self._ask_row(command, number))
+        self.number = NumberField("Row to ask about", 0, 0, 1, 0, partial(self._ask_row, command))
+        self.number.setPrefix("row ")
         line = gui.hBox(self.box).layout()
         line.addWidget(self.table)
         line.addWidget(self.number, 1)

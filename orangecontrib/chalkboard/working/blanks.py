@@ -1,8 +1,7 @@
 """Hiding a step's answers, and checking what a student types for one."""
 
 import math
-import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
@@ -10,9 +9,10 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from .chart import Axis, Chart
-from .inline import Blank, Fraction, Gap, Inline, Link, Number, Spoiler, Styled, Tint, flatten
+from .inline import Blank, Fraction, Gap, Inline, Link, Name, Number, Spoiler, Styled, Tint, flatten
 from .numbers import WIDE, as_shown
 from .steps import RELATIONS, Formula, Grid, Step, Text
+from .typed import Typed
 
 Node = TypeVar("Node")
 
@@ -90,6 +90,20 @@ def answered(node: Node) -> Node:
     return opened(node)
 
 
+def renamed(node: Node, short: Mapping[str, str]) -> Node:
+    """`node` with these texts for its names."""
+
+    def changed(node: Any) -> Any:
+        if isinstance(node, tuple):
+            return tuple(map(changed, node))
+        if isinstance(node, Name):
+            return Name(short.get(node.shown, node.text))
+        inner = {name: changed(part) for name, part in _inner(node).items()}
+        return replace(node, **inner) if inner else node
+
+    return changed(node)
+
+
 def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
     """The sign before a gap could tell whether it hides a 0 or a 1, so it is always “≈”."""
     loosened, gap_ahead = [], False
@@ -134,29 +148,8 @@ class Verdict(Enum):
     UNREADABLE = auto()
 
 
-_DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,6})?"
-_TYPED = re.compile(rf"[=≈~]?({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.ASCII)
-
-
 @dataclass(frozen=True)
-class _Typed:
-    value: Decimal
-    fraction: bool
-    percent: bool
-
-    @classmethod
-    def read(cls, typed: str) -> "_Typed | None":
-        compact = re.sub(r"[×x*]10\^", "e", "".join(typed.lower().split()).replace("−", "-"))
-        if not (match := _TYPED.fullmatch(compact)):
-            return None
-        top, bottom, in_percent = match.groups()
-        value = Decimal(top.replace(",", "."))
-        if bottom:
-            value = WIDE.divide(value, Decimal(bottom.replace(",", ".")))
-        elif in_percent:
-            value = value.scaleb(-2, WIDE)
-        return cls(value, bool(bottom), bool(in_percent)) if value.is_finite() else None
-
+class _Typed(Typed):
     def within(self, answer: Decimal, share: Decimal) -> bool:
         return WIDE.subtract(self.value, answer).copy_abs() <= WIDE.multiply(
             answer.copy_abs(), share
@@ -195,16 +188,27 @@ def threshold_slack(blank: Blank) -> Decimal:
     return _decimal(off * 1.001 + 4e-16 * abs(float(answer)))
 
 
+def _check_name(answer: str, choices: Sequence[str], typed: str) -> Verdict:
+    """“Yes”, “Play = yes”, “(a)”, or as much of a word as tells it from the other choices."""
+
+    def tidy(text: str) -> str:
+        return " ".join(normalize("NFC", text).split()).casefold()
+
+    given, names = tidy(typed), {tidy(name) for name in (answer, *choices)}
+    last = given.rpartition("=")[2].strip()
+    bare = last.strip(" .,:!()[]'\"“”")
+    meant = [text for text in (given, last, bare) if text in names][:1]
+    if not meant and choices and bare[:1].isalpha():
+        meant = [name for name in names if name.startswith(bare)]
+    if not given or len(meant) > 1:
+        return Verdict.UNREADABLE
+    return Verdict.RIGHT if meant == [tidy(answer)] else Verdict.WRONG
+
+
 def check(blank: Blank, typed: str) -> Verdict:
     """Judge 3/9, 0.33, 0,33, 33% or 3.3e-1, or the name of a class. Nothing is evaluated."""
     if isinstance(blank.answer, str):
-        given, wanted = (
-            " ".join(normalize("NFC", text).split()).casefold() for text in (typed, blank.answer)
-        )
-        if not given:
-            return Verdict.UNREADABLE
-        right = given == wanted or given.rpartition("=")[2].strip() == wanted
-        return Verdict.RIGHT if right else Verdict.WRONG
+        return _check_name(blank.answer, blank.choices, typed)
     if (read := _Typed.read(typed)) is None:
         return Verdict.UNREADABLE
     answers = [blank.answer, *([] if blank.carried is None else [_decimal(blank.carried)])]

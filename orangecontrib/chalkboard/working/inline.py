@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, TypeAlias
 
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad", "paper"]
 Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box"]
 
-LONGEST_NAME = 40
+#: More than this is no name, but a misread file.
+LONGEST_NAME = 2_000
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,12 @@ class Name:
     """Text that a user wrote: the name of a column, a value or a class."""
 
     text: str
-    longest: int = LONGEST_NAME
 
     @property
     def shown(self) -> str:
-        """On one line; a long name loses its middle, since similar names differ at the ends."""
+        """On one line. Only a view that lacks the room shortens it."""
         text = " ".join(self.text.split()) or "(blank)"
-        if len(text) <= self.longest:
-            return text
-        tail = self.longest // 3
-        return f"{text[: self.longest - tail - 1]}…{text[-tail:]}"
+        return text if len(text) <= LONGEST_NAME else f"{text[:LONGEST_NAME]}…"
 
 
 @dataclass(frozen=True)
@@ -116,6 +113,8 @@ class Blank:
     slack: float = 0
     #: A threshold is not right when rounded: it may then lie on a row's value.
     exact: bool = False
+    #: For an answer that is a name, all the names that it could have been.
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -197,9 +196,42 @@ def flatten(content: Inline) -> Iterator[Inline]:
         yield content
 
 
-def is_atom(content: Inline) -> bool:
+#: What would run into a fraction that is written with a slash.
+_BEFORE = re.compile(r"(ln|exp|log₂?|÷)\s*$|[\d)√½/]$")
+_AFTER = re.compile(r"\s*(ln|exp|log|√)|[(/]")
+
+
+def _is_atom(content: Inline) -> bool:
     """Whether it can stand beside a slash without brackets."""
-    return len(list(flatten(content))) == 1
+    match list(flatten(content)):
+        case [Link(content=inner) | Tint(content=inner) | Styled(content=inner)]:
+            return _is_atom(inner)
+        case [Number(exponent=exponent)]:
+            return not exponent
+        case [str() | Name() as text]:
+            return not re.search(r"[\s×+−/]", re.sub(r"\([^()]*\)", "", _plain(text)))
+        case pieces:
+            return len(pieces) == 1 and not isinstance(pieces[0], Fraction)
+
+
+def in_a_line(content: Inline, slash: str = "/") -> Iterator[Inline]:
+    """The visible pieces, with a slash and any brackets for each fraction."""
+    pieces = list(flatten(content))
+    for i, piece in enumerate(pieces):
+        inner = piece.content if isinstance(piece, Link | Tint) else piece
+        if not isinstance(inner, Fraction):
+            yield piece
+            continue
+        before, after = plain(tuple(pieces[:i][-1:])), tuple(pieces[i + 1 : i + 3])
+        raised = after and isinstance(after[0], Styled) and after[0].style == "sup"
+        top, bottom = (p if _is_atom(p) else ("(", p, ")") for p in (inner.top, inner.bottom))
+        written: Inline = top, slash, bottom
+        if raised or _BEFORE.search(before) or _AFTER.match(plain(after)):
+            written = "(", written, ")"
+        if isinstance(piece, Link | Tint):
+            yield replace(piece, content=written)
+        else:
+            yield from in_a_line(written, slash)
 
 
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -207,7 +239,7 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 def plain(content: Inline) -> str:
     """The text alone, for labels in pictures and for controls."""
-    return "".join(map(_plain, flatten(content)))
+    return "".join(map(_plain, in_a_line(content)))
 
 
 def _isolated(text: str) -> str:
@@ -221,7 +253,7 @@ def _isolated(text: str) -> str:
 
 def quoting(sentence: str) -> Name:
     """A sentence of ours with users' names in it. It runs left to right, whatever comes first."""
-    return Name("\u200e" * (_isolated(sentence) != sentence) + sentence, 2000)
+    return Name("\u200e" * (_isolated(sentence) != sentence) + sentence)
 
 
 def _plain(piece: Inline) -> str:
@@ -234,8 +266,6 @@ def _plain(piece: Inline) -> str:
             return piece.digits
         case Number():
             return f"{piece.digits}×10{str(piece.exponent).translate(_RAISED)}"
-        case Fraction(top, bottom):
-            return "/".join(plain(p) if is_atom(p) else f"({plain(p)})" for p in (top, bottom))
         case Styled(content=content) | Link(content=content) | Tint(content=content):
             return plain(content)
         case Gap():

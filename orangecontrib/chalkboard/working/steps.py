@@ -1,5 +1,6 @@
 """Blocks, the steps that they make, and the working that the steps make."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,8 @@ RELATIONS = ("=", "≈", "∝")
 OPERATORS = ("×", "+", "−")
 #: Separates short statements that share a line if they fit.
 AND_ALSO = "\u2003\u2003"
+#: How a hint starts a shortcut.
+COMMAND_KEY = "⌘" if sys.platform == "darwin" else "Ctrl+"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Homework: seeded problems, as student sheets, worked keys and Moodle questions."""
 
+import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -27,17 +28,23 @@ MAX_VARIANTS = 1_000
 SAMPLES = 120
 
 
+def new_seed() -> int:
+    """Too many to try, since the seed is all that it takes to make the key."""
+    return 10**8 + secrets.randbelow(9 * 10**8)
+
+
 class Worksheet:
     """A problem on each of the `topics`, in so many `variants`. With `data`, they sample its rows.
 
     A problem depends only on the seed, the difficulty, its topic, its variant and the data.
+    Without a `seed` it draws its own, which is in its `seed` and on the key.
     """
 
     def __init__(
         self,
         topics: Sequence[str] | None = None,
         difficulty: str = "medium",
-        seed: int = 1,
+        seed: int | None = None,
         variants: int = 1,
         data: Table | None = None,
         title: str = "Homework",
@@ -52,6 +59,7 @@ class Worksheet:
         for topic in self.topics:
             check_choice("A topic", topic, TOPICS)
         check_choice("difficulty", difficulty, DIFFICULTIES)
+        seed = new_seed() if seed is None else seed
         check_whole("seed", seed, 0, 10**9)
         check_whole("variants", variants, 1, MAX_VARIANTS)
         if data is not None and not isinstance(data, Table):
@@ -109,7 +117,7 @@ class Worksheet:
                     else [f"Name: {'_' * 40}", DIGITS]
                 )
                 title = (
-                    Name(self.title, 200),
+                    Name(self.title),
                     f", variant {variant}" * (self.variants > 1),
                     ": the key" * key,
                 )

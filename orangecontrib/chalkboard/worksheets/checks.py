@@ -75,7 +75,9 @@ def knowledge_check(index: int, dice: Dice) -> Problem:
     _, question, choices, why = CHECKS[index]
     order = dice.some(choices, len(choices))
     right = LETTERS[order.index(choices[0])]
-    ask = Blank("choice", "Which is right: A, B or C?", right, strong(right))
+    ask = Blank(
+        "choice", "Which is right: A, B or C?", right, strong(right), choices=tuple(LETTERS)
+    )
     options = (
         Text((strong(letter), "\u2003", text)) for letter, text in zip(LETTERS, order, strict=True)
     )

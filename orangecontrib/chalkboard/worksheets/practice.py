@@ -21,21 +21,28 @@ CHECK_EVERY = 4
 SECURE = 0.75
 
 
-def next_topic(topics: Sequence[str], scores: Scores, last: str | None) -> str:
-    """An untried topic if there is one, and else the weakest, but not the same twice running."""
+def next_topic(topics: Sequence[str], scores: Scores, last: str, skipped: bool = False) -> str:
+    """An untried topic, or else the weakest, but not twice running. Skipping goes round."""
 
     def standing(topic: str) -> tuple[bool, float, int]:
         right, asked = scores.get(topic, (0, 0))
         return topic == last, (right + 0.5) / (asked + 1) * bool(asked), asked
 
-    return min(topics, key=standing)
+    start = topics.index(last) + 1 if last in topics else 0
+    in_turn = [*topics[start:], *topics[:start]]
+    return in_turn[0] if skipped else min(in_turn, key=standing)
+
+
+def check_at(topics: Sequence[str], turn: int) -> int | None:
+    """The knowledge check that takes this turn, if one does."""
+    checks = [i for i, check in enumerate(CHECKS) if check[0] in topics]
+    due = checks and turn % CHECK_EVERY == CHECK_EVERY - 1
+    return checks[turn // CHECK_EVERY % len(checks)] if due else None
 
 
 def practice_problem(sheets: Worksheet, topic: str, turn: int) -> tuple[str, Problem]:
     """With the topic that it counts towards. None of these is on anybody's homework."""
-    checks = [i for i, check in enumerate(CHECKS) if check[0] in sheets.topics]
-    if checks and turn % CHECK_EVERY == CHECK_EVERY - 1:
-        index = checks[turn // CHECK_EVERY % len(checks)]
+    if (index := check_at(sheets.topics, turn)) is not None:
         return CHECKS[index][0], knowledge_check(index, Dice(f"{sheets.seed}/{turn}"))
     return topic, sheets.problem(topic, -1 - turn)
 

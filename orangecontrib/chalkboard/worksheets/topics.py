@@ -57,6 +57,7 @@ class Fitted:
             or np.bincount(table.Y.astype(int), minlength=2).min() >= 3
         )
         query = Table.from_numpy(rows.domain, rows.X[-1:].copy(), np.full(1, np.nan))
+        learner.keep_ids = True  # the problem uses every column that it prints
         return cls(learner(table), table, query)
 
     @property
@@ -68,7 +69,7 @@ class Fitted:
         return lesson.sheet, lesson.working(view or View(self.question))
 
     def clues(self, sheet: Sheet) -> Inline:
-        return listed(sheet.clue(j, value, 30) for j, value in enumerate(self.query.X[0]))
+        return listed(sheet.clue(j, value) for j, value in enumerate(self.query.X[0]))
 
     def plane(self, sheet: Sheet) -> Block:
         plane = Plane(sheet, 0, 1, self.query.X[0])
@@ -129,7 +130,7 @@ def conditional(dice: Dice, level: int, source: MadeUp) -> Problem:
     else:
         given += [
             Text("One of these rows is picked at random."),
-            Sheet(NaiveBayesLearner()(table), table).excerpt(),
+            Sheet(NaiveBayesLearner(keep_ids=True)(table), table).excerpt(),
         ]
     if story.way == "likelihoods":
         return Problem.of(
@@ -188,7 +189,7 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         "A threshold on {} cuts these rows in two, and each side is given its commonest class. The "
         "error is the share of the rows that are then wrong. First use the threshold {}. Then try "
         "every midpoint between neighbouring values, and give the best one in full.",
-        sheet.feature(0, 30),
+        sheet.feature(0),
         sheet.threshold(0, tried),
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
@@ -263,9 +264,9 @@ def entropy(dice: Dice, level: int, source: MadeUp) -> Problem:
 
 
 def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
-    fitted = Fitted.of(
-        MarginLearner(C=1e4, scale=False), source.parted(dice, 6 + 2 * (level > 0), level > 0)
-    )
+    rows = source.parted(dice, 6 + 2 * (level > 0), level > 0)
+    second = rows.domain.class_var.values[1]
+    fitted = Fitted.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
     street, f = fitted.model.record.streets[0], fitted.model.decision_function(fitted.query)[0]
     require(not street.slacks.any() and np.abs(street.w).min() > 1e-3 * street.norm > 0)
     require(abs(street.b) > 1e-3)

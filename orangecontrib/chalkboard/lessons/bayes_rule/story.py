@@ -94,11 +94,11 @@ class Story:
 
     @property
     def a(self) -> Name:
-        return Name(self.names[0], 22)
+        return Name(self.names[0])
 
     @property
     def b(self) -> Name:
-        return Name(self.names[1], 22)
+        return Name(self.names[1])
 
     @property
     def said_a(self) -> Inline:

@@ -96,9 +96,9 @@ class EnsembleLesson(Lesson):
     ) -> None:
         super().__init__(model, data, test_data)
         self.compare, self.telling = compare, TELLINGS[type(model.record)]
+        self._importances = model.record.trees.importances(len(self.sheet.features))
         self.sample = Sample(model.record, self.sheet, progress)
         self.contests = Contests(model.record, self.sheet, self.sample.scores)
-        self._importances = model.record.trees.importances(len(self.sheet.features))
 
     def review(self, progress: Progress) -> None:
         middle = 0.5 if self.compare else 1
@@ -108,6 +108,7 @@ class EnsembleLesson(Lesson):
             learner = kind(
                 min(self.model.learner.rounds, MOST_RIVAL_ROUNDS),
                 preprocessors=self.model.learner.preprocessors,
+                keep_ids=self.model.learner.keep_ids,
             )
             try:
                 model = learner(self.examiner.data, part_of(progress, middle, 0.6))
@@ -119,14 +120,11 @@ class EnsembleLesson(Lesson):
             except Refusal as refusal:
                 self.rival = str(refusal)
 
-    def telling_features(self) -> list[int]:
-        """Those that the trees lean on. With only two, the table's own order is kept."""
-        usual = super().telling_features()
-        return usual if len(usual) <= 2 else sorted(usual, key=lambda j: -self._importances[j])
-
     def axes(self, view: View) -> tuple[int, int | None]:
         """A number to predict goes up, unless another column has been chosen."""
         across, up = super().axes(view)
+        if view.across is None and not self.sheet.classes:  # it stands alone, so it is the better
+            across = max({across, across if up is None else up}, key=self._importances.__getitem__)
         chosen = any(var.name == view.up for var in self.sheet.features)
         return across, up if chosen or self.sheet.classes else None
 

@@ -175,7 +175,7 @@ class Round:
 
         def label(leaf: int) -> LeafLabel:
             klass = scene.classes[self.stump.output[leaf]]
-            return LeafLabel(plain(sheet.class_name(klass, 24)), klass)
+            return LeafLabel(plain(sheet.class_name(klass)), klass)
 
         yield replace(
             tree_chart(sheet, self.stump, self.stump.path(scene.query), label, f"Stump {self.k:,}"),

@@ -12,6 +12,7 @@ from ...working.chart import Chart, Points
 from ...working.inline import Blank, Fraction, Inline, Link, Select, Swatch, joined, plain, say
 from ...working.numbers import about, counted, equals, number, percent, relation, signed_terms
 from ...working.steps import Block, Formula, Grid, Page, Text
+from ..errors import baseline_row
 from . import pictures, rivals
 from .curves import ERROR, Series, rounds_chart
 from .scene import Scene
@@ -238,6 +239,7 @@ class Round:
             rows = (
                 ("A tree alone, on average", error_of(scene, members.mean())),
                 (f"The panel of {k:,}", error_of(scene, record.out_of_bag_errors[k - 1])),
+                baseline_row(scene.sheet, scene.sheet.baseline),
             )
             yield Grid(
                 ("On rows left out", "Error" if scene.classes else "Mean squared error"), rows, (1,)

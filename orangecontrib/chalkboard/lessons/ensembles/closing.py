@@ -11,7 +11,7 @@ from ...working.chart import Line
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
 from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
-from ..errors import PENDING, TOO_FEW, unseen_name, unseen_story
+from ..errors import PENDING, TOO_FEW, baseline_row, caveats, doubts, unseen_name, unseen_story
 from ..opening import chosen_class, conclusion
 from . import pictures
 from .curves import ERROR, Curves, Series, error_chart, rounds_chart
@@ -126,7 +126,7 @@ def _loss_grid(
 
 def losses(scene: Scene, k: int, spoils: tuple[str, ...]) -> Iterator[Block]:
     if scene.curves is not None and scene.curves.unseen_rows:
-        yield _loss_grid(scene.curves, [(f"After round {k:,}", k)], spoils)
+        yield _loss_grid(scene.curves, [("Baseline", 0), (f"After round {k:,}", k)], spoils)
 
 
 def answer(scene: Scene) -> Iterator[Block]:
@@ -197,11 +197,12 @@ def how_many_rounds(scene: Scene, overfits: bool) -> Iterator[Block]:
             )
         best, own = curves.best, curves.unseen[curves.measure]
         marked = {
-            0: "Round 0",
+            0: "Round 0, the baseline",
             rounds: f"Round {rounds:,}, the last",
-            best: f"Round {best:,}, the best",
+            best: f"Round {best:,}, the best" if best else "Round 0, the baseline, is the best",
         }
         yield _loss_grid(curves, [(marked[k], k) for k in sorted(marked)])
+        yield from caveats(curves.method)
         if not overfits:
             yield Text(
                 "More trees never make bagging overfit. The curve levels off, and its small dips "
@@ -277,7 +278,9 @@ def comparison(
             )
             for n, c in both
         )
-        yield Grid((measure, "Training", unseen[0].upper() + unseen[1:]), rows)
+        last = baseline_row(scene.sheet, scene.sheet.baseline, both[0][1].method.baseline)
+        yield Grid((measure, "Training", unseen[0].upper() + unseen[1:]), (*rows, last))
+        yield from doubts(both[0][1].method)
     charts = [
         rounds_chart(
             strong(n),

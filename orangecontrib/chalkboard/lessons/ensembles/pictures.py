@@ -71,7 +71,7 @@ def importances(scene: Scene, k: int) -> Chart:
     ranked = np.argsort(-shares, kind="stable")
     shown, others = ranked[:MOST_IMPORTANCES], ranked[MOST_IMPORTANCES:]
     bars = [
-        (plain(scene.sheet.feature(j, 22)), [Bar(shares[j], percent(min(shares[j], 1)), "muted")])
+        (plain(scene.sheet.feature(j)), [Bar(shares[j], percent(min(shares[j], 1)), "muted")])
         for j in shown
     ]
     rest = f" (the other {len(others):,}: {percent(shares[others].sum())})" * (len(others) > 0)

@@ -239,7 +239,7 @@ class _StumpRivals(_Rivals):
             rows.append(
                 (
                     self.test(i),
-                    *(self.sheet.klass(scene.classes[says[side]], 10) for side in (YES, NO)),
+                    *(self.sheet.klass(scene.classes[says[side]]) for side in (YES, NO)),
                     listing,
                     self.guarded(i, error, "the least"),
                 )

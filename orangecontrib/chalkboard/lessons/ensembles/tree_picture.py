@@ -25,7 +25,7 @@ class LeafLabel:
 def question_at(sheet: Sheet, tree: Trees, node: int, yes: bool = True) -> Inline:
     """“area < 925”, or with `yes` false “area ≥ 925”."""
     j, threshold = int(tree.feature[node]), float(tree.threshold[node])
-    var, name = sheet.features[j], sheet.feature(j, 20)
+    var, name = sheet.features[j], sheet.feature(j)
     if np.isinf(threshold):
         return name, " is known" if yes else " is unknown"
     if tree.is_category[node]:

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 from Orange.data import Table
 
 from ...learners.id3 import Id3Model
-from ...methods.arrays import sum_by
 from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, Loop, Page, Working
-from ..base import MOST_VALUES_ON_AN_AXIS, Lesson, View
+from ..base import Lesson, View
 from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import data_and_question
 from . import cures, disorder, reading, splitting
@@ -45,16 +43,6 @@ class TreeLesson(Lesson):
         self.trials = self.trials or run_trials(
             self.examiner, self.sheet, part_of(progress, 0.3, 1)
         )
-
-    def telling_features(self) -> list[int]:
-        """Those that the tree asks most rows about come first, unless they make a poor axis."""
-        tree, usual = self.model.record, super().telling_features()
-        asked = sum_by(tree.feature[tree.splits], tree.weight[tree.splits], len(usual))
-        features = self.sheet.features
-        asked *= np.array(
-            [len(getattr(var, "values", ())) <= MOST_VALUES_ON_AN_AXIS for var in features]
-        )
-        return sorted(usual, key=lambda j: -asked[j]) if len(usual) > 2 else usual
 
     def scene(self, view: View) -> Scene:
         view = view if isinstance(view, TreeView) else TreeView(**vars(view))

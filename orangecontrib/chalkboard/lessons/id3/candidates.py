@@ -95,7 +95,7 @@ def groups(scene: Scene, node: int, split: Candidate, last: list[Inline]) -> Gri
         word = scene.word(split.feature, split.threshold, split.branch[i])
         size = Link(number(split.weight[i]), _select(scene, node, split, i))
         rows.append((word, size, *(counts or [about(number(split.summary[i, MEAN]))]), cell))
-    heads: list[Inline] = [sheet.klass(k, 10) for k in classes] or ["Mean"]
+    heads: list[Inline] = [sheet.klass(k) for k in classes] or ["Mean"]
     heads += ["Others"] * more
     if others := len(split.branch) - len(last):
         rows.append(

@@ -13,7 +13,7 @@ from ...working.inline import Command, Fraction, Inline, Link, Role, Swatch, pla
 from ...working.numbers import about, asked, counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
-from ..errors import PENDING, TOO_FEW, unseen_name
+from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_name
 from ..plane import share_axis
 from .disorder import classes_shown
 from .scene import Scene
@@ -35,7 +35,9 @@ def _setting(value: float | None) -> str:
     return "none" if value is None else f"{value:,g}"
 
 
-def _outcomes(scene: Scene, trials: Trials, lines: dict[Inline, tuple[Dial, int]]) -> Grid:
+def _outcomes(
+    scene: Scene, trials: Trials, lines: dict[Inline, tuple[Dial, int]]
+) -> Iterator[Block]:
     what = "Error" if scene.tree.classes else "Squared error"
     rows = tuple(
         (
@@ -46,9 +48,10 @@ def _outcomes(scene: Scene, trials: Trials, lines: dict[Inline, tuple[Dial, int]
         )
         for name, (dial, i) in lines.items()
     )
-    return Grid(
-        ("", "Leaves", f"{what},\ntraining", f"{what},\n{unseen_name(trials.method)}"), rows
-    )
+    name, *errors = baseline_row(scene.sheet, scene.sheet.baseline, trials.method.baseline)
+    header = "", "Leaves", f"{what},\ntraining", f"{what},\n{unseen_name(trials.method)}"
+    yield Grid(header, (*rows, (name, "1", *errors)))
+    yield from doubts(trials.method)
 
 
 def _best(trials: Trials, name: str) -> tuple[Inline, tuple[Dial, int]]:
@@ -112,7 +115,7 @@ def limits(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterato
         yield from _waiting(scene, trials)
         return
     lines = dict([_best(trials, "max_depth"), _best(trials, "min_rows")])
-    yield _outcomes(scene, trials, {"The full tree": (trials.dials["max_depth"], -1), **lines})
+    yield from _outcomes(scene, trials, {"The full tree": (trials.dials["max_depth"], -1), **lines})
     yield Text(
         "Each limit is tried alone, and its best setting is listed. A limit never lowers the "
         "training error, so judge it by the other column."
@@ -148,7 +151,7 @@ def pruning(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterat
                 "pruned" if len(cut) else "kept",
             )
         )
-    yield _outcomes(scene, trials, {"The full tree": (dial, 1), "Pruned": (dial, 0)})
+    yield from _outcomes(scene, trials, {"The full tree": (dial, 1), "Pruned": (dial, 0)})
     if found.aside < 30:
         yield Text(
             f"Only {counted(found.aside, 'row')} can be set aside here, so pruning is a gamble.",
@@ -183,7 +186,7 @@ def _worked_test(scene: Scene, tree: Tree) -> Iterator[Block]:
         ]
         if len(children) > len(rows):
             rows.append((f"{len(children) - len(rows):,} more", *["…"] * len(classes)))
-        heads = (scene.sheet.klass(k, 10) for k in classes)
+        heads = (scene.sheet.klass(k) for k in classes)
         yield Grid(((scene.sheet.feature(j), ": seen (expected)"), *heads), tuple(rows))
         whole = len(children) <= MOST_BRANCHES and len(classes) == np.count_nonzero(tree.summary[0])
         rule: Inline = "Σ", Fraction(("(seen − expected)", sup("2")), "expected")
@@ -249,5 +252,5 @@ def testing(scene: Scene, trials: Trials | None, learner: TreeLearner) -> Iterat
     usual = Link(
         "p ≤ 0.05", Command("significance", (dial.settings, i := dial.settings.index(0.05)))
     )
-    yield _outcomes(scene, trials, {"The full tree": (dial, -1), usual: (dial, i)})
+    yield from _outcomes(scene, trials, {"The full tree": (dial, -1), usual: (dial, i)})
     yield _dial_chart(scene, trials, "significance", learner)

@@ -18,7 +18,7 @@ from ...working.numbers import about, counted, number
 from ..base import View
 from ..plane import Plane, marker_size
 from ..regions import held_still, staircase
-from ..sheet import SHORT, Sheet
+from ..sheet import Sheet
 from ..tree_picture import Twig, twig_chart
 from .measures import ENTROPY, GINI, SPREAD, Measure
 from .nodes import Nodes
@@ -78,12 +78,12 @@ class Scene:
         var = self.sheet.features[j]
         shown = plain(self.sheet.threshold(j, threshold)) if np.isfinite(threshold) else None
         words = branch_words(var, threshold, branch, self.tree.unknown, shown)
-        return Name(words, 24 if var.is_discrete else len(words))
+        return Name(words)
 
-    def answer(self, j: int, threshold: float, branch: int, longest: int = SHORT) -> Inline:
+    def answer(self, j: int, threshold: float, branch: int) -> Inline:
         """“Outlook = Sunny”, “length < 9” or “length is unknown”."""
         sign = joining_word(threshold, branch, self.tree.unknown)
-        return self.sheet.feature(j, longest), sign, self.word(j, threshold, branch)
+        return self.sheet.feature(j), sign, self.word(j, threshold, branch)
 
     def way_in(self, node: int, tree: Tree | None = None) -> Inline:
         tree = tree or self.tree

@@ -50,9 +50,9 @@ def pages(scene: Scene, number_of_split: int) -> list[Page]:
         own = f" {j}" * (len(features) <= FEW_FEATURES)
         if j in numeric or (numeric and not own):
             cut = j if j in numeric else numeric[int(scene.tree.scores[split, numeric].argmax())]
-            title = say("Where to cut {}", scene.sheet.feature(cut, 24))
+            title = say("Where to cut {}", scene.sheet.feature(cut))
             found.append(Page(f"cut{own}", title, partial(threshold_step, scene, split, cut)))
-        title = say("The gain of {}", scene.sheet.feature(j, 24))
+        title = say("The gain of {}", scene.sheet.feature(j))
         found.append(Page(f"gain{own}", title, partial(gain_step, scene, split, j)))
     return [
         *found,
@@ -137,9 +137,10 @@ def winner_step(scene: Scene, split: int) -> Iterator[Block]:
     if others := len(able) - len(rows):
         rows.append((f"{others:,} more", "less"))
     yield Grid(("Candidate", what.capitalize()), tuple(rows))
-    chosen: Inline = strong(sheet.feature(best, 30))
+    chosen: Inline = strong(sheet.feature(best))
     if keys:
-        chosen = Blank(keys[0], "Which clue wins?", sheet.features[best].name, chosen)
+        names = tuple(var.name for var in sheet.features)
+        chosen = Blank(keys[0], "Which clue wins?", names[best], chosen, choices=names)
     yield Text(say("We split on {}.", chosen), "result")
     unit = 1 if tree.classes else tree.summary[node, VARIANCE]
     if scores[best] <= 0:

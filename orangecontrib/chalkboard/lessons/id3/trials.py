@@ -11,7 +11,7 @@ from ...learners.evaluation import Examiner, Method, labelled
 from ...learners.id3 import Id3Model, TreeLearner, reach
 from ...methods.arrays import Bools, Floats
 from ...methods.id3.growing import grow
-from ...methods.id3.pruning import needless, set_aside, significance
+from ...methods.id3.pruning import needless, significance
 from ...methods.id3.tree import Tree
 from ...methods.threads import Progress, part_of
 from ...methods.trees import as_columns
@@ -58,7 +58,8 @@ def run_trials(examiner: Examiner, sheet: Sheet, progress: Progress) -> Trials:
 
     def variant(prune: bool, progress: Progress) -> Examiner:
         own = examiner.model.learner.params
-        learner = TreeLearner(own["criterion"], prune=prune, preprocessors=own["preprocessors"])
+        kept = {name: own[name] for name in ("criterion", "preprocessors", "keep_ids", "by_place")}
+        learner = TreeLearner(**kept, prune=prune)
         if learner.params == own:
             return examiner
         return replace(examiner, model=learner(examiner.data, progress))
@@ -125,7 +126,7 @@ def run_trials(examiner: Examiner, sheet: Sheet, progress: Progress) -> Trials:
 
 
 def _pruning(full: Id3Model, sheet: Sheet, progress: Progress) -> Pruning:
-    held = set_aside(sheet.y[sheet.used])
+    held = full.learner.held_out(sheet.table, sheet.used)
     rows, aside, x = sheet.used[~held], sheet.used[held], sheet.table.X
     recipe = full.learner.recipe(sheet.table.domain)
     grown = grow(as_columns(x[rows]), sheet.y[rows], sheet.weights[rows], recipe, progress)

@@ -21,6 +21,8 @@ from .scene import Drawn, MarginView, Scene
 
 #: A margin is about single points, so more are drawn, and with them up to so many support vectors.
 MOST_POINTS, MOST_SUPPORT_VECTORS = 2_000, 200
+#: Of more, about so many are in the random sample that is drawn.
+AMONG_MANY = 50
 
 
 class MarginLesson(Lesson):
@@ -41,7 +43,7 @@ class MarginLesson(Lesson):
     ) -> None:
         streets = model.record.streets
         self.street: Street | None = next(
-            (s for s in streets if s.pair == pair), streets[0] if streets else None
+            (s for s in streets if set(s.pair) == set(pair or ())), streets[0] if streets else None
         )
         super().__init__(model, data, test_data)
         self.refit: tuple[Street, float] | None = None
@@ -55,9 +57,9 @@ class MarginLesson(Lesson):
 
     def make_sheet(self, data: Table) -> Sheet:
         rows = np.zeros(0, dtype=np.intp) if self.street is None else self.street.rows
-        return Sheet(
-            self.model, data, MOST_POINTS, rows[:: len(rows) // (MOST_SUPPORT_VECTORS + 1) + 1]
-        )
+        if len(rows) > MOST_SUPPORT_VECTORS:  # the classes overlap, and more points make a blot
+            return Sheet(self.model, data, min(AMONG_MANY * len(data) // len(rows), MOST_POINTS))
+        return Sheet(self.model, data, MOST_POINTS, rows)
 
     def review(self, progress: Progress) -> None:
         self.errors = count_errors(self.sheet, self.examiner, progress)

@@ -1,5 +1,6 @@
 """From the table to the widest street: the scaling and the optimum."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -22,7 +23,7 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
-from ...working.steps import Block, Formula, Grid, Text
+from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..plane import encoded_factor, marker_size
 from ..scaling import BY_N, WHY, z_formula
 from .own_line import Attempt
@@ -127,27 +128,35 @@ def line_terms(
     return joined("+", [*terms, *[f"{len(rest):,} more terms"] * bool(rest), bracketed(b)])
 
 
-def line_formulas(scene: Scene) -> Iterator[Block]:
-    """f with its numbers in, and again in the table's own units."""
-    street, machine, encoding = scene.street, scene.machine, scene.machine.encoding
+def line_formula(scene: Scene) -> Formula:
+    """f with its numbers in."""
+    street, encoding = scene.street, scene.machine.encoding
     assert street.w is not None
 
-    factor = partial(encoded_factor, scene.sheet, encoding)
-    terms = line_terms(
-        scene,
-        street.w,
-        scene.solved(street.b),
-        lambda c: ("z(", scene.name(c), ")") if encoding.scaled[c] else factor(c),
-    )
-    yield Formula(("f", relation(terms), *terms))
-    if encoding.standardised and (encoding.scaled.any() or not scene.sheet.classes):
-        weights, offset = machine.in_own_units(street)
+    def factor(c: int) -> Inline:
+        if encoding.scaled[c]:
+            return "z(", scene.name(c), ")"
+        return encoded_factor(scene.sheet, encoding, c)
+
+    terms = line_terms(scene, street.w, scene.solved(street.b), factor)
+    return Formula(("f", relation(terms), *terms))
+
+
+def in_own_units(scene: Scene) -> Iterator[Block]:
+    """The same street with the standardising undone, which changes w and the width."""
+    machine, encoding, classes = scene.machine, scene.machine.encoding, scene.sheet.classes
+    if encoding.standardised and (encoding.scaled.any() or not classes):
+        weights, offset = machine.in_own_units(scene.street)
+        factor = partial(encoded_factor, scene.sheet, encoding)
         terms = line_terms(scene, weights, scene.solved(offset), factor)
-        yield Text("In the table's own units:")
-        yield Formula(
-            ("f" if scene.sheet.classes else scene.sheet.target_name, relation(terms), *terms)
-        )
-    if len(street.w) > 4:
+        yield Text(f"The same {'street' if classes else 'tube'}, in the table's own units:")
+        yield Formula(("f" if classes else scene.sheet.target_name, relation(terms), *terms))
+        if classes and 0 < (length := math.hypot(*weights)) < math.inf:
+            norm, width = (scene.solved(value, value) for value in (length, 2 / length))
+            yield Formula(
+                ("‖w‖", *equals(norm), AND_ALSO, "width", *equals(width)), ("norm", "width")
+            )
+    if len(encoding.feature) > 4:
         yield Text("The Coefficients output has every term.", "hint")
 
 
@@ -191,16 +200,17 @@ def widest(scene: Scene) -> Iterator[Block]:
         yield scene.picture()
         return
     norm, width = scene.solved(street.norm, street.norm), scene.solved(street.width, street.width)
+    in_z = ", in standardised units" * (x == "z")
     norm_blank, width_blank = (
         asked(
             "norm",
-            "The length ‖w‖",
+            "The length ‖w‖" + in_z,
             norm,
             slips=[(street.norm**2, "That is ‖w‖². Take its square root.")],
         ),
         asked(
             "width",
-            "The width",
+            "The width" + in_z,
             width,
             2 / as_shown(norm),
             [
@@ -214,7 +224,7 @@ def widest(scene: Scene) -> Iterator[Block]:
     )
     if street.w is not None:
         yield Formula(("f", "=", f"w · {x}", "+", "b"))
-        yield from line_formulas(scene)
+        yield line_formula(scene)
         shown, rest = strongest(street.w, 3)
         squares = joined(
             " + ",
@@ -249,6 +259,8 @@ def widest(scene: Scene) -> Iterator[Block]:
             *equals(width_blank, norm),
         )
     )
+    if scene.linear:
+        yield from in_own_units(scene)
     marks: list[Mark] = []
     if scene.view.best and scene.linear:
         yield Text(say("Your best was {}.", about(number(scene.view.best))), "result")
@@ -315,5 +327,6 @@ def tube(scene: Scene) -> Iterator[Block]:
         yield Formula(("ε", "=", epsilon))
     if scene.linear:
         yield Formula(("f", "=", f"w · {scene.symbol}", "+", "b"))
-        yield from line_formulas(scene)
+        yield line_formula(scene)
+        yield from in_own_units(scene)
     yield scene.picture()

@@ -24,7 +24,7 @@ from ...working.inline import (
 )
 from ...working.numbers import CARRIED_DIGITS, as_shown, asked, from_log, number
 from ..base import Question
-from ..sheet import SHORT, Sheet, value_of
+from ..sheet import Sheet, value_of
 
 MOST_CLASSES = 6
 #: With more clues than the first, the second says how many are written out.
@@ -122,14 +122,14 @@ class Case:
             return None
         return int(self._value_indices[self.counted[j]])
 
-    def clue(self, j: int, longest: int = SHORT) -> Inline:
+    def clue(self, j: int) -> Inline:
         """What was counted: the value or, in a histogram, its bar."""
         index = self.value_index(j) if j in self.counted else None
         if index is None or self.sheet.features[j].is_discrete:
-            return self.sheet.clue(j, self.query[j], longest)
+            return self.sheet.clue(j, self.query[j])
         bar = self.value(j, index)
         return (
-            self.sheet.feature(j, longest),
+            self.sheet.feature(j),
             "\u00a0= " if isinstance(bar, Number) else " is ",
             bar,
         )

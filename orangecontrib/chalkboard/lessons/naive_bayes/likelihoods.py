@@ -202,7 +202,7 @@ def products(case: Case) -> Iterator[Block]:
     for k in case.classes:
         factors = _factors(case, k)
         name = ("score(", case.sheet.klass(k), ")")
-        yield Formula((name, relation(factors), *factors, *equals(case.product(k))))
+        yield Formula((name, relation(factors), *factors, *equals(case.product(k), factors)))
     yield from abridged(case, 0)
     yield from _zero_warning(case)
     if case.all_zero:
@@ -252,7 +252,7 @@ def _normalise(case: Case) -> Iterator[Block]:
                 probability(case.sheet.klass(k), "X"),
                 relation(share),
                 share,
-                *equals(case.posterior(k)),
+                *equals(case.posterior(k), share),
             )
         )
     yield Text(
@@ -292,6 +292,6 @@ def _normalise_in_the_limit(case: Case) -> Iterator[Block]:
             (
                 probability(case.sheet.klass(k), "X"),
                 Spoiler((*keys, posterior.key), worked),
-                *equals(posterior),
+                *equals(posterior, worked),
             )
         )

@@ -108,7 +108,7 @@ def _grid(case: Case, stock: StockBayes, query: Floats, shown: list[int]) -> Gri
     priors = {k: smoothed(counts[k], counts.sum()) for k in shown}
     rows = [row("Prior", [case.prior(k) for k in shown], list(priors.values()))]
     for j in case.clues:
-        name: Inline = sheet.feature(j, 14)
+        name: Inline = sheet.feature(j)
         theirs: list[Inline] = ["left out"] * len(shown)
         if j in known:
             clue = stock.clues[j]
@@ -117,7 +117,7 @@ def _grid(case: Case, stock: StockBayes, query: Floats, shown: list[int]) -> Gri
                 (smoothed(column[k], column.sum()), "\u00a0÷\u00a0", priors[k]) for k in shown
             ]
             if clue.cut:
-                name = name, " ", Name(clue.variable.values[known[j]], 20)
+                name = name, " ", Name(clue.variable.values[known[j]])
         rows.append(row(name, [about(case.likelihood(j, k)) for k in shown], theirs))
     if others := [j for j in known if j not in case.clues]:
         rest = sum(stock.clues[j].log_factors[:, known[j]] for j in others) + np.zeros(len(counts))

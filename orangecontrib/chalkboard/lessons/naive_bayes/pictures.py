@@ -124,7 +124,7 @@ def likelihoods(case: Case, clues: list[int]) -> Chart:
 
     most = max(1, MOST_LABELS // len(case.classes))
     shown = sorted(sorted(clues, key=lambda j: (j != case.focus, -abs(case.pulls[j])))[:most])
-    groups = [(plain(case.clue(j, 14)), [bar(j, k) for k in case.classes]) for j in shown]
+    groups = [(plain(case.clue(j)), [bar(j, k) for k in case.classes]) for j in shown]
     text = (
         "How usual each clue is"
         if len(shown) == len(clues)
@@ -176,7 +176,7 @@ def pull_list(case: Case, clues: list[int]) -> list[tuple[str, float]]:
         return math.copysign(math.inf, wiped) if wiped else float(total)
 
     prior = float(case.record.log_priors[winner] - case.record.log_priors[rival])
-    found = [("The prior", prior), *((plain(case.clue(j, 14)), case.pulls[j]) for j in clues)]
+    found = [("The prior", prior), *((plain(case.clue(j)), case.pulls[j]) for j in clues)]
     if len(others := np.setdiff1d(np.flatnonzero(case.used), clues)):
         found.append((f"The other {counted(len(others), 'clue')}", together(others, 0)))
     return [*found, ("All together", together(np.flatnonzero(case.used), prior))]

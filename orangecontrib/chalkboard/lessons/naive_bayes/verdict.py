@@ -1,12 +1,14 @@
 """The decision, and which clues made it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
+from ...working.inline import Command, Inline, Link, Spoiler, listed, say
 from ...working.numbers import about, equals, from_log, percent, relation
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
+from ..opening import chosen_class
 from . import pictures
 from .case import DECISION, Case, probability
 
@@ -31,7 +33,7 @@ def decision(case: Case, orange_question: Inline) -> Iterator[Block]:
     question = say(
         "Which class is chosen: {}?", listed(map(sheet.class_name, case.classes), 6, " or ")
     )
-    answer = Blank(DECISION, question, sheet.target.values[winner], strong(sheet.klass(winner, 40)))
+    answer = replace(chosen_class(sheet, winner), key=DECISION, question=question)
     sure = Spoiler(case.conclusion, f", with probability {percent(case.posterior_value(winner))}")
     yield Text(
         say("We predict {} = {}{}. {}", case.target, answer, sure, _compared_with_truth(case)),

@@ -13,7 +13,7 @@ from ...working.chart import Axis, Chart, Cursor, Label, Line, Mark, Points
 from ...working.inline import Command, Fraction, Inline, Link, say
 from ...working.numbers import about, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
-from ..errors import PENDING, TOO_FEW
+from ..errors import PENDING, TOO_FEW, baseline_row
 from ..plane import share_axis
 from .scene import Scene
 
@@ -67,23 +67,25 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
 
     named = {"Yours": k, "The rule of thumb": thumb, "The best": curve.best}
     measure = "Error" if classes else "Mean squared error"
-    yield Grid(
-        ("", "k", measure),
-        tuple(
-            (
-                name,
-                Link(f"{at:,}", Command("k", (None, at))),
-                error(min(at, last)) if min(at, n - 1) <= last else "past the curve",
-            )
-            for name, at in named.items()
-        ),
-        lit=(2,),
+    rows = (
+        (
+            name,
+            Link(f"{at:,}", Command("k", (None, at))),
+            error(min(at, last)) if min(at, n - 1) <= last else "past the curve",
+        )
+        for name, at in named.items()
     )
+    guess, baseline = baseline_row(scene.sheet, scene.sheet.baseline)
+    yield Grid(("", "k", measure), (*rows, (guess, "", baseline)), lit=(2,))
+    helps = scene.sheet.baseline.is_beaten_by(curve.errors.min())
     yield Text(
-        "The best k was picked on these very rows, so its error is a little too hopeful. Any k "
-        "along the floor of the curve will do."
-        + f" A sample of {curve.judged:,} rows was hidden in turn."
-        * (curve.judged < n)
+        "The best k was picked on these very rows, so its error is a little too hopeful. "
+        + (
+            "Any k along the floor of the curve will do."
+            if helps
+            else "No k clearly beats the baseline."
+        )
+        + f" A sample of {curve.judged:,} rows was hidden in turn." * (curve.judged < n)
     )
     yield Text("Drag the line in the picture to change k.", "hint")
     ks, top = np.arange(1, last + 1), float(curve.errors.max()) * 1.35 or 0.05

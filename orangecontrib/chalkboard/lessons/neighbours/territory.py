@@ -21,6 +21,7 @@ from .scene import Scene
 MOST_CELLS = 600
 #: With more points × features than this, fewer places are asked.
 LARGE = 200_000
+MANY_CATEGORIES, MOST_STRIPS = 24, 400
 DRAWING = Text("Asking at every point of the picture. This takes a moment…", "note")
 
 
@@ -83,14 +84,20 @@ def _answers(scene: Scene, plane: Plane, record: Neighbourhood, progress: Progre
         if not record.classes:
             return [Line(*staircase(edges, said), "accent")]
         return [Field(edges, even_edges(plane.y_axis, 1), said[None].astype(int))]
-    if record.classes:
+    counts = [len(getattr(scene.sheet.features[j], "values", ())) for j in scene.drawn]
+    columns = lines = 2 * size
+    # Among many categories every place is near a border, so refining would ask everywhere.
+    if strips := max(counts) > MANY_CATEGORIES:
+        columns, lines = (min(count, MOST_STRIPS) or size // 4 for count in counts)
+    if record.classes and not strips:
         values: Floats | Ints = sharp_regions(ask, size)
     else:
-        across, up = (np.indices((2 * size, 2 * size))[::-1].reshape(2, -1) + 0.5) / (2 * size)
-        values = (ask(across, up) - record.y.min()) / (np.ptp(record.y) or 1)
-        values = values.reshape(2 * size, -1)
-    x_edges, y_edges = (even_edges(axis, len(values)) for axis in (plane.x_axis, plane.y_axis))
-    return [Field(x_edges, y_edges, values, None if record.classes else "accent")]
+        up, across = np.indices((lines, columns)).reshape(2, -1) + 0.5
+        said = ask(across / columns, up / lines).reshape(lines, columns)
+        scaled = (said - record.y.min()) / (np.ptp(record.y) or 1)
+        values = said.astype(int) if record.classes else scaled
+    xs, ys = even_edges(plane.x_axis, values.shape[1]), even_edges(plane.y_axis, len(values))
+    return [Field(xs, ys, values, None if record.classes else "accent", bordered=not strips)]
 
 
 def _distinct(places: Floats, drawn: list[int]) -> tuple[Floats, Ints]:

@@ -39,7 +39,7 @@ class OverfittingLesson(Lesson):
         if study is None:
             study = Study(self.sheet, self.test_table, model.learner, self.features)
             study.axes = pictures.plane_axes(self.sheet, study)
-        self.study = study
+        self.study, self.method = study, self.examiner.method
 
     def review(self, progress: Progress) -> None:
         value = self.model.learner.value
@@ -58,6 +58,7 @@ class OverfittingLesson(Lesson):
         scene = Scene(
             sheet,
             study,
+            self.method,
             view,
             own if view.level is None else min(view.level, len(study.values) - 1),
         )
@@ -97,6 +98,12 @@ class OverfittingLesson(Lesson):
         decision = chosen_class(sheet, label)
         yield conclusion(sheet, question, (" = ", decision))
         yield from error_blocks(sheet, self.errors)
+        if (rows := self.model.rows or len(sheet.used)) < len(sheet.used):
+            yield Text(
+                f"A kernel on all {len(sheet.used):,} rows would take too long, so the model on "
+                f"the output learnt from a random {rows:,}.",
+                "note",
+            )
         yield Text(
             say("**Add complexity** when the training error is high, and there are many rows."),
             "result",

@@ -8,6 +8,7 @@ import numpy as np
 from ...working.inline import Blank, Command, Fraction, Link, Select, Spoiler, Swatch, joined, say
 from ...working.numbers import equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
+from ..errors import baseline_note, doubts
 from . import pictures
 from .steps import UNFIT, WAITING, Scene
 
@@ -79,6 +80,7 @@ def choice(scene: Scene) -> Iterator[Block]:
                 *equals(Blank("folds", "The cross-validation error", share.value, share)),
             )
         )
+    yield baseline_note(scene.sheet, study.own_baseline)
     if not scene.has_dial or np.isnan(errors).all():
         if scene.fit:
             yield from scene.pair(scene.fit)
@@ -86,7 +88,8 @@ def choice(scene: Scene) -> Iterator[Block]:
     best = int(np.nanargmin(errors))
     chosen = study.rungs[study.values[best]].fit
     verdict = (
-        f" Only now look at the new rows: it errs on {percent(chosen.new_error)} of them."
+        f" Only now look at the new rows: it errs on {percent(chosen.new_error)} of them, and the "
+        f"baseline on {percent(study.baseline.error)}."
         if chosen and len(study.new)
         else ""
     )
@@ -94,8 +97,9 @@ def choice(scene: Scene) -> Iterator[Block]:
         Spoiler(
             ("folds",), f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}"
         ),
-        "result",
+        "result" if chosen and study.baseline.is_beaten_by(chosen.new_error) else "note",
     )
+    yield from doubts(scene.method)
     if best != scene.level:
         yield Text(
             Spoiler(
@@ -110,6 +114,6 @@ def choice(scene: Scene) -> Iterator[Block]:
         scene.level,
         [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
         errors,
-        len(study.rows),
+        study.own_baseline,
         ("folds",),
     )

@@ -7,6 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from ...learners.checks import targets
+from ...learners.evaluation import Baseline
 from ...methods.arrays import Bools, Floats, Ints, dense, finite
 from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
@@ -99,10 +100,10 @@ def dial_chart(
     level: int,
     curves: Sequence[Curve],
     judge: Floats,
-    rows: int,
+    baseline: Baseline,
     spoils: tuple[str, ...],
 ) -> Chart:
-    """Errors from the simplest setting to the most complex, judged on `rows` rows."""
+    """Errors from the simplest setting to the most complex, and the baseline's on the same rows."""
     places = np.arange(len(study.values))
     top = np.nanmax([0.05, *(value for _, values, _, _ in curves for value in values)]) * 1.45
     marks: list[Mark] = []
@@ -112,13 +113,16 @@ def dial_chart(
             Line(places, values, role, dashed),
             Points(places[known], values[known], role, size=0.55),
         ]
-    if np.isfinite(judge).any():
+    if baseline.rows and baseline.error < 0.75 * top:
+        curves = [*curves, ("baseline", np.zeros(0), "muted", False)]
+        marks.insert(0, Line([-0.5, len(places) - 0.5], [baseline.error] * 2, "muted", width=0.7))
+    if np.isfinite(judge).any() and baseline.is_beaten_by(np.nanmin(judge)):
         best = int(np.nanargmin(judge))
         marks += [
             Points(best, judge[best], "good", "ring"),
             Label(best, judge[best] + top * 0.04, "best", (0.5, 0), "good"),
         ]
-        band = about_right(judge, rows)
+        band = about_right(judge, baseline.rows)
         if 0 not in band:
             marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
         if len(places) - 1 not in band:

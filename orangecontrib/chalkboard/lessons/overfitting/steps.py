@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...learners.complexity import FAMILIES
+from ...learners.evaluation import Method
 from ...learners.margins import MarginModel
 from ...working.chart import Axis, Chart, Line, Mark, Points
 from ...working.inline import Blank, Command, Fraction, Inline, Link, Select, Spoiler, Swatch, say
 from ...working.numbers import counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..base import View
+from ..errors import NO_BETTER, baseline_note, doubts
 from ..plane import class_legend, share_axis
 from ..sheet import Sheet
 from . import pictures
@@ -37,6 +39,7 @@ class DialView(View):
 class Scene:
     sheet: Sheet
     study: Study
+    method: Method
     view: DialView
     level: int
 
@@ -87,7 +90,7 @@ class Scene:
                 self.level,
                 curves,
                 new if self.study.climbed else new * np.nan,
-                len(self.study.new),
+                self.study.baseline,
                 spoils,
             )
 
@@ -98,6 +101,35 @@ def _rate(name: str, wrong: Inline, count: int, rows: int, key: str) -> Formula:
         key, f"The error on the {name}", share.value, (share, f"\u2002({percent(count / rows)})")
     )
     return Formula((name, "=", Fraction(wrong, number(rows)), *equals(blank)))
+
+
+def _verdict(scene: Scene, fit: Fit) -> Iterator[Text]:
+    """Only a model that beats the baseline, in a fair test, is praised."""
+    study = scene.study
+    beats = study.baseline.is_beaten_by(fit.new_error)
+    words: Inline = () if beats else NO_BETTER
+    if scene.has_dial:
+        errors = study.errors()[1]
+        band = about_right(errors, len(study.new))
+        if not study.baseline.is_beaten_by(np.nanmin(errors)):
+            words = say("**No setting clearly beats the baseline.** Try other clues under Picture.")
+        elif scene.level < band[0]:
+            words = say("**Underfitting**: too simple to follow the pattern.")
+        elif scene.level > band[-1] and fit.new_error > fit.error:
+            words = say(
+                "**Overfitting**: it follows the accidents of these rows, which new rows do not "
+                "share."
+            )
+        elif not beats:
+            words = say("**This setting does not clearly beat the baseline.**")
+        elif not scene.method.seen:
+            praise = say(
+                "**About right**: no clear sign of too simple or too complex. Small ups and downs "
+                "in the curve are luck."
+            )
+            yield Text(Spoiler(RATES, praise), "result")
+    if words:
+        yield Text(Spoiler(RATES, words), "warning")
 
 
 def dial(scene: Scene) -> Iterator[Block]:
@@ -125,42 +157,16 @@ def dial(scene: Scene) -> Iterator[Block]:
             len(study.new),
             "new",
         )
+        yield baseline_note(scene.sheet, study.baseline)
+        yield from doubts(scene.method)
     else:
         yield Text("There are too few rows to hold any out. Connect Test Data.", "note")
-    if scene.has_dial and study.climbed and len(study.new):
-        band = about_right(study.errors()[1], len(study.new))
-        if scene.level in band or (scene.level > band[-1] and fit.new_error <= fit.error):
-            yield Text(
-                Spoiler(
-                    RATES,
-                    say(
-                        "**About right**: no clear sign of too simple or too complex. Small ups "
-                        "and "
-                        "downs in the curve are luck."
-                    ),
-                ),
-                "result",
-            )
-        elif scene.level < band[0]:
-            yield Text(
-                Spoiler(RATES, say("**Underfitting**: too simple to follow the pattern.")),
-                "warning",
-            )
-        else:
-            yield Text(
-                Spoiler(
-                    RATES,
-                    say(
-                        "**Overfitting**: it follows the accidents of these rows, which new rows "
-                        "do "
-                        "not share."
-                    ),
-                ),
-                "warning",
-            )
-        yield Text("Move the slider on the left, or drag the line under the pictures.", "hint")
+    if study.climbed and len(study.new):
+        yield from _verdict(scene, fit)
+        if scene.has_dial:
+            yield Text("Move the slider on the left, or drag the line under the pictures.", "hint")
     source = "held out of the table" if study.held_out else "from the Test Data"
-    own = f" These fits learn from {counted(len(study.rows), 'row')}; the output, from all."
+    own = f" These fits learn from {counted(len(study.rows), 'row')}; the output, from more."
     yield Text(f"New rows: {len(study.new):,}, {source}." + own * (not study.whole), "note")
     yield from scene.pair(fit)
     yield from scene.errors_chart(RATES)
@@ -237,6 +243,8 @@ def samples(scene: Scene) -> Iterator[Block]:
         for i, fit in enumerate(fits, 1)
     )
     yield Grid(("Sample", "Training", "New rows"), rows, (len(fits) - 1,))
+    if len(scene.study.new):
+        yield baseline_note(scene.sheet, scene.study.baseline)
     if len(fits) > 1 and len(scene.study.new):
         said = np.array([fit.new_said for fit in fits])
         yield Text(
@@ -286,6 +294,7 @@ def more_data(scene: Scene) -> Iterator[Block]:
         ),
         (len(stages) - 1,),
     )
+    yield baseline_note(scene.sheet, scene.study.baseline)
     yield Text("The smaller sizes are averaged over a few random draws.", "hint")
     yield Text(
         Link(

@@ -9,7 +9,7 @@ from Orange.data import ContinuousVariable, Domain, Table
 
 from ...learners.checks import Refusal, targets
 from ...learners.complexity import FAMILIES, ComplexityLearner, ComplexityModel
-from ...learners.evaluation import folds_of, labelled
+from ...learners.evaluation import Baseline, folds_of, labelled
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.id3.pruning import a_third
 from ...methods.threads import Progress, patiently
@@ -93,6 +93,10 @@ class Study:
             rows = np.setdiff1d(rows, held)
         self.rows: Ints = np.sort(random.permutation(rows)[:MOST_ROWS])
         self.train, self.new = sheet.table[self.rows], new
+        #: On the new rows, and on the training rows.
+        self.baseline, self.own_baseline = (
+            Baseline.of(self.train, targets(table)) for table in (new, self.train)
+        )
         #: Whether these fits learn from just the rows that the model on the output does.
         self.whole = len(self.rows) == len(sheet.used)
         self.folds = folds_of(self.train)

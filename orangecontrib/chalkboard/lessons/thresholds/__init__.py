@@ -22,7 +22,6 @@ from ..errors import Errors, advice, count_errors, error_blocks
 from ..opening import chosen_class, conclusion, data_and_question
 from ..plane import Plane
 from . import one_feature, two_features
-from .counting import priced
 from .one_feature import Ranking
 from .search import Search
 from .two_features import Board
@@ -102,7 +101,7 @@ class ThresholdLesson(Lesson):
             and len(self.sheet.features) > 1
             and isinstance(self.model.record, Rule)
         ):
-            line = LineLearner(self.pair, costs=self.model.learner.costs)(
+            line = LineLearner(self.pair, costs=self.model.learner.costs, keep_ids=True)(
                 self.sheet.table, part_of(progress, 0, 0.3)
             )
             self.board = Board(self.sheet, line.record)
@@ -154,12 +153,11 @@ class ThresholdLesson(Lesson):
                     partial(one_feature.play_search, search, view.searched),
                 )
             )
-        equal = not priced(sheet, self.rule.verdicts)
         pages.append(
             Page(
                 "features",
                 "Try another clue",
-                partial(one_feature.other_features, sheet, self.ranking, self.rule.feature, equal),
+                partial(one_feature.other_features, sheet, self.ranking, self.rule),
             )
         )
         if len(sheet.features) > 1:

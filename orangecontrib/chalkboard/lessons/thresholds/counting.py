@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from ...learners.evaluation import Baseline
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.thresholds import Verdicts
 from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, say
 from ...working.numbers import about, equals, number, percent, relation
 from ...working.steps import Block, Formula, Grid, Text
+from ..errors import baseline_note
 from ..sheet import Sheet
 
 MOST_CLASSES = 4
@@ -73,6 +75,7 @@ def mistakes(
         yield Text("Each row counts by its weight.", "hint")
     rate = Fraction(count, number(totals.sum()))
     yield Formula(("error", relation(rate), rate, *equals(error)))
+    yield baseline_note(sheet, Baseline.on_weights(totals))
     if priced(sheet, verdicts):
         products = joined(
             "+",

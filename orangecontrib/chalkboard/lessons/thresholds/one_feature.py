@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...learners.evaluation import Baseline
 from ...methods.arrays import Floats, Ints
 from ...methods.thresholds import Rule, ranking
 from ...working.inline import Blank, Command, Inline, Link, listed, plain, say
 from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
+from ..errors import baseline_note
 from ..plane import class_legend
 from ..sheet import Sheet, value_of
 from .counting import commonest, error_share, majority, mistakes, priced, unknown_note
@@ -184,11 +186,13 @@ class Ranking:
         return ranking(self.losses, 1)
 
 
-def other_features(sheet: Sheet, found: Ranking, chosen: int, equal_costs: bool) -> Iterator[Block]:
+def other_features(sheet: Sheet, found: Ranking, rule: Rule) -> Iterator[Block]:
     yield Text(
         "Run the same search on every clue, and rank them. A better clue helps more than any care "
         "over the threshold of a poor one."
     )
+    chosen, equal_costs = rule.feature, not priced(sheet, rule.verdicts)
+    baseline = Baseline.on_weights(rule.verdicts.weights.sum(axis=1))
     shown = found.order[:MOST_FEATURES].tolist()
     if chosen not in shown:
         shown[-1] = chosen
@@ -206,11 +210,11 @@ def other_features(sheet: Sheet, found: Ranking, chosen: int, equal_costs: bool)
             else sheet.threshold(j, threshold)
         )
 
-    rows = tuple(
-        (Link(sheet.feature(j, 24), pick(j)), cut(j), percent(found.losses[j])) for j in shown
-    )
+    rows = tuple((Link(sheet.feature(j), pick(j)), cut(j), percent(found.losses[j])) for j in shown)
     measure = "Error" if equal_costs else "Share of the cost"
     yield Grid(("Clue", "Best threshold", measure), rows, (shown.index(chosen),))
+    if equal_costs:
+        yield baseline_note(sheet, baseline)
     if len(sheet.features) > len(shown):
         yield Text(f"The Ranking output has all {counted(len(sheet.features), 'clue')}.", "hint")
     yield Text("Click a clue to use it in the other steps.", "hint")

@@ -123,8 +123,7 @@ class Search:
             else Line([at, at], [0, len(lanes)], "accent")
         )
         names = tuple(
-            (len(lanes) - 0.7 - lane, plain(sheet.class_name(k, 12)))
-            for lane, k in enumerate(lanes)
+            (len(lanes) - 0.7 - lane, plain(sheet.class_name(k))) for lane, k in enumerate(lanes)
         )
         return Chart(
             (Swatch("bad", "cross"), "shaded: called wrongly"),

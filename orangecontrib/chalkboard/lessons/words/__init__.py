@@ -17,7 +17,7 @@ from ...working.numbers import percent
 from ...working.steps import Block, Page, Working
 from ..bars import Bar, bar_chart
 from ..base import Lesson, Question, View
-from ..errors import Errors, advice, count_errors, error_blocks, unseen_name
+from ..errors import Errors, advice, baseline_name, count_errors, error_blocks, unseen_name
 from ..naive_bayes import counting as plain_counting
 from ..naive_bayes import likelihoods, twice
 from ..naive_bayes.case import Case
@@ -136,11 +136,8 @@ class WordsLesson(Lesson):
             "when the order of the words matters. To it, “good, not bad” and “bad, not good” are "
             "the same message.",
         )
-        counts = self.model.record.class_counts
-        shares = {
-            f"always “{plain(sheet.class_name(int(counts.argmax())))}”": 1
-            - counts.max() / counts.sum()
-        }
+        baseline = errors.method.baseline if errors and errors.unseen_rows else sheet.baseline
+        shares = {plain(baseline_name(sheet, baseline)): baseline.error}
         if errors and errors.unseen_rows:
             shares["training rows"] = errors.training / errors.training_rows
             shares[unseen_name(errors.method)] = errors.unseen / errors.unseen_rows

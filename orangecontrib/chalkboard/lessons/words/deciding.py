@@ -128,7 +128,9 @@ def decision(message: Message) -> Iterator[Block]:
     keys = tuple(message.score(k).key for k in alive)
     for k in message.classes:
         worked = Spoiler((*keys, "decision"), equals(Fraction(powers[k], below)))
-        yield Formula((probability(sheet.klass(k), "X"), worked, *equals(message.posterior(k))))
+        yield Formula(
+            (probability(sheet.klass(k), "X"), worked, *equals(message.posterior(k), worked))
+        )
     if leaders(message.scores).sum() > 1:
         tie = say("**A tie.** The commoner class is chosen, and then the one listed first.")
         yield Text(Spoiler(message.conclusion, tie), "warning")

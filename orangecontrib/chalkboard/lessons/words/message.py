@@ -80,13 +80,13 @@ class Message:
         return float(self.words.log_present[i, self.winner] - self.words.log_present[i, self.rival])
 
     def word(self, i: int) -> Name:
-        return Name(self.words.vocabulary[i], 18)
+        return Name(self.words.vocabulary[i])
 
     def marked(self, tinted: bool) -> Inline:
         """The words in order. Those that the model has never seen are struck out."""
         parts: list[Inline] = []
         for token in self.tokens[:MOST_TOKENS]:
-            i, name = self.words.index.get(token), Name(token, 24)
+            i, name = self.words.index.get(token), Name(token)
             if i not in self.times or i is None:
                 parts.append(Styled("struck", name))
             elif tinted and abs(pull := self.pull(i)) > 0.05:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from ..arrays import Bools, Floats, Ints, sum_by
+from ..hashing import Keys
 from .tree import MEAN, VARIANCE, Tree
 
 
@@ -50,9 +51,10 @@ def a_third(y: Floats, random: np.random.RandomState, rows: Ints | None = None) 
     return order[np.argsort(y[order], kind="stable")][2::3]
 
 
-def set_aside(y: Floats) -> Bools:
-    """The rows that pruning keeps from the growing tree."""
-    return np.isin(np.arange(len(y)), a_third(y, np.random.RandomState(0)))
+def set_aside(y: Floats, keys: Keys | None) -> Bools:
+    """The rows that pruning keeps from the growing tree. With `keys`, in any order the same."""
+    order = None if keys is None else np.argsort(keys, kind="stable")
+    return np.isin(np.arange(len(y)), a_third(y, np.random.RandomState(0), order))
 
 
 def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Floats, Floats]:

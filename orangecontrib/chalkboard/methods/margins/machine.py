@@ -166,12 +166,15 @@ class Machine:
             self.target_centre + self.target_width * street.b - w @ self.encoding.centre
         )
 
+    @property
+    def _pairs(self) -> Ints:
+        """Each street's classes, numbered among those present."""
+        return np.searchsorted(self.classes, [street.pair for street in self.streets])
+
     def votes(self, decisions: Floats) -> Floats:
         """Classes by rows. A row exactly on a line gives half a vote each way."""
         votes = np.zeros((len(self.classes), len(decisions)))
-        for f, (low, high) in zip(
-            decisions.T, combinations(range(len(self.classes)), 2), strict=True
-        ):
+        for f, (low, high) in zip(decisions.T, self._pairs, strict=True):
             share = (np.sign(f) + 1) / 2
             votes[high] += share
             votes[low] += 1 - share
@@ -185,9 +188,7 @@ class Machine:
         the highest probability, it and the winner exchange theirs.
         """
         against = np.ones((len(self.classes), len(decisions)))
-        for f, street, (low, high) in zip(
-            decisions.T, self.streets, combinations(range(len(self.classes)), 2), strict=True
-        ):
+        for f, street, (low, high) in zip(decisions.T, self.streets, self._pairs, strict=True):
             odds = np.exp((street.slope * f).clip(-600, 600))
             against[low] += odds
             against[high] += 1 / odds
@@ -254,9 +255,13 @@ def fit_machine(
     c: float,
     epsilon: float | None,
     standardise: bool,
+    ranks: Floats,
     progress: Progress,
 ) -> Machine:
-    """A `kernel.gamma` of 0 asks for the usual one. Rows of weight 0 do not count."""
+    """A `kernel.gamma` of 0 asks for the usual one. Rows of weight 0 do not count.
+
+    In each pair of classes, that of the higher rank is at +1.
+    """
     used = np.flatnonzero(w)
     if len(used) < len(w):
         x, y, w = x[used], y[used], w[used]
@@ -280,7 +285,9 @@ def fit_machine(
         if epsilon is not None:
             problem = Problem(z, (y - centre) / width, c * w, kernel, epsilon)
             yield street_of(problem, solve(problem, progress), used, (0, 0))
-        pairs = list(combinations(classes.tolist(), 2))
+        pairs = [
+            (b, a) if ranks[a] > ranks[b] else (a, b) for a, b in combinations(classes.tolist(), 2)
+        ]
         for i, pair in enumerate(pairs):
             own = np.flatnonzero((y == pair[0]) | (y == pair[1]))
             signs = np.where(y[own] == pair[1], 1.0, -1.0)

@@ -1,0 +1,137 @@
+"""Putting new rows into a model's columns, and saying what does not match."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from Orange.data import DiscreteVariable, Domain, Table, Variable
+from Orange.data.table import DomainTransformationError
+
+from .cells import quoted
+from .checks import Refusal
+
+MOST_NAMED = 3
+
+
+class Mismatch(Refusal, DomainTransformationError):
+    """New rows that the model cannot read. Orange's widgets know it by its second parent."""
+
+
+def same_columns(ours: Domain, theirs: Domain) -> bool:
+    """Domains compare equal even when their categories are in a different order."""
+    return ours is theirs or (
+        ours == theirs
+        and all(
+            a.values == b.values
+            for a, b in zip(ours.variables, theirs.variables, strict=True)
+            if a.is_discrete
+        )
+    )
+
+
+def convert(data: Table, domain: Domain) -> Table:
+    """`data` in the columns of `domain`, matched by name. A matching sparse table stays sparse."""
+    return data if same_columns(domain, data.domain) else data.transform(domain)
+
+
+def can_compute(var: Variable, domain: Domain) -> bool:
+    """Whether a table has this column, or what it is worked out from."""
+    while var not in domain:
+        if var.compute_value is None:
+            return False
+        if not isinstance(source := getattr(var.compute_value, "variable", None), Variable):
+            # Its sources cannot be seen. A namesake that was itself worked out stands in for them.
+            return var.name not in domain or domain[var.name].compute_value is None
+        var = source
+    return True
+
+
+def aligned(data: Table, wanted: Sequence[Variable]) -> Table:
+    """`data`, with categories that were edited on their way taken for their `wanted` namesakes.
+
+    A category's name tells what it means. A number that was rescaled in another way does not.
+    """
+    domain, renamed = data.domain, {}
+    for var in wanted:
+        if var.name not in domain or can_compute(var, domain):
+            continue
+        theirs = domain[var.name]
+        if var.is_discrete and theirs.is_discrete:
+            own = DiscreteVariable(var.name, theirs.values, compute_value=var.compute_value)
+            renamed[var.name] = own
+        elif var.is_continuous and type(var) is type(theirs):
+            raise Mismatch(
+                f"{quoted(var.name)} was preprocessed in one way for training and in another way "
+                "here, so its numbers do not mean the same. Pass the new rows as they were loaded: "
+                "the model repeats the training table's own preprocessing on them."
+            )
+    if not renamed:
+        return data
+    parts = domain.attributes, domain.class_vars, domain.metas
+    alias = Domain(*([renamed.get(var.name, var) for var in part] for part in parts))
+    return Table.from_numpy(alias, data.X, data.Y, data.metas, data.W, ids=data.ids)
+
+
+def unmatched_values(var: Variable, data: Table) -> dict[str, int]:
+    """Those of a categorical column that `var` lacks, each with its rows, the commonest first."""
+    if not (var.is_discrete and var in data.domain and var.name in data.domain):
+        return {}
+    theirs, known = data.domain[var.name], set(var.values)
+    if not theirs.is_discrete or known.issuperset(theirs.values):
+        return {}
+    codes = np.asarray(data.get_column(theirs), dtype=float)
+    counts = np.bincount(codes[np.isfinite(codes)].astype(np.intp), minlength=len(theirs.values))
+    ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return {theirs.values[i]: int(counts[i]) for i in ranked if theirs.values[i] not in known}
+
+
+def _bare(text: str) -> str:
+    return text.casefold().strip(" \u00a0.,;'\"")
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
+
+
+def _naming(var: Variable, values: dict[str, int]) -> str:
+    """““sun” (4 rows; training has “Sun”) and “fog” (1 row)”."""
+    likely = {_bare(value): value for value in var.values}
+    named = [
+        f"{quoted(value)} ({_rows(count)}"
+        + (f"; training has {quoted(likely[_bare(value)])})" if _bare(value) in likely else ")")
+        for value, count in list(values.items())[:MOST_NAMED]
+    ]
+    if len(values) > MOST_NAMED:
+        named.append(f"{len(values) - MOST_NAMED:,} more")
+    return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+
+
+def unknown_clues(features: Sequence[Variable], data: Table) -> Iterator[str]:
+    """What an `aligned` table has, or lacks, that the model will take for unknown."""
+    if absent := [var.name for var in features if not can_compute(var, data.domain)]:
+        names = ", ".join(map(quoted, absent[:MOST_NAMED]))
+        more = f" and {len(absent) - MOST_NAMED:,} more" * (len(absent) > MOST_NAMED)
+        yield f"The new rows lack {names}{more}, or have another type there. It counts as unknown."
+    found = [(var, values) for var in features if (values := unmatched_values(var, data))]
+    for var, values in found[:MOST_NAMED]:
+        yield (
+            f"In {quoted(var.name)}, training never saw {_naming(var, values)}, so that clue "
+            "counts as unknown there."
+        )
+    if len(found) > MOST_NAMED:
+        yield f"So it is in {len(found) - MOST_NAMED:,} more columns."
+
+
+def unknown_labels(target: Variable, data: Table) -> str | None:
+    """Why some rows of an `aligned` table cannot be marked, though they have a target."""
+    if target.name in data.domain and not can_compute(target, data.domain):
+        return (
+            f"The new rows' {quoted(target.name)} is of another type than in training, so they "
+            "cannot be marked. Give it the same type in the File widget."
+        )
+    if values := unmatched_values(target, data):
+        return (
+            f"Training has no {quoted(target.name)} of {_naming(target, values)}, so "
+            f"{sum(values.values()):,} of the {len(data):,} new rows cannot be marked. If that is "
+            "a slip, mend it in the file or in Edit Domain."
+        )
+    return None

@@ -1,0 +1,51 @@
+"""The columns that are not clues, and the IDs that are, each with its cure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from Orange.data import Table, Variable
+
+from ..learners.base import ChalkboardModel
+from ..learners.identifiers import id_columns
+from ..working.inline import Command, Inline, Link, Name, listed, say
+from ..working.steps import Text
+
+MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Unused:
+    ids: Sequence[Variable]
+    kept_ids: Sequence[Variable]
+    metas: Sequence[Variable]
+
+    @classmethod
+    def of(cls, model: ChalkboardModel, data: Table, said: Sequence[str]) -> "Unused":
+        """A column that a sentence has `said` is not used has its own cure there."""
+        read = model.inputs if model.texts else ()
+        cured = tuple(line.partition("”")[0][1:] for line in said if "is not used" in line)
+        metas = [var for var in data.domain.metas if var not in read and var.name not in cured]
+        return cls(model.ids, id_columns(data) if model.learner.keep_ids else (), metas)
+
+    def notes(self) -> Iterator[Text]:
+        if self.ids:
+            button = Link("Use it anyway", Command("keep ids", True), button=True)
+            why = "**Left out: {}.** An ID tells nothing about new rows. {}"
+            yield Text(say(why, _names(self.ids), button), "note")
+        if self.kept_ids:
+            button = Link("Leave it out", Command("keep ids", False), button=True)
+            why = "**An ID is among the clues**, so the model may learn the rows by heart: {}. {}"
+            yield Text(say(why, _names(self.kept_ids), button), "warning")
+        if self.metas:
+            cure = (
+                "make it a numeric or categorical feature in the File widget"
+                if any(var.is_string for var in self.metas)
+                else "move it to Features in Select Columns"
+            )
+            yield Text(
+                say("**Not used as clues:** {}. To use one, {}.", _names(self.metas), cure), "note"
+            )
+
+
+def _names(columns: Sequence[Variable]) -> Inline:
+    return listed((Name(var.name) for var in columns), MOST_LISTED)
