@@ -107,3 +107,46 @@ def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
     assert "‖w‖ ≈ 8.2\n" in said
     assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] == "≈ 3"
     assert "its counts are rough" in said
+
+
+@pytest.mark.parametrize(
+    ("negative", "positive"),
+    [
+        ("-1", "+1"),
+        ("−1", "1"),
+        ("-", "+"),
+        ("no", "Yes"),
+        ("2", "10"),
+        ("not spam", "Spam"),
+        ("a", "b"),
+    ],
+)
+def test_f_is_above_0_for_the_class_that_people_mean(negative, positive):
+    data = from_rows(["x", "y"], [[0, negative], [1, negative], [3, positive], [4, positive]])
+    lesson = cb.explain(cb.MarginLearner(C=100), data)
+    np.testing.assert_allclose(lesson.model.decision_function(data), [-2, -1, 1, 2])
+    assert f"+1 on the edge for {positive} and" in text_of(step_named(lesson, "widest"))
+    other = cb.MarginLearner(C=100, positive=negative)(data)
+    np.testing.assert_allclose(other.decision_function(data), [2, 1, -1, -2])
+    np.testing.assert_allclose(other(data, 1), lesson.model(data, 1))
+
+
+def test_the_width_in_the_tables_own_units_is_the_pencils():
+    red, blue = [[3, 4], [2, 2], [4, 4], [1, 4]], [[2, 1], [4, 3], [4, 1]]
+    data = from_rows(["X1", "X2", "Y"], [[*x, "Red"] for x in red] + [[*x, "Blue"] for x in blue])
+    text = text_of(step_named(cb.explain(cb.MarginLearner(C=1000), data), "widest"))
+    standardised, own = text.split("own units")
+    assert "0.5874" in standardised
+    assert "‖w‖ ≈ 2.828 width ≈ 0.7071" in own
+    assert "0.5874" not in own
+
+
+def test_among_thousands_of_slacks_a_few_dozen_are_drawn():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(7_000, 2))
+    data = Table.from_numpy(
+        cb.load_dataset("rings").domain, x, 1.0 * (x[:, 0] > rng.normal(size=7_000))
+    )
+    chart = step_named(cb.explain(cb.MarginLearner(), data), "soft").blocks[-1]
+    slacks = next(mark for mark in chart.marks if isinstance(mark, Line) and mark.role == "bad")
+    assert 30 < np.isnan(slacks.x).sum() < 70

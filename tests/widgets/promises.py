@@ -6,6 +6,7 @@ import pickle
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from unittest import mock
 from urllib.parse import quote
@@ -34,7 +35,7 @@ from orangecontrib.chalkboard.working.blanks import blanks, gaps
 from orangecontrib.chalkboard.working.inline import Command, Select
 from tests import spellings
 from tests.awkward_tables import LEARNABLE, TABLES
-from tests.tables import DropIncompleteRows
+from tests.tables import DropIncompleteRows, numbered_iris
 
 
 class Promises:
@@ -257,6 +258,50 @@ class Promises:
         self.assertIn("cross-validation", self.text())
         self.feed(self.golf, "test_data")
         self.assertIn("none of the features", str(self.widget.Warning.test_data))
+
+    def test_one_click_puts_an_id_back_and_the_workflow_remembers(self):
+        self.feed(numbered_iris())
+        self.open()
+        self.assertIn("Left out: Id.", self.text())
+        self.assertIn("Id", str(self.widget.Information.ids))
+        self.assertNotIn("Id", [var.name for var in self.output("model").domain.attributes])
+        self.click_link(lambda action: action == Command("keep ids", True))
+        self.reopen()
+        self.feed(numbered_iris())
+        self.assertTrue(self.output("learner").keep_ids)
+        self.assertIn("An ID is among the clues", self.text())
+
+    def test_a_workflow_of_format_1_keeps_its_id_and_its_defaults_do_not(self):
+        defaults = {"zoom": 1.0, "picture_box": {}, "question": {}}
+        self.widget_class.migrate_settings(defaults, 1)
+        self.assertNotIn("keep_ids", defaults)
+        stored = {**self.settings, "__version__": 1, "step_key": ""}
+        self.widget = self.create_widget(self.widget_class, stored_settings=stored)
+        self.feed(numbered_iris())
+        self.assertEqual(self.output("model").domain.attributes[0].name, "Id")
+
+    def test_a_value_that_is_still_being_typed_counts_on_stepping(self):
+        self.feed(Table("iris"))
+        self.open()
+        field = self.widget.question.form.fields[0]
+        for text, value, step in (
+            ("9/2", 4.5, lambda: self.click(self.panel.stepper.next_button)),
+            ("650%", 6.5, lambda: self.press(Qt.Key_PageDown)),
+        ):
+            field.setFocus()
+            field.selectAll()
+            QTest.keyClicks(field, text)
+            step()
+            self.assertEqual(self.widget.question.values["sepal length"], value)
+
+    def test_an_svg_is_saved_whatever_the_code_page(self):
+        self.feed(self.golf)
+        self.open()
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "picture.svg"
+        writer = next(w for w in self.widget.graph_writers if ".svg" in w.EXTENSIONS)
+        with mock.patch("orangewidget.io.open", partial(open, encoding="ascii"), create=True):
+            writer.write(str(path), self.panel.picture)
+        self.assertIn("●", path.read_text(encoding="utf-8"))
 
     def test_the_first_step_does_not_wait_for_the_review_and_a_change_cancels_it(self):
         cancelled, gui_thread, threads = threading.Event(), threading.current_thread(), []

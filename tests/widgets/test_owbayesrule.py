@@ -1,5 +1,7 @@
 """Bayes' Rule and Course Data, operated as a student would."""
 
+from fractions import Fraction
+
 import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
@@ -39,6 +41,26 @@ class TestBayesRule(driver.Driver):
             len(mark.x) for mark in self.panel.picture.charts[0].marks if isinstance(mark, Points)
         ]
         self.assertEqual(dots, [19, 49, 1, 931])
+
+    def test_a_field_reads_what_try_first_reads_or_says_that_it_cannot(self):
+        self.open()
+        self.choose(self.widget.preset_choice, "A rare disease")
+        field = self.widget.number_fields[0]
+        read = {"1/5": 0.2, "15%": 0.15, "0,3": 0.3, "1e-7": 1e-7, "1/3": 1 / 3}
+        for typed, value in read.items():
+            self.type_in(field, typed)
+            self.assertEqual(self.widget.numbers[0], value)
+        self.assertEqual((field.text(), self.widget.story.events.a), ("1/3", Fraction(1, 3)))
+        for typed, advice in (("15", "from 0 to 1"), ("half", "such as"), ("0 1/2", "such as")):
+            self.type_in(field, typed)
+            self.assertIn(advice, str(self.widget.Warning.not_taken))
+            self.assertEqual((field.text(), self.widget.numbers[0]), ("1/3", 1 / 3))
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, "1/4")
+        self.click(self.panel.stepper.next_button)
+        self.assertEqual((self.widget.numbers[0], self.panel.stepper.index), (0.25, 1))
+        self.assertFalse(self.widget.Warning.not_taken.is_shown())
 
     def test_areas_are_probabilities_and_edges_are_dragged(self):
         self.open()

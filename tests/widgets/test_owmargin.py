@@ -12,7 +12,7 @@ from orangecontrib.chalkboard.widgets.owmargin import OWMargin
 from orangecontrib.chalkboard.working.chart import Handle, Line, Points
 from orangecontrib.chalkboard.working.inline import Command
 from tests.awkward_tables import TABLES
-from tests.tables import random_table
+from tests.tables import from_rows, random_table
 from tests.widgets import driver, promises
 
 
@@ -162,6 +162,27 @@ class TestMargin(promises.Promises, driver.Driver):
         self.feed(self.golf)
         self.assertEqual(self.output("learner").features, ("Outlook", "Humidity"))
         self.assertIsNotNone(self.output("model"))
+
+    def test_the_positive_class_is_chosen_and_a_stored_workflow_keeps_its_own(self):
+        data = from_rows(["x", "y"], [[0, "-1"], [1, "-1"], [3, "+1"], [4, "+1"]])
+        self.assertEqual(data.domain.class_var.values, ("+1", "-1"))
+
+        def positive():
+            f = self.output("model").decision_function(data)
+            self.assertEqual(self.widget.positive_choice.currentText(), "+1" if f[3] > 0 else "-1")
+            return self.widget.positive_choice.currentText()
+
+        self.feed(data)
+        self.assertEqual(positive(), "+1")
+        self.choose(self.widget.positive_choice, "-1")
+        self.reopen()
+        self.feed(data)
+        self.assertEqual(positive(), "-1")
+        self.feed(self.golf)
+        self.assertEqual(self.widget.positive_choice.currentText(), "Yes")
+        self.widget = self.create_widget(OWMargin, stored_settings={"__version__": 1, "c": 2.0})
+        self.feed(data)
+        self.assertEqual(positive(), "-1")
 
     def test_a_pair_of_many_classes_is_picked_and_the_vote_shown(self):
         self.feed(Table("iris"))

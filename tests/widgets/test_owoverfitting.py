@@ -10,6 +10,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owoverfitting import MS_TO_SETTLE, OWOverfitting
 from orangecontrib.chalkboard.working.chart import Field, Line
 from orangecontrib.chalkboard.working.inline import Command
+from tests.tables import numbered_iris
 from tests.widgets import driver, promises
 
 
@@ -118,6 +119,24 @@ class TestOverfitting(promises.Promises, driver.Driver):
                 found += [i for i, word in enumerate(order) if f"{word}:" in self.text()]
             self.assertEqual(found, sorted(found))
         self.assertEqual(set(found), {0, 1, 2})
+
+    def test_nothing_is_about_right_on_noise(self):
+        x = np.random.default_rng(0).normal(size=(300, 2))
+        domain = cb.load_dataset("rings").domain
+        self.feed(Table.from_numpy(domain, x, (np.arange(300) % 4 == 0) * 1.0))
+        self.go("dial")
+        for level in range(self.widget.slider.maximum() + 1):
+            self.widget.slider.setValue(level)
+            self.assertIn("No setting clearly beats the baseline", self.text())
+            self.assertNotIn("About right", self.text())
+
+    def test_it_learns_from_the_telling_pair_unless_it_was_stored_with_the_first_two(self):
+        self.feed(numbered_iris())
+        self.assertEqual(self.output("learner").features, ("petal length", "petal width"))
+        stored = {"__version__": 1, "level": 4}
+        self.widget = self.create_widget(self.widget_class, stored_settings=stored)
+        self.feed(numbered_iris())
+        self.assertEqual(self.output("learner").features, ("Id", "sepal length"))
 
     def test_try_first_hides_the_curves_and_the_conclusions(self):
         for key, conclusion in (("dial", "About right"), ("choice", "chooses γ")):

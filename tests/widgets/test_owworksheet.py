@@ -6,12 +6,14 @@ from pathlib import Path
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owworksheet import OWWorksheet
 from orangecontrib.chalkboard.working.blanks import gaps
+from orangecontrib.chalkboard.worksheets.topics import TOPICS
 from tests.awkward_tables import TABLES
 from tests.widgets import driver
 
 
 class TestWorksheet(driver.Driver):
     widget_class = OWWorksheet
+    settings = {"practice_seed": 1}
 
     def setUp(self):
         super().setUp()
@@ -73,6 +75,43 @@ class TestWorksheet(driver.Driver):
         self.assertEqual(self.widget.problem.answers, shown)
         self.go("progress")
         self.assertIn("need work: Conditional probability.", self.text())
+
+    def saved(self):
+        return repr(self.widget.settingsHandler.pack_data(self.widget))
+
+    def test_each_has_its_own_seed_which_practice_neither_shows_nor_saves(self):
+        seed = self.widget.seed
+        others = self.create_widget(OWWorksheet).seed, cb.Worksheet().seed, cb.Worksheet().seed
+        self.assertEqual(len({seed, *others}), 4)
+        self.reopen()
+        self.open()
+        self.assertEqual(self.widget.seed, seed)
+        self.choose(self.widget.mode_choice, "Practise")
+        self.assertFalse(self.widget.seed_field.isVisible())
+        self.assertNotIn(str(seed), self.saved() + repr(self.widget.report_settings()))
+        self.choose(self.widget.mode_choice, "Set homework")
+        self.assertEqual(self.widget.worksheet().seed, seed)
+
+    def test_practice_of_format_1_keeps_its_problem_and_then_drops_the_teachers_seed(self):
+        stored = {"__version__": 1, "practising": True, "seed": 90210, "practised": "knn"}
+        self.widget = self.create_widget(OWWorksheet, stored_settings=stored)
+        self.settle()
+        self.assertEqual(
+            self.widget.problem.answers, cb.Worksheet(seed=90210).problem("knn", -1).answers
+        )
+        self.widget.next_button.click()
+        self.settle()
+        self.assertNotIn("90210", self.saved())
+
+    def test_skipping_reaches_every_topic(self):
+        self.choose(self.widget.mode_choice, "Practise")
+        self.widget.scores = {"knn": (9, 9), "entropy": (0, 3)}
+        titles = set()
+        for _ in range(9):
+            titles.add(self.widget.problem.title)
+            self.widget.next_button.click()
+            self.settle()
+        self.assertEqual(titles, {"Knowledge check", *(title for title, _ in TOPICS.values())})
 
     def test_no_topic_and_awkward_tables(self):
         for name, build in TABLES.items():

@@ -48,3 +48,20 @@ def test_class_names_ignore_case_and_spaces():
     assert verdict("Sea bass", " sea  BASS") is Verdict.RIGHT
     assert verdict("Yes", "Play = yes") is Verdict.RIGHT
     assert verdict("Sea bass", "salmon") is Verdict.WRONG
+
+
+@pytest.mark.parametrize(
+    ("answer", "choices", "right", "wrong", "unclear"),
+    [
+        ("A", "ABC", ["A.", "a)", "(a)", " a "], ["b)", "D"], [""]),
+        ("Yes", ["No", "Yes"], ["y", "Y", "yes!", "Play = y"], ["n", "yet"], []),
+        ("sea bass", ["salmon", "sea bass"], ["sea", "“Sea bass”"], ["sa"], ["s"]),
+        ("10", ["10", "20"], ["10", "10."], ["1"], []),
+        ("Sunny", ["Sun", "Sunny"], ["sunn"], ["sun"], ["su"]),
+    ],
+)
+def test_a_choice_is_right_however_it_is_written(answer, choices, right, wrong, unclear):
+    blank = Blank("key", "", answer, answer, choices=tuple(choices))
+    verdicts = {Verdict.RIGHT: right, Verdict.WRONG: wrong, Verdict.UNREADABLE: unclear}
+    for verdict, typed in verdicts.items():
+        assert [check(blank, text) for text in typed] == [verdict] * len(typed)

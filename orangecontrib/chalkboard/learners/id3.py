@@ -42,7 +42,7 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     learner: "TreeLearner"
     #: In a pickle that predicts numbers, each row's leaf and target, by which viewers colour it.
-    _saved_rows: tuple[Ints, Floats] = np.zeros(0, dtype=np.intp), np.zeros(0)
+    _saved_rows: tuple[Ints, Floats] | None = None
     _stand_in: Table | None = None
 
     def __init__(self, domain: Domain, record: Tree, first_split: Tree) -> None:
@@ -72,15 +72,21 @@ class Id3Model(ChalkboardModel, TreeModel):
         """Pythagorean Tree needs a table, and a pickle keeps no clues: so it has no features."""
         if self.original_data is not None:
             return self.original_data
-        y = self._saved_rows[1]
+        y = self._rows_of_a_pickle()[1]
         table = Table.from_numpy(Domain([], self.domain.class_var), np.empty((len(y), 0)), y)
         self._stand_in = table
         return table
 
+    def _rows_of_a_pickle(self) -> tuple[Ints, Floats]:
+        tree = self.record
+        leaves = np.repeat(np.arange(len(tree)), tree.rows * (tree.feature < 0))
+        return self._saved_rows or (leaves, tree.answer[leaves] * (np.nan if tree.classes else 1))
+
     def _rows_reached(self) -> tuple[Ints, Ints]:
         """The node at which each row that it grew on ends, and that row's place in `instances`."""
         if self.instances is self._stand_in:
-            return self._saved_rows[0], np.arange(len(self._saved_rows[0]))
+            leaves = self._rows_of_a_pickle()[0]
+            return leaves, np.arange(len(leaves))
         table = self.training_table(self.instances)
         rows = self.grown_on(table)
         reached, ids = reach(self.record, table.X[rows]), self.instances.ids
@@ -91,8 +97,7 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     @cached_property
     def root(self) -> Node:
-        known = self._rows_reached() if len(self.instances) else (None, None)
-        return viewer_nodes(self.record, self.domain, *known)
+        return viewer_nodes(self.record, self.domain, *self._rows_reached())
 
     def node_count(self) -> int:
         return len(self.record)
@@ -104,12 +109,10 @@ class Id3Model(ChalkboardModel, TreeModel):
         return int(self.record.depth[-1])
 
     def get_indices(self, nodes: list[Node]) -> Ints | None:
-        if not (nodes and self.instances):
-            return None
-        return np.unique(np.hstack([node.subset for node in nodes]))
+        return np.unique(np.hstack([node.subset for node in nodes])) if nodes else None
 
     def get_instances(self, nodes: list[Node]) -> Table | None:
-        return self.instances[self.get_indices(nodes)] if nodes and self.instances else None
+        return self.instances[self.get_indices(nodes)] if nodes else None
 
     rule = staticmethod(viewer_rule)
 
@@ -119,7 +122,8 @@ class Id3Model(ChalkboardModel, TreeModel):
             table = self.training_table(self.original_data)
             rows = self.grown_on(table)
             state["_saved_rows"] = reach(self.record, table.X[rows]), targets(table)[rows]
-        return {name: part for name, part in state.items() if name != "root"}
+        made = ("root", "_stand_in", "instances") if self._stand_in is not None else ("root",)
+        return {name: part for name, part in state.items() if name not in made}
 
 
 class TreeLearner(ChalkboardLearner):

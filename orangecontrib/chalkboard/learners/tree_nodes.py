@@ -42,13 +42,10 @@ def joining_word(threshold: float, branch: int, unknown: int) -> str:
     return " = " if np.isnan(threshold) else " "
 
 
-def viewer_nodes(tree: Tree, domain: Domain, reached: Ints | None, rows: Ints | None) -> Node:
-    """The root. The `rows` end at the nodes `reached`; without them, nodes only know their size."""
-    order: Ints = np.arange(tree.rows[0])
-    starts, counts = np.zeros_like(tree.rows), tree.rows
-    if reached is not None and rows is not None:
-        order, starts, counts = tree.spans(reached)
-        order = rows[order]
+def viewer_nodes(tree: Tree, domain: Domain, reached: Ints, rows: Ints) -> Node:
+    """The root. The `rows` end at the nodes `reached`."""
+    order, starts, counts = tree.spans(reached)
+    order = rows[order]
     nodes: list[Node] = []
     for i in range(np.searchsorted(tree.depth, MOST_LEVELS, side="right")):
         j, value = int(tree.feature[i]), tree.summary[i, 0 if tree.classes else 1 :].copy()
