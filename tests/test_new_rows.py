@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from Orange.data import Table
 from Orange.data.table import DomainTransformationError
-from Orange.preprocess import Normalize
+from Orange.preprocess import Continuize, Impute, Normalize
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.base import TableWarning
@@ -65,6 +65,20 @@ def test_values_that_training_lacks_are_named_with_their_counts(make):
         text = ending(make(), data, test_data=test)
     assert "never saw “sun”" in text
     assert "Trust" not in text
+
+
+@pytest.mark.parametrize("prepare", [Impute(), Continuize()])
+def test_new_values_are_named_after_preprocessing_too(make, prepare):
+    test = from_rows(COLUMNS, [[sky.lower(), *rest] for sky, *rest in DAYS])
+    with pytest.warns(TableWarning, match="never saw “sun”"):
+        make()(prepare(from_rows(COLUMNS, DAYS)))(test)
+
+
+def test_rows_that_were_imputed_apart_still_mean_the_same(make):
+    heart = Table("heart_disease")
+    model, new = make()(Impute()(heart[::2])), heart[1::2]
+    whole = ~np.isnan(new.X).any(axis=1)
+    np.testing.assert_allclose(model(Impute()(new), 1)[whole], model(new, 1)[whole])
 
 
 def test_labels_that_all_end_in_a_full_stop_are_named(make):

@@ -85,6 +85,7 @@ def test_a_sound_table_raises_no_suspicion(name):
         (from_rows(["x", "y"], [["1", "a"], ["2", "b"]]), "only 1s and 2s"),
         (from_rows(["x", "y"], [["1,5", "a"], ["2,5", "b"]]), "categories, because of commas"),
         (from_rows(["x", "y"], [[1, "Yes"], [2, "Yes "], [3, "No"]]), "both “Yes” and “Yes ”"),
+        (from_rows(["x", "y"], [[1, "Yes"], [2, "Yes."], [3, "No"]]), "both “Yes” and “Yes.”"),
         (TABLES["id_column"](), "looks like an ID"),
     ],
 )

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+from Orange.preprocess import Normalize
+from scipy.sparse import csr_matrix
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.explanation import lesson_for
@@ -48,6 +50,9 @@ def test_an_id_is_left_out_and_said_and_can_be_put_back(make):
     np.testing.assert_allclose(model(data, 1), make()(iris)(iris, 1))
     np.testing.assert_allclose(model(iris, 1), model(data.X, 1))
     assert "Left out: Id." in text_of(cb.explain(model, data).step(0))
+    np.testing.assert_allclose(model(iris, 1), model(csr_matrix(data.X), 1))
+    assert make()(Normalize()(data)).ids
+    assert "also trained" in cb.explain(model, data, test_data=iris[::5]).to_html()
     kept = cb.explain(make(keep_ids=True), data)
     assert kept.model.domain.attributes[0].name == "Id"
     assert "An ID is among the clues" in text_of(kept.step(0))
@@ -56,7 +61,10 @@ def test_an_id_is_left_out_and_said_and_can_be_put_back(make):
 @pytest.mark.parametrize(
     ("name", "values", "is_id"),
     [
-        *((name, range(1, 41), True) for name in ("PassengerId", "user_id", "No.", "Unnamed: 0")),
+        *(
+            (name, range(1, 41), True)
+            for name in ("PassengerId", "user_id", "No.", "Unnamed: 0", "CUSTID")
+        ),
         ("EmployeeNumber", range(1000, 1120, 3), True),
         ("x", range(1, 11), False),
         ("Humid", range(1, 41), False),
@@ -68,6 +76,15 @@ def test_an_id_is_left_out_and_said_and_can_be_put_back(make):
 def test_name_and_values_must_both_say_id(name, values, is_id):
     data = from_rows([name, "other", "y"], [[v, i % 7, "ab"[i % 2]] for i, v in enumerate(values)])
     assert [var.name for var in id_columns(data)] == [name] * is_id
+
+
+def test_an_id_is_no_clue_when_the_rest_is_text_nor_in_a_fold(make, tmp_path):
+    lines = "".join(f"{i},message number {i} here,{'ab'[i // 100]}\n" for i in range(200))
+    with pytest.raises(Refusal, match="“id” is an ID"):
+        make()(from_file(tmp_path, "t.csv", f"id,text,label\n{lines}", "label"))
+    rows = [[101 + i, i % 17, "fp"[i // 17]] for i in range(34)]
+    lesson = cb.explain(make(), from_rows(["Policy number", "noise", "y"], rows))
+    assert "does not clearly beat" in text_of(step_named(lesson, "errors"))
 
 
 def test_every_lesson_draws_the_most_telling_pair(make):

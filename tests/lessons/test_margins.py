@@ -119,6 +119,11 @@ def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
         ("2", "10"),
         ("not spam", "Spam"),
         ("a", "b"),
+        ("-ve", "+ve"),
+        ("class -1", "class +1"),
+        ("no.", "Yes."),
+        ("nonspam", "Spam"),
+        ("tested_negative", "Tested_positive"),
     ],
 )
 def test_f_is_above_0_for_the_class_that_people_mean(negative, positive):

@@ -269,7 +269,12 @@ class Promises:
         self.reopen()
         self.feed(numbered_iris())
         self.assertTrue(self.output("learner").keep_ids)
+        self.widget.command(Command("across", "Id"))
+        self.settle()
         self.assertIn("An ID is among the clues", self.text())
+        self.widget.command(Command("keep ids", False))
+        self.settle()
+        self.assertIn("Left out: Id.", self.text())
 
     def test_a_workflow_of_format_1_keeps_its_id_and_its_defaults_do_not(self):
         defaults = {"zoom": 1.0, "picture_box": {}, "question": {}}

@@ -92,15 +92,13 @@ class TestWorksheet(driver.Driver):
         self.choose(self.widget.mode_choice, "Set homework")
         self.assertEqual(self.widget.worksheet().seed, seed)
 
-    def test_practice_of_format_1_keeps_its_problem_and_then_drops_the_teachers_seed(self):
+    def test_practice_of_format_1_keeps_its_problem_and_drops_the_teachers_seed(self):
         stored = {"__version__": 1, "practising": True, "seed": 90210, "practised": "knn"}
         self.widget = self.create_widget(OWWorksheet, stored_settings=stored)
         self.settle()
         self.assertEqual(
             self.widget.problem.answers, cb.Worksheet(seed=90210).problem("knn", -1).answers
         )
-        self.widget.next_button.click()
-        self.settle()
         self.assertNotIn("90210", self.saved())
 
     def test_skipping_reaches_every_topic(self):

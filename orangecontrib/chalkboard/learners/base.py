@@ -12,8 +12,9 @@ from Orange.base import Learner, Model
 from Orange.data import Domain, Instance, Table, Variable
 from Orange.preprocess import Preprocess
 from pandas import DataFrame
+from scipy.sparse import issparse
 
-from ..methods.arrays import Floats, Ints
+from ..methods.arrays import Floats, Ints, Matrix
 from ..methods.hashing import scrambled
 from ..methods.threads import Progress, no_progress
 from .cells import quoted
@@ -72,14 +73,21 @@ class ChalkboardModel(Model):
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
         if isinstance(data, DataFrame):
             raise Refusal("A model takes an Orange table. from_pandas makes one from a DataFrame.")
-        features = self.original_domain.attributes
-        if self.ids and isinstance(data, np.ndarray) and data.shape[-1] == len(features):
-            data = data[..., [j for j, var in enumerate(features) if var not in self.ids]]
+        if isinstance(data, np.ndarray) or issparse(data):
+            data = self.without_ids(data)
         if isinstance(data, Table) and data.domain is not self.original_domain:
             data = aligned(
                 data, [var for var in self.original_domain.class_vars if var.is_discrete]
             )
         return super().__call__(data, ret)
+
+    def without_ids(self, x: Matrix) -> Matrix:
+        """A matrix may come with the training table's columns, or with just the model's."""
+        features = self.original_domain.attributes
+        if not self.ids or x.shape[-1] != len(features):
+            return x
+        kept = [j for j, var in enumerate(features) if var not in self.ids]
+        return x.tocsr()[:, kept] if issparse(x) else x[..., kept]
 
     def readable(self, data: Table) -> Table:
         """`data` with its columns matched to the model's. It is refused if they cannot be."""
@@ -211,7 +219,10 @@ class ChalkboardLearner(Learner):
         return ()
 
     def left_out(self, data: Table) -> list[Variable]:
-        ids = () if self.keep_ids else id_columns(data)
+        """The IDs, unless the table has nothing else that could be a clue."""
+        ids, domain = [] if self.keep_ids else id_columns(data), data.domain
+        if len(ids) == len(domain.attributes) and not domain.metas:
+            return []
         return [var for var in ids if var.name not in self.named_features()]
 
     def preprocess(self, data: Table, progress_callback: Progress | None = None) -> Table:
@@ -243,7 +254,7 @@ class ChalkboardLearner(Learner):
         model.original_domain, model.original_data, model.learnt_from = data.domain, data, table
         return model
 
-    def _inspect(self, data: Table, ids: Sequence[Variable]) -> None:
+    def _inspect(self, data: Table, ids: list[Variable]) -> None:
         """A refusal names its likely cause. A suspicion is a warning, once for each domain."""
         if not len(data):  # its columns' types are then mere guesses
             raise Refusal(NO_ROWS)
@@ -251,6 +262,9 @@ class ChalkboardLearner(Learner):
             raise Refusal(cause)
         if reason := self.problem_with(data.domain):
             raise Refusal(" ".join([reason, *suspicions(data, of_target=False)[:2]]))
+        if ids and (reason := self.problem_with(set_aside(data[:1], ids).domain)):
+            alone = f"{quoted(ids[0].name)} is an ID, which tells nothing about new rows."
+            raise Refusal(" ".join([alone, reason, *suspicions(data)[:2]]))
         if _inspected.get(id(data.domain)) is not data.domain:
             _inspected[id(data.domain)] = data.domain
             left_out = [

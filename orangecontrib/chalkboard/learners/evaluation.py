@@ -1,5 +1,6 @@
 """Models and rows for an honest error: the Test Data, or rows that the model did not see."""
 
+import copy
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from ..methods.arrays import Floats, Ints, sum_by
 from ..methods.threads import Progress, part_of
 from .base import ChalkboardModel
 from .checks import Refusal, row_weights, targets
+from .identifiers import set_aside
 from .matching import convert, unknown_clues, unknown_labels
 from .overlap import rows_in_common
 
@@ -89,7 +91,7 @@ class Examiner:
         )
         if test is not None and len(marked := labelled(test)):
             baseline = Baseline.of(train, targets(marked))
-            own = self.model.original_domain
+            own = set_aside(self.data[:1], list(self.model.ids)).domain
             both = convert(self.data, own), convert(self.model.readable(self.test_data), own)
             seen = rows_in_common(*both, self.model.texts)
             return Method("test", baseline, 1, seen, caveats, len(test)), marked, []
@@ -113,10 +115,13 @@ class Examiner:
     def _fit_folds(
         self, data: Table, folds: list[tuple[Ints, Ints]], progress: Progress
     ) -> Iterator[Exam]:
+        """What is an ID was settled on the whole table."""
+        learner, data = copy.copy(self.model.learner), set_aside(data, list(self.model.ids))
+        learner.keep_ids = True
         for i, (train, test) in enumerate(folds):
             try:
                 step = part_of(progress, i / len(folds), (i + 1) / len(folds))
-                model = self.model.learner(data[train], step)
+                model = learner(data[train], step)
             except Refusal:  # such as a fold whose rows all have weight 0
                 continue
             yield Exam(model, labelled(model.data_to_model_domain(data[test])))

@@ -7,13 +7,17 @@ from Orange.data import Domain, Table, Variable
 
 from ..methods.arrays import Floats, column
 
+_COUNTED = (
+    "row|record|case|obs|s|sr|sl|serial|roll|user|cust|customer|client|patient|student|employee|"
+    "emp|member|passenger|order|invoice|account|sample|subject"
+)
 #: Names that leave no doubt, once they are cut into words of small letters.
 _CLEAR = re.compile(
     r"(.* )?(id|uid|uuid|guid)( (no|nr|num|number|code))?|id .*|"
-    r"(row|record|case|obs|s|sr|sl|serial)? ?(no|nr|num|number|#)|"
-    r"row|rowid|userid|rownames?|row names?|index|idx|unnamed 0"
+    rf"({_COUNTED})? ?(no|nr|num|number|#)|({_COUNTED})(?<!^s)(?<!^sl)id|"
+    r"row|rownames?|row names?|index|idx|unnamed 0"
 )
-#: Such as “Employee number”, but also “Atomic number”, so they take a longer table to believe.
+#: Such as “Policy number”, but also “Atomic number”, so they take a longer table to believe.
 _LIKELY = re.compile(r".* (no|nr|number)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+|#")
 _HINT = re.compile(r"id|n[or]|num|#|row|index|unnamed", re.IGNORECASE)
@@ -22,23 +26,29 @@ FEWEST_ROWS, FEWEST_ROWS_IF_LIKELY = 3, 30
 SHARE_DISTINCT = 0.85
 
 
+def fewest_rows(var: Variable) -> int | None:
+    """How many rows it takes to believe that this is an ID, or None if its name does not say so."""
+    if var.is_time or not _HINT.search(var.name) or var.attributes.get("bow-feature"):
+        return None
+    words = " ".join(_WORD.findall(var.name[-60:])).lower()
+    if _CLEAR.fullmatch(words):
+        return FEWEST_ROWS
+    return FEWEST_ROWS_IF_LIKELY if _LIKELY.fullmatch(words) else None
+
+
 def id_columns(data: Table) -> list[Variable]:
-    """The features whose name and values both say ID. The last feature left is never one."""
-    features, found = data.domain.attributes, []
-    for j, var in enumerate(features):
-        if var.is_time or not _HINT.search(var.name) or var.attributes.get("bow-feature"):
-            continue
-        words = " ".join(_WORD.findall(var.name[-60:])).lower()
-        clear = _CLEAR.fullmatch(words)
-        if clear or _LIKELY.fullmatch(words):
-            fewest = FEWEST_ROWS if clear else FEWEST_ROWS_IF_LIKELY
-            found += [var] if _own_in_each_row(column(data.X, j), fewest) else []
-    return found if len(found) < len(features) else []
+    """The features whose name and values both say ID."""
+    return [
+        var
+        for j, var in enumerate(data.domain.attributes)
+        if (fewest := fewest_rows(var)) and _own_in_each_row(var, column(data.X, j), fewest)
+    ]
 
 
-def _own_in_each_row(values: Floats, fewest: int) -> bool:
+def _own_in_each_row(var: Variable, values: Floats, fewest: int) -> bool:
+    """An ID is a whole number, unless it has been rescaled."""
     known = values[np.isfinite(values)]
-    if len(known) < max(fewest, len(values) / 2) or (known % 1).any():
+    if len(known) < max(fewest, len(values) / 2) or ((known % 1).any() and not var.compute_value):
         return False
     return len(np.unique(known)) >= SHARE_DISTINCT * len(known)
 

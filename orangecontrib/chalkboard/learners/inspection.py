@@ -11,10 +11,11 @@ from itertools import islice
 
 import numpy as np
 from Orange.data import Table, Variable
+from Orange.preprocess.discretize import Discretizer
 
 from ..methods.arrays import Floats, column, dense
 from .cells import as_words, key, means_nothing, quoted
-from .identifiers import counts_the_rows, id_columns
+from .identifiers import FEWEST_ROWS, counts_the_rows, fewest_rows, id_columns
 
 #: The size of the sample, how many columns are looked at, and how many findings are given.
 ROWS, COLUMNS, MOST_FINDINGS = 500, 100, 4
@@ -168,7 +169,7 @@ def _categories(var: Variable, values: Sequence[str]) -> Iterator[str]:
     twins = [
         f"both {quoted(twin)} and {quoted(value)}"
         for value in values
-        if (twin := seen.setdefault(key(value), value)) != value
+        if (twin := seen.setdefault(key(value).removesuffix(".") or ".", value)) != value
     ]
     if twins:
         yield (
@@ -231,6 +232,11 @@ def _roles(glance: _Glance) -> Iterator[str]:
             yield (
                 f"{quoted(var.name)} holds only 1s and 2s, so it was read as categories. If they "
                 "are measurements or coordinates, make it numeric in the File widget."
+            )
+        elif isinstance(var.compute_value, Discretizer) and fewest_rows(var) == FEWEST_ROWS:
+            yield (
+                f"{quoted(var.name)} is named like an ID, and was cut into ranges. If it is one, "
+                "make it a meta in Select Columns."
             )
         elif len(glance.features) > 1 and var not in named_ids and _may_be_id(glance, var):
             yield (

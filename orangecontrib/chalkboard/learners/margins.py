@@ -32,8 +32,9 @@ MAX_KERNEL_ROWS, MAX_CELLS, MAX_CLASSES, MAX_DEGREE = 20_000, 50_000_000, 100, 1
 
 #: For `positive`: of any two classes, the later in the table's order.
 LATER = ""
-_NEGATIVE = {"-", "--", "no", "n", "false", "neg", "negative", "not", "non", "absent"}
-_POSITIVE = {"+", "++", "yes", "y", "true", "t", "pos", "positive", "present"}
+_NEGATIVE = re.compile(r"(^| )(-+|-ve|n|no|not|false|neg|negative|absent)( |$)|^non")
+_POSITIVE = re.compile(r"(^| )(\++|\+ve|y|yes|t|true|pos|positive|present)( |$)")
+_LAST_NUMBER = re.compile(r"(?:^| )([-+]?\d+\.?\d*)$")
 
 
 def positive_ranks(classes: Sequence[str], positive: str | None) -> Floats:
@@ -42,12 +43,11 @@ def positive_ranks(classes: Sequence[str], positive: str | None) -> Floats:
         return np.zeros(len(classes))
     if positive is not None and positive not in classes:
         raise Refusal(f"There is no class “{positive}” to be the positive one. Choose another.")
-    names = [key(name).replace("−", "-").replace("–", "-") for name in classes]
-    try:
-        ranks = np.nan_to_num([float(name) for name in names], posinf=1e300)
-    except ValueError:
-        firsts = [re.split(r"[ _]|(?<=\w)-", name)[0] for name in names]
-        ranks = np.array([(word in _POSITIVE) - (word in _NEGATIVE) for word in firsts], float)
+    plain = (key(name).replace("−", "-").replace("–", "-") for name in classes)
+    names = [re.sub(r"_|(?<=[a-z])-(?=[a-z])", " ", name).rstrip(".") for name in plain]
+    numbers = [float(found[1]) for name in names if (found := _LAST_NUMBER.search(name))]
+    words = [-1 if _NEGATIVE.search(name) else bool(_POSITIVE.search(name)) for name in names]
+    ranks = np.array(numbers if len(numbers) == len(names) else words, dtype=float)
     return np.where([name == positive for name in classes], np.inf, ranks)
 
 
@@ -75,7 +75,7 @@ class MarginModel(ChalkboardModel):
         x = (
             self.data_to_model_domain(data).X
             if isinstance(data, Table)
-            else np.atleast_2d(dense(data))
+            else self.without_ids(np.atleast_2d(dense(data)))
         )
         decisions = self.record.numbers(self.record.decisions(x))
         return decisions[:, 0] if decisions.shape[1] == 1 else decisions

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
+from Orange.preprocess.impute import ReplaceUnknowns, ReplaceUnknownsModel, ReplaceUnknownsRandom
 
 from .cells import quoted
 from .checks import Refusal
@@ -45,6 +46,18 @@ def can_compute(var: Variable, domain: Domain) -> bool:
     return True
 
 
+def _unimputed(var: Variable) -> Variable:
+    """Filling in unknown values leaves the known ones as they were."""
+    fills = ReplaceUnknowns, ReplaceUnknownsModel, ReplaceUnknownsRandom
+    return _unimputed(var.compute_value.variable) if isinstance(var.compute_value, fills) else var
+
+
+def _source(var: Variable, domain: Domain) -> Variable:
+    """The column of a table from which this one is worked out, or else itself."""
+    inner = getattr(var.compute_value, "variable", None)
+    return _source(inner, domain) if var not in domain and isinstance(inner, Variable) else var
+
+
 def aligned(data: Table, wanted: Sequence[Variable]) -> Table:
     """`data`, with categories that were edited on their way taken for their `wanted` namesakes.
 
@@ -58,6 +71,8 @@ def aligned(data: Table, wanted: Sequence[Variable]) -> Table:
         if var.is_discrete and theirs.is_discrete:
             own = DiscreteVariable(var.name, theirs.values, compute_value=var.compute_value)
             renamed[var.name] = own
+        elif _unimputed(var) == _unimputed(theirs):
+            renamed[var.name] = var
         elif var.is_continuous and type(var) is type(theirs):
             raise Mismatch(
                 f"{quoted(var.name)} was preprocessed in one way for training and in another way "
@@ -111,7 +126,8 @@ def unknown_clues(features: Sequence[Variable], data: Table) -> Iterator[str]:
         names = ", ".join(map(quoted, absent[:MOST_NAMED]))
         more = f" and {len(absent) - MOST_NAMED:,} more" * (len(absent) > MOST_NAMED)
         yield f"The new rows lack {names}{more}, or have another type there. It counts as unknown."
-    found = [(var, values) for var in features if (values := unmatched_values(var, data))]
+    sources = dict.fromkeys(_source(var, data.domain) for var in features)
+    found = [(var, values) for var in sources if (values := unmatched_values(var, data))]
     for var, values in found[:MOST_NAMED]:
         yield (
             f"In {quoted(var.name)}, training never saw {_naming(var, values)}, so that clue "
@@ -128,7 +144,7 @@ def unknown_labels(target: Variable, data: Table) -> str | None:
             f"The new rows' {quoted(target.name)} is of another type than in training, so they "
             "cannot be marked. Give it the same type in the File widget."
         )
-    if values := unmatched_values(target, data):
+    if values := unmatched_values(target := _source(target, data.domain), data):
         return (
             f"Training has no {quoted(target.name)} of {_naming(target, values)}, so "
             f"{sum(values.values()):,} of the {len(data):,} new rows cannot be marked. If that is "

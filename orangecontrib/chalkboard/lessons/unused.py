@@ -18,6 +18,7 @@ class Unused:
     ids: Sequence[Variable]
     kept_ids: Sequence[Variable]
     metas: Sequence[Variable]
+    has_other_clues: bool
 
     @classmethod
     def of(cls, model: ChalkboardModel, data: Table, said: Sequence[str]) -> "Unused":
@@ -25,7 +26,11 @@ class Unused:
         read = model.inputs if model.texts else ()
         cured = tuple(line.partition("”")[0][1:] for line in said if "is not used" in line)
         metas = [var for var in data.domain.metas if var not in read and var.name not in cured]
-        return cls(model.ids, id_columns(data) if model.learner.keep_ids else (), metas)
+        named = model.learner.named_features()
+        kept = [
+            v for v in id_columns(data) if v not in model.ids and (v.name in named or not named)
+        ]
+        return cls(model.ids, kept, metas, len(kept) < len(data.domain.attributes))
 
     def notes(self) -> Iterator[Text]:
         if self.ids:
@@ -35,10 +40,13 @@ class Unused:
         if self.kept_ids:
             button = Link("Leave it out", Command("keep ids", False), button=True)
             why = "**An ID is among the clues**, so the model may learn the rows by heart: {}. {}"
-            yield Text(say(why, _names(self.kept_ids), button), "warning")
+            yield Text(
+                say(why, _names(self.kept_ids), button if self.has_other_clues else ()), "warning"
+            )
         if self.metas:
             cure = (
-                "make it a numeric or categorical feature in the File widget"
+                "make it a numeric or categorical feature in the File widget. Naïve Bayes can also "
+                "read messages as Text"
                 if any(var.is_string for var in self.metas)
                 else "move it to Features in Select Columns"
             )

@@ -110,9 +110,8 @@ class Html:
         if isinstance(block, Grid):
             return ruler.grid_ems(block) * SMALLEST_PACKED_GRID <= ruler.width
         if isinstance(block, Formula):
-            return all(
-                ruler.ems(tuple(line)) <= ruler.width - INDENT for line in ruler.lines(block)
-            )
+            widths = (ruler.ems(tuple(line)) for line in ruler.lines(block))
+            return all(ems <= ruler.width - INDENT * bool(i) for i, ems in enumerate(widths))
         names = (node.shown for node in walk(block) if isinstance(node, Name))
         return all(ruler.ems(word) < ruler.width - 2 for name in names for word in name.split())
 

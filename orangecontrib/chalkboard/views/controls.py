@@ -206,7 +206,8 @@ class NumberField(QDoubleSpinBox):
         self.setSingleStep(step)
         self.setMinimumWidth(NARROWEST)
         self.setValue(value)
-        self.valueChanged.connect(lambda: self.refused.emit(""))
+        for changed_signal in (self.valueChanged, self.lineEdit().textEdited):
+            changed_signal.connect(lambda: self.refused.emit(""))
         self.valueChanged.connect(lambda new: changed(round(new) if self.whole else new))
 
     def textFromValue(self, value: float) -> str:
@@ -214,7 +215,7 @@ class NumberField(QDoubleSpinBox):
 
     def valueFromText(self, text: str) -> float:
         """Raises ValueError with what to type. Qt asks only once `validate` has accepted."""
-        if (special := self.specialValueText()) and text.strip() == special:
+        if (special := self.specialValueText()) and text.strip().lower() == special.lower():
             return float(self.minimum())
         text = text.removeprefix(self.prefix()).removesuffix(self.suffix())
         if text == written(self.value()):

@@ -47,10 +47,13 @@ class KeySharing(QObject):
     def __init__(self, home: QWidget) -> None:
         super().__init__(home)
         self.home = home
+        #: Whether the last button found something typed that could not be taken.
+        self.was_refused = False
 
     def watch(self, root: QWidget) -> None:
         for widget in root.findChildren(QWidget):
-            if isinstance(widget, QAbstractButton):
+            if isinstance(widget, QAbstractButton) and not widget.property("watched"):
+                widget.setProperty("watched", True)
                 widget.setFocusPolicy(Qt.TabFocus)
                 widget.pressed.connect(self.enter)
             elif isinstance(widget, QLineEdit | QAbstractSpinBox):
@@ -59,6 +62,7 @@ class KeySharing(QObject):
     def enter(self) -> None:
         """Takes what is being typed. Buttons and keys leave the focus in the field."""
         field = self.home.window().focusWidget()
+        self.was_refused = isinstance(field, QAbstractSpinBox) and not field.hasAcceptableInput()
         if isinstance(field, QAbstractSpinBox):
             field.interpretText()
         elif isinstance(field, QLineEdit) and field.isModified():

@@ -130,6 +130,11 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         """A table with quite other columns has been fitted: drop what belonged to the last."""
         self.question.values, self.question.row, self.step_key = {}, None, ""
 
+    def unname(self, names: list[str]) -> None:
+        """These columns are to be left out, so no setting may ask for them."""
+        box, self.first_two = self.picture_box, False
+        box.across, box.up = (None if name in names else name for name in (box.across, box.up))
+
     def default_name(self) -> str:
         return self.name
 
@@ -347,7 +352,9 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
             if changed or name == "move query":  # a dropped star goes back to its place
                 self.rebuild(same_answers=not changed)
         elif name == "keep ids":
-            self.setter("keep_ids")(value)
+            self.keep_ids = value
+            self.unname([var.name for var in lesson.sheet.unused.kept_ids])
+            self.settings_changed()
         elif name == "message":
             self.question.set_message(lesson, value)
             self.rebuild()

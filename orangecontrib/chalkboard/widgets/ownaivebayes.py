@@ -12,6 +12,7 @@ from orangewidget.utils.signals import LazyValue
 
 from ..learners.bags import text_columns, wordiest_column
 from ..learners.base import ChalkboardModel
+from ..learners.identifiers import id_columns
 from ..learners.naive_bayes import MAX_BARS, NaiveBayesLearner, WordsModel
 from ..lessons.base import Lesson
 from ..lessons.naive_bayes import NaiveBayesLesson, outputs
@@ -93,7 +94,11 @@ class OWNaiveBayes(OWLesson):
     def _text(self) -> str | None:
         if self.data is None or self.text in self._texts():
             return self.text or None
-        return None if self.data.domain.attributes else wordiest_column(self.data)
+        features = self.data.domain.attributes
+        only_ids = (
+            not self.keep_ids and len(features) < 3 and len(id_columns(self.data)) == len(features)
+        )
+        return wordiest_column(self.data) if only_ids or not features else None
 
     def _choose_numeric(self, index: int) -> None:
         self.word_columns, self._overruled_for = index == len(NUMERIC), self.data

@@ -151,6 +151,10 @@ class OWThreshold(OWLesson):
             self.feature = self.tried_on = self._clue()
         self.setter("fixed")(on)
 
+    def unname(self, names: list[str]) -> None:
+        super().unname(names)
+        self.feature = None if self.feature in names else self.feature
+
     def _pair(self) -> list[str] | None:
         names = [self.picture_box.across, self.picture_box.up]
         known = self.feature_names()

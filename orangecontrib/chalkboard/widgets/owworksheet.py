@@ -46,6 +46,9 @@ class OWWorksheet(OWPanel):
 
     class Information(OWWidget.Information):
         seedless = Msg("A workflow saved in Practise does not hold the homework's seed.")
+        new_seed = Msg(
+            "This seed is new. For sheets that you have set, type the seed on their key."
+        )
 
     class Warning(OWPanel.Warning):
         made_up = Msg(
@@ -73,8 +76,9 @@ class OWWorksheet(OWPanel):
 
     def __init__(self) -> None:
         super().__init__()
-        # Format 1 practised on the homework's seed, and keeps it for the problem on show.
-        self.practice_seed = self.practice_seed or (self.seed if self.practising else None)
+        #: Format 1 practised on the homework's seed, which still makes the problem on show.
+        self._opening_seed = self.seed if self.practising else None
+        self._seed_is_new = self.practising and self.seed is None
         if self.practice_seed is None:
             self.practice_seed = new_seed()
         self.data: Table | None = None
@@ -158,6 +162,7 @@ class OWWorksheet(OWPanel):
         self.panel.try_first.setChecked(practising)
         self.remake()
         self.Information.seedless(shown=practising)
+        self.Information.new_seed(shown=self._seed_is_new and not practising)
 
     def _tick(self, topic: str, on: bool) -> None:
         self.topics = [key for key in TOPICS if (on if key == topic else key in self.topics)]
@@ -171,7 +176,7 @@ class OWWorksheet(OWPanel):
         return Worksheet(
             self.topics,
             self.difficulty,
-            self.practice_seed if self.practising else self.seed,
+            (self._opening_seed or self.practice_seed) if self.practising else self.seed,
             self.variants,
             self.data,
             self.heading or "Homework",
@@ -256,12 +261,13 @@ class OWWorksheet(OWPanel):
             if check_at(self.topics, self.turn) is None:  # or else the topic is still to come
                 skipped = not self.counted
                 self.practised = next_topic(self.topics, self.scores, self.practised, skipped)
-            if self.practice_seed == self.seed_field.value():
-                self.practice_seed = new_seed()
+            self._opening_seed = None
             self.turn, self.counted, self.step_key = self.turn + 1, [], ""
             self.remake()
 
     def save(self, what: str) -> None:
+        if self.panel.keys.was_refused:
+            return
         sheets, formats = (
             self.worksheet(),
             {".xml": "Moodle XML"} if what == "for Moodle" else FORMATS,

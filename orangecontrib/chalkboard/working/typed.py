@@ -14,7 +14,7 @@ _TYPED = re.compile(rf"[=≈~]?({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.ASCII)
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+")
 #: “1 1/2”, which without its space would be 11/2.
 _MIXED = re.compile(r"\d\s+\d{1,2}\s*/")
-MOST_IN_A_DENOMINATOR = 10_000
+MOST_IN_A_DENOMINATOR = 1_000_000
 
 
 @dataclass(frozen=True)
