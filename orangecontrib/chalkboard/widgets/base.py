@@ -104,6 +104,9 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         self.add_controls()
         self.picture_box = PictureBox(self)
         self.question = QuestionBox(self, feature_switches)
+        # Orange would hand these stored settings on to the next widget that has none.
+        for provider in self.settingsHandler.provider.providers.values():
+            provider.store_initialization_data(None)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
         self.finish_layout()
         shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
