@@ -6,6 +6,7 @@ import time
 from AnyQt.QtWidgets import QApplication
 
 from orangecontrib.chalkboard import load_dataset
+from orangecontrib.chalkboard.widgets.jobs import JobRunner
 
 from . import FOLDER
 
@@ -16,33 +17,33 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
     "naive-bayes": (
         "ownaivebayes.OWNaiveBayes",
         "golf",
-        {"step_key": "products", "question": {"values": GOLF_DAY}},
+        {"step": "products", "question_values": GOLF_DAY},
     ),
     "course-data": ("owcoursedata.OWCourseData", "", {}),
-    "bayes-rule": ("owbayesrule.OWBayesRule", "", {"step_key": "theorem"}),
+    "bayes-rule": ("owbayesrule.OWBayesRule", "", {"step": "theorem"}),
     "spam": (
         "ownaivebayes.OWNaiveBayes",
         "inbox",
-        {"step_key": "decision", "question": {"values": {"text": "Winner! Free lunch today"}}},
+        {"step": "decision", "question_values": {"text": "Winner! Free lunch today"}},
     ),
     "threshold": (
         "owthreshold.OWThreshold",
         "fish",
-        {"step_key": "try", "feature": "length", "tried": 5.0},
+        {"step": "try", "feature": "length", "tried": 5.0},
     ),
-    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step_key": "dial", "level": 10}),
+    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step": "dial", "level": 10}),
     "neighbour-vote": (
         "owneighbours.OWNeighbours",
         "fish-eel",
-        {"step_key": "nearest", "question": {"values": {"length": 9.0, "lightness": 4.0}}},
+        {"step": "nearest", "question_values": {"length": 9.0, "lightness": 4.0}},
     ),
-    "tree": ("owtree.OWTree", "golf", {"step_key": "gain 1:2"}),
-    "worksheet": ("owworksheet.OWWorksheet", "", {"topic": "knn", "try_first": True}),
-    "boosting": ("owboosting.OWBoosting", "noisy", {"step_key": "update:20"}),
+    "tree": ("owtree.OWTree", "golf", {"step": "gain 1:2"}),
+    "worksheet": ("owworksheet.OWWorksheet", "", {"seed": 2417, "topic": "knn", "try_first": True}),
+    "boosting": ("owboosting.OWBoosting", "noisy", {"step": "update:20"}),
     "margin": (
         "owmargin.OWMargin",
         "patients",
-        {"step_key": "support", "c": 1000.0, "scale": False},
+        {"step": "support", "c": 1000.0, "scale": False},
     ),
 }
 
@@ -55,14 +56,14 @@ def main() -> None:
         kind = getattr(
             importlib.import_module(f"orangecontrib.chalkboard.widgets.{module}"), class_name
         )
-        widget = kind.__new__(kind, stored_settings={**settings, "zoom": 1.0})
+        widget = kind.__new__(kind, stored_settings={"stored_state": settings, "zoom": 1.0})
         widget.__init__()
         widget.resize(*((1280, 720) if widget.want_main_area else (800, 420)))
         widget.show()
         if dataset:
             widget.set_data(load_dataset(dataset))
             widget.handleNewSignals()
-        while getattr(widget, "task", None) or widget.isInvalidated():
+        while any(runner.busy for runner in widget.findChildren(JobRunner)):
             time.sleep(0.01)
             app.processEvents()
         app.processEvents()

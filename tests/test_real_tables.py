@@ -7,18 +7,17 @@ from Orange.preprocess import Normalize
 from scipy.sparse import csr_matrix
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.explanation import lesson_for
 from orangecontrib.chalkboard.learners.base import TableWarning
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.learners.complexity import ComplexityLearner
 from orangecontrib.chalkboard.learners.identifiers import id_columns
+from orangecontrib.chalkboard.learners.informative import informative_order
 from orangecontrib.chalkboard.learners.inspection import suspicions
-from orangecontrib.chalkboard.learners.telling import telling_order
-from orangecontrib.chalkboard.lessons.base import View
+from orangecontrib.chalkboard.lessons.catalogue import lesson_for
 from orangecontrib.chalkboard.render.html import Html
 from orangecontrib.chalkboard.render.names import LENGTHS, fitted, shortened
 from orangecontrib.chalkboard.render.theme import Theme
-from orangecontrib.chalkboard.render.widths import Ruler
+from orangecontrib.chalkboard.render.widths import TextMeasure
 from tests.catalogue import CLASSIFIERS
 from tests.reading import step_named, text_of
 from tests.tables import from_rows, numbered_iris
@@ -91,7 +90,7 @@ def test_every_lesson_draws_the_most_telling_pair(make):
     lesson = lesson_for(make(keep_ids=True)(data := numbered_iris()), data)
     if isinstance(make(), cb.ThresholdLearner | cb.LineLearner):  # which draw their own line's
         lesson = lesson_for(make()(data), data)
-    drawn = [lesson.sheet.features[j].name for j in lesson.axes(View(lesson.ask_row(0)))]
+    drawn = [lesson.dataset.features[j].name for j in lesson.axes(lesson.fitted_for)]
     assert drawn == ["petal length", "petal width"]
 
 
@@ -103,7 +102,7 @@ def test_the_pair_that_decides_is_found_among_noise(seed, rule):
     a, b = x[:, pair].T
     y = {"sum": (a + b > 0).astype(str), "xor": (a * b > 0).astype(str), "number": a - b}[rule]
     data = from_rows([*"abcdefghij", "y"], [[*r, t] for r, t in zip(x, y.tolist(), strict=True)])
-    order = telling_order(data)
+    order = informative_order(data)
     assert (order[:2], sorted(order)) == (pair, list(range(10)))
     if rule != "number":
         assert ComplexityLearner()(data).features == pair
@@ -198,7 +197,7 @@ def test_a_name_is_shortened_only_for_want_of_room_and_never_on_paper(make):
         assert "stalk" in page
         assert "…" not in "".join(word for word in page.split() if "stalk" in word)
     wide, narrow = (
-        Html(Theme(), Ruler(ems), live=True).blocks(step_named(lesson, "question").blocks)
+        Html(Theme(), TextMeasure(ems), live=True).blocks(step_named(lesson, "question").blocks)
         for ems in (32, 14)
     )
     assert all(name in wide for name in STALKS)

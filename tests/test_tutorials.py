@@ -13,10 +13,11 @@ from orangewidget.utils.filedialogs import RecentPath
 
 from orangecontrib.chalkboard import widgets
 from orangecontrib.chalkboard.datasets import FOLDER, load_dataset
+from orangecontrib.chalkboard.lessons.margins.state import MarginState
+from orangecontrib.chalkboard.lessons.thresholds.state import choose_feature
 from orangecontrib.chalkboard.tutorials import nodes, own_copy, workflows
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
 from orangecontrib.chalkboard.tutorials.ows import Link, Tutorial, to_xml
-from orangecontrib.chalkboard.working.inline import Command
 from tests.reading import text_of
 from tests.run_workflow import run_workflow
 
@@ -43,7 +44,7 @@ def test_every_widget_is_in_a_tutorial():
 
 def test_the_scene_trains_on_some_fish_and_tests_on_the_others():
     with run_workflow(workflows()["scene"]) as flow:
-        assert len(flow.widget("Fish Threshold Search").lesson.sheet) == 35
+        assert len(flow.widget("Fish Threshold Search").lesson.dataset) == 35
         assert len(flow.widget("Predictions").data) == 15
 
 
@@ -163,7 +164,7 @@ def test_the_fish_story_has_all_six_figures():
         assert "17/50 = 0.34" in read(widget, "try")
         assert "The best threshold is 9." in read(widget, "search")
         assert "10/50 = 0.2" in read(widget, "search")
-        widget.command(Command("feature", "lightness"))
+        widget.do(choose_feature("lightness"))
         flow.settle()
         assert "The best threshold is 3.5." in read(widget, "search")
         assert "4/50 = 0.08" in read(widget, "search")
@@ -184,7 +185,7 @@ def test_the_margin_tutorials_reach_the_figures_of_their_notes():
     with run_workflow(workflows()["rings"]) as flow:
         assert accuracy(flow) == pytest.approx(0.6, abs=0.05)
         for kernel in ("poly", "rbf"):
-            flow.widget("Margin Viewer").command(Command("kernel", kernel))
+            flow.widget("Margin Viewer").do(MarginState.kernel.to(kernel))
             assert accuracy(flow) == 1
     with run_workflow(workflows()["breast-cancer"]) as flow:
         assert "40 of 569" in read(flow.widget("Margin Viewer"), "support")

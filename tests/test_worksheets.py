@@ -20,6 +20,7 @@ from orangecontrib.chalkboard.working.blanks import Verdict, check, gaps, hide, 
 from orangecontrib.chalkboard.working.inline import Blank, Number, plain
 from orangecontrib.chalkboard.working.steps import Grid, Step
 from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
+from orangecontrib.chalkboard.worksheets.format1 import SCREENED_SLIPS
 from orangecontrib.chalkboard.worksheets.moodle import tolerance
 from orangecontrib.chalkboard.worksheets.practice import working_of
 from tests.reading import text_of
@@ -223,7 +224,7 @@ def test_right_answers_pass_and_each_slip_is_named(topic):
             check(ask, ask.answer if isinstance(ask.answer, str) else f"{ask.answer:.3g}")
             is Verdict.RIGHT
         )
-        for value, _ in ask.slips:
+        for _, value, _ in ask.slips:
             if check(ask, f"{value:.4g}") is Verdict.SLIP:
                 told.add(slip(ask, f"{value:.4g}"))
     assert all(any(story in said for said in told) for story in SLIPS[topic])
@@ -302,7 +303,7 @@ def test_practice_keeps_the_solution_until_every_answer_is_out(topic):
         assert not any(isinstance(node, Number) for node in walk(hide(step, keys[1:]).blocks))
         assert len(hide(step, keys).blocks) > 1
         assert not gaps(hide(step, keys))
-    assert not any(problem.forgives_a_slip() for problem in problems(topic))
+    assert not any(problem.forgives_a_slip(SCREENED_SLIPS[topic]) for problem in problems(topic))
 
 
 def test_a_threshold_is_not_right_when_rounded_onto_a_row():

@@ -54,7 +54,7 @@ def rent() -> Tutorial:
 
 def bagging() -> Tutorial:
     data = file_node("Noisy wave (constructed)", "noisy", (90, 285))
-    bagged = boosting("Bagging", (350, 225), method="bagging", rounds=100, step_key="start")
+    bagged = boosting("Bagging", (350, 225), method="bagging", rounds=100, step="start")
     boosted = boosting(
         "Boosting",
         (350, 345),
@@ -62,7 +62,7 @@ def bagging() -> Tutorial:
         learning_rate=0.1,
         depth=3,
         compare=True,
-        step_key="update:20",
+        step="update:20",
     )
     return Tutorial(
         "520-bagging",

@@ -6,7 +6,7 @@ from .ows import Link, Tutorial
 
 def sorting() -> Tutorial:
     data = file_node("Fish (constructed)", "fish", (80, 315))
-    ours = threshold((270, 225), feature="length", tried=5.0, step_key="try")
+    ours = threshold((270, 225), feature="length", tried=5.0, step="try")
     scores = test_and_score((460, 335))
     return Tutorial(
         "210-fish",
@@ -31,7 +31,7 @@ def sorting() -> Tutorial:
 def too_complex() -> Tutorial:
     data = file_node("Fish (constructed)", "fish", (80, 225))
     new = file_node("New fish (constructed)", "fish-new", (80, 335))
-    ours = overfitting((270, 280), level=0, step_key="dial")
+    ours = overfitting((270, 280), level=0, step="dial")
     return Tutorial(
         "220-overfitting",
         "Overfitting",

@@ -16,8 +16,8 @@ def patients() -> Tutorial:
         (270, 270),
         c=1000.0,
         scale=False,
-        step_key="own line",
-        question={"values": {"Test A": 7.0, "Test B": 4.0}},
+        step="own line",
+        question_values={"Test A": 7.0, "Test B": 4.0},
     )
     return Tutorial(
         "410-patients",
@@ -38,7 +38,7 @@ def patients() -> Tutorial:
 
 def rings() -> Tutorial:
     data = file_node("Rings (constructed)", "rings", (80, 315))
-    ours, scores = margin((270, 225), step_key="widest"), test_and_score((460, 315))
+    ours, scores = margin((270, 225), step="widest"), test_and_score((460, 315))
     return Tutorial(
         "420-rings",
         "The kernel trick",

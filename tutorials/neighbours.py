@@ -5,9 +5,9 @@ from .ows import Link, Tutorial
 
 
 def choosing_k() -> Tutorial:
-    new_fish = {"values": {"length": 9.0, "lightness": 4.0}}
-    vote = neighbours("The vote", (270, 225), k=3, scale=False, question=new_fish)
-    choice = neighbours("Choosing k", (270, 335), k=1, step_key="regions")
+    new_fish = {"length": 9.0, "lightness": 4.0}
+    vote = neighbours("The vote", (270, 225), k=3, scale=False, question_values=new_fish)
+    choice = neighbours("Choosing k", (270, 335), k=1, step="regions")
     return Tutorial(
         "310-choosing-k",
         "Nearest neighbours, and choosing k",

@@ -44,47 +44,39 @@ def data_table(title: str, position: tuple[int, int]) -> Node:
     return Node(title, "Orange.widgets.data.owtable.OWTable", position)
 
 
+def ours(title: str, kind: str, position: tuple[int, int], state: dict[str, object]) -> Node:
+    """One of our widgets, with these options of its state, and perhaps `show_rows`."""
+    own = {"show_rows": state.pop("show_rows")} if "show_rows" in state else {}
+    return Node(title, f"{OURS}.{kind}", position, {"__version__": 2, "stored_state": state, **own})
+
+
 def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings: object) -> Node:
-    settings = {
-        "__version__": 2,
-        "alpha": 0.0,
-        "numeric": "gaussian",
-        "question": {"values": query},
-        **settings,
-    }
-    return Node("Step-by-step Naïve Bayes", f"{OURS}.ownaivebayes.OWNaiveBayes", position, settings)
+    settings = {"question_values": query, **settings}
+    return ours("Step-by-step Naïve Bayes", "ownaivebayes.OWNaiveBayes", position, settings)
 
 
 def margin(position: tuple[int, int], **settings: object) -> Node:
-    return Node(
-        "Margin Viewer", f"{OURS}.owmargin.OWMargin", position, {"__version__": 2, **settings}
-    )
+    return ours("Margin Viewer", "owmargin.OWMargin", position, settings)
 
 
 def boosting(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owboosting.OWBoosting", position, {"__version__": 2, **settings})
+    return ours(title, "owboosting.OWBoosting", position, settings)
 
 
 def threshold(position: tuple[int, int], **settings: object) -> Node:
-    kind = f"{OURS}.owthreshold.OWThreshold"
-    return Node("Fish Threshold Search", kind, position, {"__version__": 2, **settings})
+    return ours("Fish Threshold Search", "owthreshold.OWThreshold", position, settings)
 
 
 def overfitting(position: tuple[int, int], **settings: object) -> Node:
-    kind = f"{OURS}.owoverfitting.OWOverfitting"
-    return Node("Overfitting Explorer", kind, position, {"__version__": 2, **settings})
+    return ours("Overfitting Explorer", "owoverfitting.OWOverfitting", position, settings)
 
 
 def neighbours(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(
-        title, f"{OURS}.owneighbours.OWNeighbours", position, {"__version__": 2, **settings}
-    )
+    return ours(title, "owneighbours.OWNeighbours", position, settings)
 
 
 def tree(position: tuple[int, int], **settings: object) -> Node:
-    return Node(
-        "Step-by-step Tree", f"{OURS}.owtree.OWTree", position, {"__version__": 2, **settings}
-    )
+    return ours("Step-by-step Tree", "owtree.OWTree", position, settings)
 
 
 def tree_viewer(position: tuple[int, int]) -> Node:
@@ -92,7 +84,7 @@ def tree_viewer(position: tuple[int, int]) -> Node:
 
 
 def bayes_rule(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owbayesrule.OWBayesRule", position, {"__version__": 2, **settings})
+    return ours(title, "owbayesrule.OWBayesRule", position, settings)
 
 
 def course_data(dataset: str, position: tuple[int, int]) -> Node:
@@ -101,4 +93,4 @@ def course_data(dataset: str, position: tuple[int, int]) -> Node:
 
 
 def worksheet(title: str, position: tuple[int, int], **settings: object) -> Node:
-    return Node(title, f"{OURS}.owworksheet.OWWorksheet", position, {"__version__": 2, **settings})
+    return ours(title, "owworksheet.OWWorksheet", position, settings)

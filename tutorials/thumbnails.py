@@ -6,7 +6,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.base import ChalkboardLearner
 from orangecontrib.chalkboard.lessons import bayes_rule
 from orangecontrib.chalkboard.lessons.bars import Bar, bar_chart
-from orangecontrib.chalkboard.lessons.bayes_rule.story import Story
+from orangecontrib.chalkboard.lessons.bayes_rule.story import NamedEvents
 from orangecontrib.chalkboard.render.svg import svg
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.chart import Chart
@@ -58,7 +58,7 @@ def thumbnail(name: str) -> str:
     if name == "which-method":
         return _contest()
     if name == "conditional":
-        story = Story.given("overlap", (0.4, 0.5, 0.3), ("socks", "shoes"))
+        story = NamedEvents.given("overlap", (0.4, 0.5, 0.3), ("socks", "shoes"))
         return _first_chart(bayes_rule.working(story), "divide")
     learner, table, key = PICTURES[name]
     return _first_chart(cb.explain(learner, cb.load_dataset(table)).working, key)

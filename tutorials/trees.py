@@ -25,7 +25,7 @@ def golf() -> Tutorial:
 
 def fuel() -> Tutorial:
     data = file_node("Cars", "auto-mpg", (80, 315))
-    ours, scores = tree((270, 225), max_depth=3, step_key="follow"), test_and_score((460, 335))
+    ours, scores = tree((270, 225), max_depth=3, step="follow"), test_and_score((460, 335))
     return Tutorial(
         "330-fuel",
         "A tree for fuel efficiency",

@@ -16,21 +16,9 @@ from . import saving
 from .frames import from_pandas
 from .learners.base import ChalkboardLearner, ChalkboardModel, TableWarning
 from .learners.checks import Refusal
-from .learners.ensembles import EnsembleModel
-from .learners.id3 import Id3Model
-from .learners.margins import MarginModel
-from .learners.naive_bayes import NaiveBayesModel, WordsModel
-from .learners.neighbours import NeighborsModel
-from .learners.thresholds import BranchModel
-from .lessons.base import Lesson, Question, View
-from .lessons.ensembles import EnsembleLesson
-from .lessons.id3 import TreeLesson
-from .lessons.margins import MarginLesson
-from .lessons.naive_bayes import NaiveBayesLesson
-from .lessons.neighbours import NeighbourLesson
-from .lessons.thresholds import ThresholdLesson
-from .lessons.words import WordsLesson
-from .methods.threads import no_progress
+from .lessons.base import Lesson, Request
+from .lessons.catalogue import lesson_for
+from .lessons.question import Question
 from .render import document
 from .render.latex import latex
 from .render.markdown import markdown
@@ -39,16 +27,6 @@ from .working.steps import Step, Working
 
 Query: TypeAlias = Mapping[Any, object] | Instance | Series | DataFrame | None
 Numbers: TypeAlias = Iterable[int] | None
-
-_LESSONS: dict[type, type[Lesson]] = {
-    NaiveBayesModel: NaiveBayesLesson,
-    WordsModel: WordsLesson,
-    EnsembleModel: EnsembleLesson,
-    MarginModel: MarginLesson,
-    BranchModel: ThresholdLesson,
-    NeighborsModel: NeighbourLesson,
-    Id3Model: TreeLesson,
-}
 
 
 class Explanation:
@@ -124,11 +102,6 @@ def _within(numbers: Iterable[int], allowed: range, noun: str) -> list[int]:
     return [int(n) for n in chosen]
 
 
-def lesson_for(model: ChalkboardModel, data: Table, test_data: Table | None = None) -> Lesson:
-    kind = next(lesson for taught, lesson in _LESSONS.items() if isinstance(model, taught))
-    return kind(model, data, test_data)
-
-
 def explain(
     model: ChalkboardModel | ChalkboardLearner,
     data: Any,
@@ -144,7 +117,7 @@ def explain(
     row of a table; by default it is the first row of `data`. The error is measured on
     `test_data` if given, and otherwise on rows held out from further fits.
     """
-    if not isinstance(model, (ChalkboardLearner, *_LESSONS)):
+    if not isinstance(model, ChalkboardLearner | ChalkboardModel):
         raise Refusal(
             "explain needs a Chalkboard learner or its model, such as NaiveBayesLearner()."
         )
@@ -167,25 +140,22 @@ def explain(
         labels = own.name if own.name in map(str, test_data.columns) else None
         test_data = from_pandas(test_data, labels, getattr(learner, "text", None), own.is_discrete)
     lesson = lesson_for(fitted, data, test_data)
-    if refusal := lesson.examiner.test.refusal:
+    if refusal := lesson.evaluator.test.refusal:
         raise Refusal(refusal)
-    for sentence in lesson.examiner.test.caveats:
+    for sentence in lesson.evaluator.test.caveats:
         warnings.warn(sentence, TableWarning, stacklevel=2)
-    view = View(question_of(lesson, query))
-    lesson.review(no_progress)
-    if sketch := lesson.sketch(view):
-        sketch(no_progress)
-    return Explanation(lesson.working(view), fitted)
+    request = Request(lesson.fitted_for, question_of(lesson, query))
+    return Explanation(lesson.evaluated().working(request), fitted)
 
 
-def question_of(lesson: Lesson, query: Query) -> Question:
-    model, sheet = lesson.model, lesson.sheet
+def question_of(lesson: Lesson[Any], query: Query) -> Question:
+    model, dataset = lesson.model, lesson.dataset
     if query is None:
-        return lesson.ask_row(int(sheet.used[0]))
+        return lesson.ask_row(int(dataset.used[0]))
     if isinstance(query, DataFrame) and len(query) == 1:
         query = query.astype(object).iloc[0]
     if isinstance(query, Series):
-        query = {name: value for name, value in query.items() if str(name) != sheet.target.name}
+        query = {name: value for name, value in query.items() if str(name) != dataset.target.name}
     if isinstance(query, Instance):
         table = Table.from_list(query.domain, [query])
     elif isinstance(query, Mapping):

@@ -20,7 +20,8 @@ def dragging(widget_class, data, **settings):
     start = QPointF(x[0], y[0])
     QTest.mousePress(view, Qt.LeftButton, pos=start.toPoint())
     times, refitted = [], QEventLoop()
-    widget.previewer.ready.connect(refitted.quit)
+    show = widget.panel.preview
+    widget.panel.preview = lambda step: (show(step), refitted.quit())
     for i in range(30):
         at = start + QPointF(8 + 2 * i, 0)
         began = time.perf_counter()

@@ -136,7 +136,7 @@ def run():
     many = mixed_table(2_000, 10, 20)
     explaining = seconds(lambda: cb.explain(cb.BoostingLearner(), many), 2)
     print(f"explain, 2,000 rows of 20 classes: {explaining:.1f} s")
-    move = dragging(OWBoosting, cb.load_dataset("noisy"), step_key="update:100")
+    move = dragging(OWBoosting, cb.load_dataset("noisy"), step="update:100")
     print(f"Moving one of 200 points, with 100 rounds refitted: {1000 * move:.0f} ms")
     for title, data in (
         ("20,000 × 20", classes),

@@ -51,7 +51,7 @@ def run():
             educational(moons) if importlib.util.find_spec("orangecontrib.educational") else np.nan
         )
         for kernel in ("linear", "rbf"):
-            ours = dragging(OWMargin, moons, kernel=kernel, step_key="widest")
+            ours = dragging(OWMargin, moons, kernel=kernel, step="widest")
             print(
                 f"Moving one of {rows:,} points, {kernel}: {1000 * ours:.1f} ms; Polynomial "
                 f"Classification {1000 * theirs:.0f} ms, {theirs / ours:.1f}× ours"

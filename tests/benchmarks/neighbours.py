@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
-from orangecontrib.chalkboard.working.inline import Command
+from orangecontrib.chalkboard.working.commands import SetClues
 from tests.benchmarks.ensembles import table
 from tests.benchmarks.timing import opened, peak_megabytes, race, time_moves, time_widget
 from tests.tables import random_table
@@ -57,11 +57,11 @@ def run():
             print(f"    peak memory {peak_megabytes(ours):.0f} MB")
     for name in ("heart_disease", "200,000 × 2", "40,000 × 20"):
         time_widget(f"Neighbour Vote, {name}", OWNeighbours, tables[name])
-        widget, _, _ = opened(OWNeighbours, tables[name], step_key="tally")
-        feature = widget.lesson.sheet.features[0].name
+        widget, _, _ = opened(OWNeighbours, tables[name], step="tally")
+        feature = widget.lesson.dataset.features[0].name
         time_moves(
             "    dragging the question",
             widget,
-            lambda at, w=widget, f=feature: w.command(Command("move query", (-1, {f: at}))),
+            lambda at, w=widget, f=feature: w.do(SetClues({f: at})),
             tables[name].X[:30, 0],
         )

@@ -6,9 +6,9 @@ from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.thresholds.state import try_threshold_at
 from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
 from orangecontrib.chalkboard.widgets.owthreshold import OWThreshold
-from orangecontrib.chalkboard.working.inline import Command
 from tests.benchmarks.ensembles import table
 from tests.benchmarks.timing import opened, race, time_moves, time_widget
 
@@ -31,15 +31,15 @@ def run():
             },
         )
     for data in (fish, long[:2_000], long):
-        widget, _, _ = opened(OWThreshold, data, step_key="try")
+        widget, _, _ = opened(OWThreshold, data, step="try")
         values = data.X[:, widget.lesson.rule.feature]
         time_moves(
             f"Dragging the threshold, {len(data):,} rows",
             widget,
-            lambda at, w=widget: w.command(Command("threshold", (0, at))),
+            lambda at, w=widget: w.do(try_threshold_at(w.lesson.feature_name, at)),
             np.linspace(values.min(), values.max(), 30),
         )
-    widget, _, _ = opened(OWOverfitting, fish, step_key="dial")
+    widget, _, _ = opened(OWOverfitting, fish, step="dial")
     time_moves("The complexity slider, fish", widget, widget.slider.setValue, [*range(11)] * 2)
     time_widget("Fish Threshold Search, 200,000 × 20", OWThreshold, long)
     time_widget("Overfitting Explorer, fish", OWOverfitting, fish)

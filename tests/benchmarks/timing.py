@@ -54,7 +54,7 @@ def race(title, ours, peers, repeats=3):
 
 def opened(widget_class, data, **settings):
     """A shown widget, fitted; the seconds to its first step; and its longest stall on the way."""
-    widget = widget_class.__new__(widget_class, stored_settings=settings)
+    widget = widget_class.__new__(widget_class, stored_settings={"stored_state": settings})
     widget.__init__()
     widget.resize(1280, 720)
     widget.show()
@@ -65,7 +65,7 @@ def opened(widget_class, data, **settings):
     timer.start()
     widget.set_data(data)
     widget.handleNewSignals()
-    while widget.task is not None:
+    while widget.fitter.busy:
         APP.processEvents()
         time.sleep(0.001)
         if first is None and widget.lesson is not None:

@@ -40,7 +40,7 @@ def run():
     print(f"    peak memory {peak_megabytes(ours):.0f} MB")
     for name, data in (("100,000 messages", large), ("their bag", bag)):
         time_widget(f"Naïve Bayes, {name}", OWNaiveBayes, data)
-        widget, _, _ = opened(OWNaiveBayes, data, step_key="decision")
+        widget, _, _ = opened(OWNaiveBayes, data, step="decision")
         time_moves(
             "    a key press", widget, widget.question.message.insertPlainText, " w1 w20 w300" * 3
         )

@@ -19,8 +19,8 @@ from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.methods.margins import interior, screening, solvers
 from orangecontrib.chalkboard.methods.margins.kernels import KERNELS, Kernel
 from orangecontrib.chalkboard.methods.margins.polishing import polished
-from orangecontrib.chalkboard.methods.margins.problem import Problem, checked
-from orangecontrib.chalkboard.methods.threads import no_progress, patiently
+from orangecontrib.chalkboard.methods.margins.problem import SvmProblem, checked
+from orangecontrib.chalkboard.methods.threads import cancellably, no_progress
 from tests.reading import step_named, text_of
 from tests.tables import DropIncompleteRows, from_rows, published, random_table
 
@@ -28,8 +28,8 @@ from tests.tables import DropIncompleteRows, from_rows, published, random_table
 def test_published_straight_margin():
     example, data = published("svm_iir_15_1")
     model = cb.MarginLearner(C=1e6, scale=False)(data)
-    street, expected = model.record.streets[0], example["expected"]
-    assert [*street.w, street.b, street.width] == pytest.approx(
+    svm, expected = model.record.svms[0], example["expected"]
+    assert [*svm.w, svm.b, svm.width] == pytest.approx(
         [*expected["w"], expected["b"], expected["margin_width"]], abs=1e-6
     )
     assert model.support.tolist() == expected["on_margin"]
@@ -38,9 +38,9 @@ def test_published_straight_margin():
 def test_published_xor():
     example, data = published("svm_xor_poly")
     model = cb.MarginLearner("poly", 1e6, gamma=1, scale=False)(data)
-    street, expected = model.record.streets[0], example["expected"]
-    alphas = np.abs(street.coefficients)
-    assert [*alphas, street.b, alphas.sum() - street.norm**2 / 2] == pytest.approx(
+    svm, expected = model.record.svms[0], example["expected"]
+    alphas = np.abs(svm.coefficients)
+    assert [*alphas, svm.b, alphas.sum() - svm.norm**2 / 2] == pytest.approx(
         [*expected["alpha"], expected["b"], expected["dual_objective"]], abs=1e-6
     )
     assert model.decision_function(data) == pytest.approx(expected["decision"], abs=1e-6)
@@ -67,14 +67,14 @@ def test_decision_values_equal_a_converged_svcs(kernel, classes, seed):
 
 def relative_gap(model, data):
     """The primal objective over the dual, less 1, worked out afresh: 0 only at the optimum."""
-    record, street = model.record, model.record.streets[0]
-    z = record.encoding(data.X)[street.rows]
-    z = z - z.mean(axis=0) * (street.w is not None)
-    dual_norm = street.coefficients @ record.kernel(z, z) @ street.coefficients
+    record, svm = model.record, model.record.svms[0]
+    z = record.encoding(data.X)[svm.rows]
+    z = z - z.mean(axis=0) * (svm.w is not None)
+    dual_norm = svm.coefficients @ record.kernel(z, z) @ svm.coefficients
     slacks = np.maximum(1 - (2 * data.Y - 1) * model.decision_function(data), 0)
-    primal = (dual_norm if street.w is None else street.w @ street.w) / 2 + record.c * slacks.sum()
-    assert abs(street.coefficients.sum()) < 1e-7 * record.c
-    return primal / (np.abs(street.coefficients).sum() - dual_norm / 2) - 1
+    primal = (dual_norm if svm.w is None else svm.w @ svm.w) / 2 + record.c * slacks.sum()
+    assert abs(svm.coefficients.sum()) < 1e-7 * record.c
+    return primal / (np.abs(svm.coefficients).sum() - dual_norm / 2) - 1
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -98,7 +98,7 @@ def test_the_answer_is_that_of_the_dual_solved_on_its_own(kernel):
         model, y, costs = cb.MarginLearner(kernel, 10)(data), 2 * data.Y - 1, np.full(40, 10.0)
         z, kernel_of = model.record.encoding(data.X), model.record.kernel
         alphas = interior.dual(kernel_of(z, z), y, y, costs, no_progress)
-        problem = Problem(z, y, costs, kernel_of)
+        problem = SvmProblem(z, y, costs, kernel_of)
         exact = polished(problem, checked(problem, alphas * y, None), no_progress)
         assert exact.miss < 1e-6
         np.testing.assert_allclose(model.decision_function(data), exact.f, atol=1e-5)
@@ -123,19 +123,19 @@ def one_clue_and_noise():
 
 def test_a_long_tables_useless_columns_weigh_exactly_nothing():
     data = one_clue_and_noise()
-    street = cb.MarginLearner(scale=False)(data).record.streets[0]
-    assert [street.w[0], street.b] == pytest.approx([2, -1], abs=1e-12)
-    assert not street.w[1:].any()
-    inside = street.rows[street.slacks > 0]
+    svm = cb.MarginLearner(scale=False)(data).record.svms[0]
+    assert [svm.w[0], svm.b] == pytest.approx([2, -1], abs=1e-12)
+    assert not svm.w[1:].any()
+    inside = svm.rows[svm.slacks > 0]
     assert inside.tolist() == np.flatnonzero(data.X[:, 0] != data.Y).tolist()
-    np.testing.assert_allclose(street.slacks[street.slacks > 0], 2)
+    np.testing.assert_allclose(svm.slacks[svm.slacks > 0], 2)
 
 
 def test_a_point_on_the_edge_that_holds_nothing_costs_no_digits():
     rows = [[0, 0, "a"], [0, 1, "a"], [2, 0, "b"], [3, 3, "b"]]
     model = cb.MarginLearner(C=1000, scale=False)(from_rows("xyc", rows))
-    street = model.record.streets[0]
-    assert [*street.w, street.b] == pytest.approx([1, 0, -1], abs=1e-12)
+    svm = model.record.svms[0]
+    assert [*svm.w, svm.b] == pytest.approx([1, 0, -1], abs=1e-12)
     assert model.support.tolist() == [0, 2]
 
 
@@ -144,7 +144,7 @@ def test_long_tables_are_solved_exactly(kernel, rows):
     x, y = make_classification(rows, 6, flip_y=0.1, random_state=1)
     data = Table.from_numpy(Domain.from_numpy(x, y), x, y)
     model = cb.MarginLearner(kernel)(data)
-    assert model.record.streets[0].tolerance <= 1e-7
+    assert model.record.svms[0].tolerance <= 1e-7
     assert abs(relative_gap(model, data)) < 1e-9
 
 
@@ -169,7 +169,7 @@ def test_the_top_of_the_slider_is_never_refused_or_lowered(kernel):
         data = random_table(seed, 60 + 20 * seed, (3,) * (seed % 2), 2, 2 * (seed % 4 > 0))
         record = cb.MarginLearner(kernel, 1e6)(data).record
         assert record.c == 1e6
-        assert record.streets[0].tolerance < 1e-5
+        assert record.svms[0].tolerance < 1e-5
 
 
 def test_a_c_that_no_double_can_hold_is_lowered_and_that_is_said():
@@ -219,7 +219,7 @@ def test_work_that_cannot_be_interrupted_does_not_hold_up_a_cancel():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        patiently(lambda: finished.append(time.sleep(3)), cancel)
+        cancellably(lambda: finished.append(time.sleep(3)), cancel)
     assert not finished
 
 
@@ -228,10 +228,10 @@ def test_removing_the_others_leaves_every_line_where_it_was():
     for seed in range(100):
         data = random_table(seed, 12, (), 2, 2)
         record = cb.MarginLearner("linear" if seed % 3 else "rbf")(data).record
-        street, z = record.streets[0], record.encoding(data.X)
-        again, own_b = record.refit_on_support(street, data.X, data.Y, no_progress)
-        np.testing.assert_allclose(record.f(again, z), record.f(street, z), atol=1e-5)
-        moved_by_a_plain_refit += abs(own_b - street.b) > 1e-3
+        svm, z = record.svms[0], record.encoding(data.X)
+        again, own_b = record.refit_on_support(svm, data.X, data.Y, no_progress)
+        np.testing.assert_allclose(record.f(again, z), record.f(svm, z), atol=1e-5)
+        moved_by_a_plain_refit += abs(own_b - svm.b) > 1e-3
     assert moved_by_a_plain_refit
 
 
@@ -315,7 +315,7 @@ def test_where_the_exact_line_would_take_too_long_a_near_one_is_marked(classes):
         mock.patch.object(screening, "MOST_SECONDS", 0),
     ):
         rough = cb.MarginLearner()(data)
-    assert 1e-4 < rough.record.streets[0].tolerance < 0.05
+    assert 1e-4 < rough.record.svms[0].tolerance < 0.05
     np.testing.assert_allclose(
         rough.decision_function(data), exact.decision_function(data), atol=0.1
     )

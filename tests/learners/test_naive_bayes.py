@@ -145,7 +145,7 @@ def test_units_do_not_matter(scale, shift):
 
 def test_zero_variance_takes_a_tenth_of_the_columns_spread():
     data = from_rows("xy", [[0.1, "a"], [0.1, "a"], [0.1, "a"], [3, "b"], [5, "b"]])
-    sd = cb.NaiveBayesLearner()(data).record.bells.sd[:, 0]
+    sd = cb.NaiveBayesLearner()(data).record.gaussians.sd[:, 0]
     assert sd == pytest.approx([0.1 * data.X.std(ddof=1), np.sqrt(2)])
 
 

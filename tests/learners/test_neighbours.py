@@ -22,10 +22,10 @@ def by_hand(x, y, w, query, k, classes, numeric):
         for r in x
     ]
     last = sorted(squared)[min(k, len(x)) - 1]
-    seat = Fraction(min(k, len(x)) - sum(d < last for d in squared), squared.count(last))
+    membership = Fraction(min(k, len(x)) - sum(d < last for d in squared), squared.count(last))
     votes = [Fraction(0)] * classes
     for d, klass, weight in zip(squared, y, w, strict=True):
-        votes[klass] += weight * (1 if d < last else seat if d == last else 0)
+        votes[klass] += weight * (1 if d < last else membership if d == last else 0)
 
     def merit(c):
         nearest = min((d for d, own in zip(squared, y, strict=True) if own == c), default=np.inf)

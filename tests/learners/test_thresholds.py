@@ -30,7 +30,7 @@ def test_the_lectures_six_figures():
         0,
     ]
     assert error(wiggly, new) == 0.25
-    assert at_five.record.verdicts.missed.tolist() == [16, 1]
+    assert at_five.record.branch_classes.missed.tolist() == [16, 1]
     assert (length.threshold, best.feature, best.threshold) == (9, "lightness", 3.5)
     assert fish.domain.class_var.values == ("salmon", "sea bass")
 
@@ -44,7 +44,7 @@ def test_published_one_r():
             == expected[f"errors:{var.name}"]
         )
     assert (model.feature, model.threshold) == (expected["best"], None)
-    labels = [data.domain.class_var.values[k] for k in model.record.verdicts.labels]
+    labels = [data.domain.class_var.values[k] for k in model.record.branch_classes.labels]
     assert dict(zip(data.domain["outlook"].values, labels, strict=False)) == expected["rule"]
 
 

@@ -157,13 +157,13 @@ def test_a_bag_is_recognised_never_made_dense_and_can_be_overruled():
         assert "30 columns are read as word counts, because the table is sparse" in text_of(
             explanation.step(0)
         )
-    assert len(cb.NaiveBayesLearner(word_columns=False)(bag).record.bells.columns) == 30
+    assert len(cb.NaiveBayesLearner(word_columns=False)(bag).record.gaussians.columns) == 30
     dense = bag.to_dense()
     assert not hasattr(cb.NaiveBayesLearner()(dense), "words")
     for var in dense.domain.attributes[:5]:
         var.attributes["bow-feature"] = True
     model = cb.NaiveBayesLearner()(dense)
-    assert (len(model.words.vocabulary), len(model.record.bells.columns)) == (5, 25)
+    assert (len(model.words.vocabulary), len(model.record.gaussians.columns)) == (5, 25)
 
 
 @pytest.mark.parametrize(

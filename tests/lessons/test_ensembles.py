@@ -8,7 +8,6 @@ from Orange.evaluation import CrossValidation
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.evaluation import SEED
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson
-from orangecontrib.chalkboard.methods.threads import no_progress
 from orangecontrib.chalkboard.render.raster import raster
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.blanks import hide, walk
@@ -118,8 +117,7 @@ def test_every_pixel_of_the_regions_is_the_models_answer(learner):
 
 def test_the_held_out_curve_is_cross_validation_at_every_round():
     data = Table("heart_disease")
-    lesson = EnsembleLesson(cb.BoostingLearner(12)(data), data)
-    lesson.review(no_progress)
+    lesson = EnsembleLesson(cb.BoostingLearner(12)(data), data).evaluated()
     results = CrossValidation(k=5, random_state=SEED)(data, [cb.BoostingLearner(7)])
     right = results.probabilities[0, np.arange(303), results.actual.astype(int)]
     assert lesson.curves.unseen[:, 7] == pytest.approx(

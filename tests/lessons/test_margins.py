@@ -8,9 +8,9 @@ import pytest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.lessons.base import Question, View
-from orangecontrib.chalkboard.lessons.margins import MarginLesson
 from orangecontrib.chalkboard.lessons.margins.lift import lift_for
+from orangecontrib.chalkboard.lessons.margins.state import MarginState
+from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.methods.margins import solvers
 from orangecontrib.chalkboard.working.blanks import hide
 from orangecontrib.chalkboard.working.chart import Line
@@ -44,14 +44,13 @@ def test_standardising_is_a_step_and_the_line_comes_back_in_the_tables_units():
     assert "x1 | ≈ 1.6667 | ≈ 0.4714" in read(working, "scaling")
     assert "in the table's own units:" in read(working, "widest")
     machine = cb.MarginLearner(C=1e6)(published("svm_iir_15_1")[1]).record
-    w, b = machine.in_own_units(machine.streets[0])
+    w, b = machine.in_own_units(machine.svms[0])
     assert np.array([[2, 0], [2, 3]]) @ w + b == pytest.approx([-1, 1])
 
 
 def test_where_b_is_a_range_the_earlier_one_is_kept_and_it_is_said():
     data = from_rows("xy", [[-0.2, "a"], [0.2, "b"], [-3, "a"], [9, "b"]])
-    lesson = MarginLesson(cb.MarginLearner(scale=False)(data), data, only_support=True)
-    working = lesson.working(View(Question.from_row(data, 0)))
+    working = Session(MarginState(scale=False, only_support=True), data).finish()
     text = text_of(working.step(working.index("support")))
     assert "nothing has moved" in text
     assert "any b from −0.92 to 0.92 is equally good. We keep the earlier b, −0.36" in text
@@ -63,10 +62,10 @@ def test_each_slack_is_drawn_at_right_angles_and_to_scale():
     chart = step_named(cb.explain(model, data), "soft").blocks[-1]
     slacks = next(mark for mark in chart.marks if isinstance(mark, Line) and mark.role == "bad")
     ends = np.column_stack([slacks.x, slacks.y]).reshape(-1, 3, 2) / model.record.encoding.width
-    street = model.record.streets[0]
+    svm = model.record.svms[0]
     lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T)
-    np.testing.assert_allclose(lengths * street.norm, street.slacks[street.slacks > 0], atol=1e-9)
-    np.testing.assert_allclose(np.abs((ends[:, 1] - ends[:, 0]) @ street.w), lengths * street.norm)
+    np.testing.assert_allclose(lengths * svm.norm, svm.slacks[svm.slacks > 0], atol=1e-9)
+    np.testing.assert_allclose(np.abs((ends[:, 1] - ends[:, 0]) @ svm.w), lengths * svm.norm)
 
 
 def test_the_cut_falls_back_as_a_circle_between_the_rings():
@@ -102,7 +101,7 @@ def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
     said = "\n".join(
         text_of(step_named(explanation, key)) for key in ("widest", "support", "soft", "new point")
     )
-    assert 1e-4 < model.record.streets[0].tolerance <= 2e-3
+    assert 1e-4 < model.record.svms[0].tolerance <= 2e-3
     assert f"support vectors: about {round(len(model.support), -1)} of 900" in said
     assert "‖w‖ ≈ 8.2\n" in said
     assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] == "≈ 3"

@@ -161,7 +161,7 @@ def test_the_training_error_never_stands_alone():
 
 def tables(data, **settings):
     lesson = NaiveBayesLesson(cb.NaiveBayesLearner(**settings)(data), data)
-    record, sheet = lesson.model.record, lesson.sheet
+    record, sheet = lesson.model.record, lesson.dataset
     return (
         lesson.model,
         outputs.likelihood_table(record, sheet),

@@ -1,15 +1,15 @@
 """The step that shows why a test won, and thresholds as they are printed."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from Orange.data import DiscreteVariable, Domain, Table, TimeVariable
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.base import Request
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson, outputs
-from orangecontrib.chalkboard.lessons.ensembles.scene import RoundsView
+from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
 from orangecontrib.chalkboard.working.blanks import Verdict, blanks, check, hide, walk
 from orangecontrib.chalkboard.working.inline import Link, Number, Select
 from tests.learners.test_ensembles import every_question
@@ -17,8 +17,8 @@ from tests.reading import step_named, text_of
 from tests.tables import from_rows, published, random_table
 
 
-def step(lesson, key, **view):
-    working = lesson.working(RoundsView(lesson.ask_row(0), **view))
+def step(lesson, key, ready=None, **chosen):
+    working = lesson.working(Request(EnsembleState(**chosen), lesson.ask_row(0), ready=ready))
     return working.step(working.index(key))
 
 
@@ -66,7 +66,7 @@ def test_every_nodes_own_test_is_the_first_of_its_best_rivals(learner, seed, row
     for k in (1, record.rounds):
         tree = record.trees[k * record.per_round - 1]
         for node in np.flatnonzero(tree.feature >= 0)[:12].tolist():
-            contest = lesson.contests.at((k, record.per_round - 1, node))
+            contest = lesson.rival_search.at((k, record.per_round - 1, node))
             assert contest.winner == contest.tied.argmax()
             assert contest.w.sum() == pytest.approx(tree.weight[node])
             if not isinstance(learner, cb.AdaBoostLearner):
@@ -76,7 +76,7 @@ def test_every_nodes_own_test_is_the_first_of_its_best_rivals(learner, seed, row
 @pytest.mark.parametrize("seed", range(4))
 def test_the_rivals_are_every_question_with_its_fall_in_squares(seed):
     data = random_table(seed, 25, (2, 4), 2, 0, missing=0.2 * (seed % 2))
-    contest = lesson_of(cb.BoostingLearner(1), data).contests.at((1, 0, 0))
+    contest = lesson_of(cb.BoostingLearner(1), data).rival_search.at((1, 0, 0))
 
     def gain(yes):
         parts = (data.Y, data.Y[yes], data.Y[~yes])
@@ -92,7 +92,7 @@ def test_the_rivals_are_every_question_with_its_fall_in_squares(seed):
 def test_a_count_lights_its_rows_and_all_rivals_can_be_listed():
     data = Table("iris")
     lesson = lesson_of(cb.BoostingLearner(3), data)
-    shown = step(lesson, "rivals:2", klass=1, answers=(False,), every_rival=True)
+    shown = step(lesson, "rivals:2", class_shown=1, rival_path=(False,), every_rival=True)
     counts = [n for n in walk(shown) if isinstance(n, Link) and isinstance(n.action, Select)]
     tried = int(re.search(r"tried (\d+) tests", text_of(shown))[1])
     assert len(counts) == 2 * tried > 100
@@ -102,11 +102,10 @@ def test_a_count_lights_its_rows_and_all_rivals_can_be_listed():
 
 def test_a_long_table_is_searched_in_the_background_except_on_paper():
     lesson = lesson_of(cb.BoostingLearner(2), random_table(0, 60_000, (), 9, 2))
-    assert "takes a moment" in text_of(step(lesson, "rivals:2", waits=False))
-    view = RoundsView(lesson.ask_row(0), waits=False, step="rivals:2")
-    assert lesson.sketch(replace(view, step="tree:2")) is None
-    lesson.sketch(view)(lambda _: None)
-    assert "tried 1,143 tests" in text_of(step(lesson, "rivals:2", waits=False))
+    assert "takes a moment" in text_of(step(lesson, "rivals:2", {}))
+    assert lesson.deferred(Request(EnsembleState(step="tree:2"), lesson.ask_row(0))) is None
+    key, job = lesson.deferred(Request(EnsembleState(step="rivals:2"), lesson.ask_row(0)))
+    assert "tried 1,143 tests" in text_of(step(lesson, "rivals:2", {key: job(lambda _: None)}))
     assert "tried 1,143 tests" in text_of(step(lesson, "rivals:1"))
 
 
@@ -163,7 +162,7 @@ def test_tree_viewer_gets_thresholds_in_full():
     data = from_rows(["Lat", "y"], [[46.05121, "a"], [46.05122, "a"], [46.05123, "b"]])
     lesson = lesson_of(cb.AdaBoostLearner(1), data)
     for model in (
-        outputs.tree_model(lesson.model.record, lesson.sheet, 1, 0),
+        outputs.tree_model(lesson.model.record, lesson.dataset, 1, 0),
         cb.TreeLearner()(data),
     ):
         assert [node.description for node in model.root.children] == ["< 46.051225", "≥ 46.051225"]

@@ -4,7 +4,7 @@ import pytest
 from orangecontrib.chalkboard.render.scale import from_unit, ticks, to_unit
 from orangecontrib.chalkboard.render.shapes import Drawing
 from orangecontrib.chalkboard.render.theme import Theme, luminance
-from orangecontrib.chalkboard.render.widths import Ruler
+from orangecontrib.chalkboard.render.widths import TextMeasure
 from orangecontrib.chalkboard.working.chart import Axis, Bars, Chart, Line, Points
 from orangecontrib.chalkboard.working.inline import Fraction, joined
 from orangecontrib.chalkboard.working.steps import Formula
@@ -42,7 +42,7 @@ def test_a_drop_lands_on_a_category():
 
 
 def test_a_long_product_breaks_before_its_operators():
-    ruler = Ruler(20)
+    ruler = TextMeasure(20)
     parts = ("score", "=", *joined("×", [Fraction("3", "14")] * 30))
     lines = list(ruler.lines(Formula(parts)))
     assert [piece for line in lines for piece in line] == list(parts)

@@ -20,10 +20,10 @@ def predictions(model, data):
     return [[label, *own] for label, own in zip(labels.tolist(), shares.tolist(), strict=True)]
 
 
-def widget_contents(widget, names):
-    """The named settings, the step on show, and what the widget has made of them."""
+def widget_contents(widget):
+    """Its state, the step on show, and what the widget has made of them."""
     saved = widget.settingsHandler.pack_data(widget)
-    found = {"settings": {name: saved[name] for name in names}}
+    found = {"settings": saved.get("stored_state") or {"dataset": saved["dataset"]}}
     if hasattr(widget, "panel"):
         found["step"] = widget.panel.step.key
     if lesson := getattr(widget, "lesson", None):

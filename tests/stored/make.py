@@ -16,7 +16,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.complexity import ComplexityLearner
 from orangecontrib.chalkboard.tutorials.nodes import OURS, course_data
 from orangecontrib.chalkboard.tutorials.ows import Link, Node, Tutorial, to_xml
-from orangecontrib.chalkboard.working.inline import Command
+from orangecontrib.chalkboard.working.commands import AskRow, DeletePoint, MovePoint
 from tests.run_workflow import run_workflow
 from tests.stored.contents import (
     TITLE,
@@ -32,7 +32,7 @@ WORKFLOWS = {
     "bayes-rule": (
         "owbayesrule.OWBayesRule",
         None,
-        {"numbers": (0.25, 0.15, 0.12), "names": ("cough", "flu"), "step_key": "flip"},
+        {"numbers": (0.25, 0.15, 0.12), "names": ("cough", "flu"), "step": "flip"},
     ),
     "worksheet": (
         "owworksheet.OWWorksheet",
@@ -50,47 +50,47 @@ WORKFLOWS = {
     "naive-bayes": (
         "ownaivebayes.OWNaiveBayes",
         "fish",
-        {"alpha": 0.5, "numeric": "histogram", "bars": 6, "step_key": "products"},
+        {"alpha": 0.5, "numeric": "histogram", "bars": 6, "step": "products"},
     ),
     "threshold": (
         "owthreshold.OWThreshold",
         "fish",
-        {"feature": "length", "costly": "salmon", "cost": 4.0, "step_key": "search"},
+        {"feature": "length", "costly": "salmon", "cost": 4.0, "step": "search"},
     ),
     "overfitting": (
         "owoverfitting.OWOverfitting",
         "fish",
-        {"family": "tree", "level": 2, "step_key": "dial"},
+        {"family": "tree", "level": 2, "step": "dial"},
     ),
     "neighbours": (
         "owneighbours.OWNeighbours",
         "fish-eel",
-        {"k": 3, "distance": "manhattan", "weights": "distance", "step_key": "nearest"},
+        {"k": 3, "distance": "manhattan", "weights": "distance", "step": "nearest"},
     ),
     "tree": (
         "owtree.OWTree",
         "fish",
-        {"criterion": "gini", "max_depth": 3, "min_rows": 4, "step_key": "winner:2"},
+        {"criterion": "gini", "max_depth": 3, "min_rows": 4, "step": "winner:2"},
     ),
     "margin": (
         "owmargin.OWMargin",
         "patients",
-        {"c": 10.0, "scale": False, "step_key": "support", "try_first": True},
+        {"c": 10.0, "scale": False, "step": "support", "try_first": True},
     ),
     "margin-rbf": (
         "owmargin.OWMargin",
         "rings",
-        {"kernel": "rbf", "gamma": 3.0, "step_key": "kernels"},
+        {"kernel": "rbf", "gamma": 3.0, "step": "kernels"},
     ),
     "boosting": (
         "owboosting.OWBoosting",
         "noisy",
-        {"rounds": 20, "learning_rate": 0.3, "depth": 2, "cut": 12, "step_key": "tree:4"},
+        {"rounds": 20, "learning_rate": 0.3, "depth": 2, "cut": 12, "step": "tree:4"},
     ),
     "adaboost": (
         "owboosting.OWBoosting",
         "noisy",
-        {"method": "adaboost", "rounds": 10, "step_key": "stump:3"},
+        {"method": "adaboost", "rounds": 10, "step": "stump:3"},
     ),
 }
 MODELS = {
@@ -120,29 +120,29 @@ SEEDS = {1: ("easy", None), 2417: ("medium", None), 90210: ("hard", None), 7: ("
 
 def edit_points(flow, widget):
     """Moves one point, deletes another, and asks about a third."""
-    first = widget.lesson.sheet.features[0].name
-    moved = Command("move", (1, {first: float(widget.data.X[1, 0]) + 0.25}))
-    for command in (moved, Command("delete", 4), Command("row", 6)):
-        widget.command(command)
+    first = widget.lesson.dataset.features[0].name
+    moved = MovePoint(1, {first: float(widget.session.inputs.data.X[1, 0]) + 0.25})
+    for command in (moved, DeletePoint(4), AskRow(6)):
+        widget.do(command)
         flow.settle()
 
 
 def store_workflow(path, kind, dataset, settings):
-    node = Node(TITLE, f"{OURS}.{kind}", (250, 250), {"__version__": 1, **settings})
+    stored = {"stored_state": settings, "__version__": 2} if "dataset" not in settings else settings
+    node = Node(TITLE, f"{OURS}.{kind}", (250, 250), stored)
     links = [Link(course_data(dataset, (50, 250)), "data", node, "data")] if dataset else []
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "draft.ows")
         draft.write_text(to_xml(Tutorial("", path.stem, "", links, "", "", "", [node]), ""))
         with run_workflow(draft) as flow, path.open("wb") as file:
-            widget, names = flow.widget(TITLE), list(settings)
+            widget = flow.widget(TITLE)
             if dataset:
                 edit_points(flow, widget)
-                names += ["picture_box", "question"]
             assert not flow.problems()
             for note in list(flow.scheme.annotations):
                 flow.scheme.remove_annotation(note)
             flow.scheme.save_to(file, pretty=True, pickle_fallback=True)
-            return widget_contents(widget, names)
+            return widget_contents(widget)
 
 
 def store(folder):

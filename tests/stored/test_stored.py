@@ -1,6 +1,7 @@
 """What users stored with any release opens whole: workflows, saved models and homework seeds."""
 
 import ast
+import json
 import pickle
 from pathlib import Path
 
@@ -42,11 +43,24 @@ def roughly(value):
     return pytest.approx(value, rel=1e-5, abs=1e-5) if isinstance(value, float) else value
 
 
+def as_lists(value):
+    return json.loads(json.dumps(value))
+
+
 @each("workflows")
 def test_a_workflow_opens_as_it_was_left(folder, name, expected):
     with run_workflow(folder / f"{name}.ows") as flow:
         assert flow.problems() == []
-        assert widget_contents(flow.widget(TITLE), expected["settings"]) == roughly(expected)
+        found, expected = widget_contents(flow.widget(TITLE)), dict(expected)
+    state, stored = found.pop("settings"), as_lists(expected.pop("settings"))
+    assert found == roughly(expected)
+    box, question = stored.pop("picture_box", {}), stored.pop("question", {})  # of format 1
+    if box:
+        assert [log["edits"] for log in state["edit_logs"]] == [box["edits"]]
+        stored |= {name: box[name] for name in ("across", "up")}
+        stored |= {f"question_{name}": question[name] for name in ("values", "row")}
+    stored = {name.removesuffix("_key"): value for name, value in stored.items()}
+    assert {name: state[name] for name in stored} == roughly(stored)
 
 
 @each("models")

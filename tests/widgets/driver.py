@@ -17,7 +17,7 @@ from Orange.widgets.tests.base import WidgetTest
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.render.scale import to_unit
-from orangecontrib.chalkboard.widgets.preview import Previewer
+from orangecontrib.chalkboard.widgets.jobs import JobRunner
 from tests.reading import text_of
 
 
@@ -38,7 +38,9 @@ class Driver(WidgetTest):
             )
         )
         self.addCleanup(lambda: self.assertEqual(crashes, []))
-        self.widget = self.create_widget(self.widget_class, stored_settings=dict(self.settings))
+        self.widget = self.create_widget(
+            self.widget_class, stored_settings={"stored_state": self.settings}
+        )
         self.golf = cb.load_dataset("golf")
 
     def tearDown(self):
@@ -51,9 +53,7 @@ class Driver(WidgetTest):
 
     @property
     def busy(self):
-        workers = self.widget.findChildren(Previewer)
-        working = getattr(self.widget, "task", None) or self.widget.saver.waiting
-        return bool(working or any(worker.busy for worker in workers))
+        return any(runner.busy for runner in self.widget.findChildren(JobRunner))
 
     def settle(self):
         deadline = time.monotonic() + 60

@@ -30,9 +30,12 @@ from Orange.preprocess import Normalize
 from Orange.widgets.data.owfile import OWFile
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.choices import LessonState
+from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.views.handout_dialog import HandoutDialog
 from orangecontrib.chalkboard.working.blanks import blanks, gaps
-from orangecontrib.chalkboard.working.inline import Command, Select
+from orangecontrib.chalkboard.working.commands import AskRow, SetClues
+from orangecontrib.chalkboard.working.inline import Select
 from tests import spellings
 from tests.awkward_tables import LEARNABLE, TABLES
 from tests.tables import DropIncompleteRows, numbered_iris
@@ -46,7 +49,7 @@ class Promises:
 
     def test_with_nothing_connected_it_says_what_to_connect(self):
         self.assertIn("Connect a table", self.text())
-        self.assertEqual(self.output("learner").name, self.widget.default_name())
+        self.assertEqual(self.output("learner").name, self.widget.name_field.placeholderText())
         self.feed(self.golf)
         self.feed(None)
         self.assertIn("Connect a table", self.text())
@@ -118,7 +121,7 @@ class Promises:
         ):
             for _ in range(6):
                 self.panel.stepper.next()
-            self.widget.command(Command("row", 5))
+            self.widget.do(AskRow(5))
             self.panel.try_first.click()
             self.settle()
         learner.assert_not_called()
@@ -142,7 +145,7 @@ class Promises:
         data = Table("heart_disease")
         self.feed(DropIncompleteRows(), "preprocessor")
         self.feed(data)
-        kept = self.widget.lesson.sheet.table
+        kept = self.widget.lesson.dataset.table
         self.assertEqual(len(kept), 297)
         self.panel.act(Select("the last", lambda: np.array([296])))
         self.assertEqual(list(self.output("selected_data").ids), [kept.ids[296]])
@@ -165,7 +168,7 @@ class Promises:
         self.assertNotIn(first, gaps(self.panel.shown))
         self.panel.answers.reveal_all_button.click()
         self.assertEqual(self.text(), whole)
-        self.widget.command(Command("row", 3))
+        self.widget.do(AskRow(3))
         self.assertIn(first, gaps(self.panel.shown))
 
     def test_points_are_moved_added_and_deleted_with_undo_on_a_copy(self):
@@ -209,21 +212,22 @@ class Promises:
     def test_the_step_and_the_question_come_back_with_the_workflow(self):
         self.feed(self.golf)
         self.feed(self.golf[5:9], "test_data")
-        self.assertEqual(self.widget.question.row, (1, 0))
+        self.assertEqual(self.widget.state.question_row, (1, 0))
         self.choose(self.widget.question.form.fields[0], "(unknown)")
         self.panel.stepper.go(3)
         self.panel.try_first.click()
-        shown, values = self.text(), self.widget.question.values
+        shown, values = self.text(), self.widget.state.question_values
         self.reopen()
         self.feed(self.golf)
         self.feed(self.golf[5:9], "test_data")
         self.assertEqual(
-            (self.panel.stepper.index, self.text(), self.widget.question.values), (3, shown, values)
+            (self.panel.stepper.index, self.text(), self.widget.state.question_values),
+            (3, shown, values),
         )
         self.assertIsNone(values["Outlook"])
         self.feed(None, "test_data")
         self.feed(Table("iris"))
-        self.assertEqual((self.panel.stepper.index, self.widget.question.row), (0, (0, 0)))
+        self.assertEqual((self.panel.stepper.index, self.widget.state.question_row), (0, (0, 0)))
 
     def test_the_question_comes_from_a_row_a_field_or_test_data(self):
         iris = Table("iris")
@@ -234,17 +238,17 @@ class Promises:
         QTest.mouseClick(
             grid.viewport(), Qt.LeftButton, pos=grid.visualRect(grid.model().index(3, 1)).center()
         )
-        self.assertEqual(list(self.widget.question.values.values()), list(iris.X[6]))
+        self.assertEqual(list(self.widget.state.question_values.values()), list(iris.X[6]))
         form = self.widget.question.form
         self.type_in(form.fields[0], "6,25")
-        self.assertEqual(self.widget.question.values["sepal length"], 6.25)
+        self.assertEqual(self.widget.state.question_values["sepal length"], 6.25)
         for typed, advice in (("tall", "a number such as"), ("1,250", "1250 or 1.250")):
             self.type_in(form.fields[0], typed)
             self.assertIn(advice, form.problem.text())
-            self.assertEqual(self.widget.question.values["sepal length"], 6.25)
+            self.assertEqual(self.widget.state.question_values["sepal length"], 6.25)
         self.feed(iris[1::2], "test_data")
         self.widget.question.number.setValue(60)
-        self.assertEqual(list(self.widget.question.values.values()), list(iris.X[119]))
+        self.assertEqual(list(self.widget.state.question_values.values()), list(iris.X[119]))
 
     def test_the_training_error_stands_beside_a_named_other(self):
         iris = Table("iris")
@@ -265,21 +269,21 @@ class Promises:
         self.assertIn("Left out: Id.", self.text())
         self.assertIn("Id", str(self.widget.Information.ids))
         self.assertNotIn("Id", [var.name for var in self.output("model").domain.attributes])
-        self.click_link(lambda action: action == Command("keep ids", True))
+        self.click_link(lambda action: action == LessonState.keep_ids.to(True))
         self.reopen()
         self.feed(numbered_iris())
         self.assertTrue(self.output("learner").keep_ids)
-        self.widget.command(Command("across", "Id"))
+        self.widget.do(LessonState.across.to("Id"))
         self.settle()
         self.assertIn("An ID is among the clues", self.text())
-        self.widget.command(Command("keep ids", False))
+        self.widget.do(self.widget.state.leave_out(["Id"]))
         self.settle()
         self.assertIn("Left out: Id.", self.text())
 
     def test_a_workflow_of_format_1_keeps_its_id_and_its_defaults_do_not(self):
         defaults = {"zoom": 1.0, "picture_box": {}, "question": {}}
         self.widget_class.migrate_settings(defaults, 1)
-        self.assertNotIn("keep_ids", defaults)
+        self.assertEqual(defaults, {"zoom": 1.0, "stored_state": {}})
         stored = {**self.settings, "__version__": 1, "step_key": ""}
         self.widget = self.create_widget(self.widget_class, stored_settings=stored)
         self.feed(numbered_iris())
@@ -297,7 +301,7 @@ class Promises:
             field.selectAll()
             QTest.keyClicks(field, text)
             step()
-            self.assertEqual(self.widget.question.values["sepal length"], value)
+            self.assertEqual(self.widget.state.question_values["sepal length"], value)
 
     def test_an_svg_is_saved_whatever_the_code_page(self):
         self.feed(self.golf)
@@ -308,7 +312,10 @@ class Promises:
             writer.write(str(path), self.panel.picture)
         self.assertIn("●", path.read_text(encoding="utf-8"))
 
-    def test_the_first_step_does_not_wait_for_the_review_and_a_change_cancels_it(self):
+    def lesson_on_golf(self):
+        return Session(self.widget.state, self.golf).fit_job()(lambda _: None)
+
+    def test_the_first_step_does_not_wait_for_the_evaluation_and_a_change_cancels_it(self):
         cancelled, gui_thread, threads = threading.Event(), threading.current_thread(), []
 
         def endless(_lesson, progress):
@@ -320,7 +327,7 @@ class Promises:
             finally:
                 cancelled.set()
 
-        with mock.patch.object(self.widget.lesson_type, "review", endless):
+        with mock.patch.object(type(self.lesson_on_golf()), "evaluate", endless):
             self.send_signal(self.widget.Inputs.data, self.golf, widget=self.widget)
             self.process_events(lambda: self.widget.lesson is not None and threads)
             self.assertFalse(self.widget.isInvalidated())
@@ -335,7 +342,7 @@ class Promises:
     def test_a_preprocessor_is_in_the_learner_and_one_that_fails_gets_a_sentence(self):
         self.feed(Table("iris"))
         self.feed(Normalize(), "preprocessor")
-        self.assertAlmostEqual(self.widget.lesson.sheet.table.X.mean(), 0)
+        self.assertAlmostEqual(self.widget.lesson.dataset.table.X.mean(), 0)
         self.assertFalse(self.panel.picture.charts[0].editable)
         self.assertEqual(len(self.output("learner").preprocessors), 1)
         model = pickle.loads(pickle.dumps(self.output("model")))
@@ -354,12 +361,14 @@ class Promises:
     def test_a_question_is_never_read_in_another_preprocessors_units(self):
         iris = Table("iris")
         self.feed(iris)
-        self.widget.command(Command("row", 60))
+        self.widget.do(AskRow(60))
         self.feed(Normalize(), "preprocessor")
-        self.assertEqual(list(self.widget.question.values.values()), list(Normalize()(iris).X[60]))
-        self.widget.command(Command("query", ("sepal length", -1.5)))
+        self.assertEqual(
+            list(self.widget.state.question_values.values()), list(Normalize()(iris).X[60])
+        )
+        self.widget.do(SetClues({"sepal length": -1.5}))
         self.feed(None, "preprocessor")
-        self.assertGreater(min(self.widget.question.values.values()), 0)
+        self.assertGreater(min(self.widget.state.question_values.values()), 0)
 
     def test_a_clicker_finishes_a_long_step_before_the_next(self):
         self.feed(Table("heart_disease"))

@@ -33,7 +33,7 @@ class TestBayesRule(driver.Driver):
         self.assertIn("P(cough | flu) = 0.12/0.15 = 0.8", self.read("divide"))
         self.assertRegex(self.read("flip"), r"0.12/0.25 = 0.48\nThe order matters")
         self.choose(self.widget.way_choice, "A prior and likelihoods")
-        self.assertEqual(self.widget.numbers, (0.25, 0.48, 0.04))
+        self.assertEqual(self.widget.state.numbers, (0.25, 0.48, 0.04))
         self.choose(self.widget.preset_choice, "A rare disease")
         self.assertIn("= 0.019 + 0.049 = 0.068", self.read("evidence"))
         self.assertIn("19/68 ≈ 0.2794", self.read("counts"))
@@ -49,17 +49,17 @@ class TestBayesRule(driver.Driver):
         read = {"1/5": 0.2, "15%": 0.15, "0,3": 0.3, "1e-7": 1e-7, "1/3": 1 / 3}
         for typed, value in read.items():
             self.type_in(field, typed)
-            self.assertEqual(self.widget.numbers[0], value)
+            self.assertEqual(self.widget.state.numbers[0], value)
         self.assertEqual((field.text(), self.widget.story.events.a), ("1/3", Fraction(1, 3)))
         for typed, advice in (("15", "from 0 to 1"), ("half", "such as"), ("0 1/2", "such as")):
             self.type_in(field, typed)
             self.assertIn(advice, str(self.widget.Warning.not_taken))
-            self.assertEqual((field.text(), self.widget.numbers[0]), ("1/3", 1 / 3))
+            self.assertEqual((field.text(), self.widget.state.numbers[0]), ("1/3", 1 / 3))
         field.setFocus()
         field.selectAll()
         QTest.keyClicks(field, "1/4")
         self.click(self.panel.stepper.next_button)
-        self.assertEqual((self.widget.numbers[0], self.panel.stepper.index), (0.25, 1))
+        self.assertEqual((self.widget.state.numbers[0], self.panel.stepper.index), (0.25, 1))
         self.assertFalse(self.widget.Warning.not_taken.is_shown())
 
     def test_areas_are_probabilities_and_edges_are_dragged(self):
@@ -69,9 +69,9 @@ class TestBayesRule(driver.Driver):
         areas = {(round((c.x1 - c.x0) * (c.y1 - c.y0), 9), c.faint) for c in cells}
         self.assertEqual(areas, {(0.3, False), (0.2, False), (0.1, True), (0.4, True)})
         self.drag(self.spot(0, 0.75), self.spot(0, 0.5))
-        self.assertEqual(self.widget.numbers, (0.4, 0.4, 0.2))
+        self.assertEqual(self.widget.state.numbers, (0.4, 0.4, 0.2))
         self.drag(self.spot(0.4, 1), self.spot(0.7, 1))
-        np.testing.assert_allclose(self.widget.numbers, (0.7, 0.45, 0.35), atol=0.011)
+        np.testing.assert_allclose(self.widget.state.numbers, (0.7, 0.45, 0.35), atol=0.011)
 
     def test_another_way_keeps_the_events_exactly(self):
         self.choose(self.widget.way_choice, "A prior and likelihoods")
@@ -100,7 +100,7 @@ class TestBayesRule(driver.Driver):
     def test_every_step_is_painted_at_the_extremes(self):
         self.open()
         for way in range(2):
-            self.widget.way = ("overlap", "likelihoods")[way]
+            self.widget.state = self.widget.state.replace(way=("overlap", "likelihoods")[way])
             for numbers in np.ndindex(3, 3, 3):
                 self.give(*np.array(numbers) / 2)
                 for index in range(len(self.panel.working or ())):

@@ -9,8 +9,9 @@ from Orange.widgets.evaluate.owparameterfitter import OWParameterFitter
 from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
 from orangecontrib.chalkboard.widgets.owboosting import MS_TO_SETTLE, OWBoosting
-from orangecontrib.chalkboard.working.inline import Command
+from orangecontrib.chalkboard.working.commands import DeletePoint
 from tests.awkward_tables import TABLES
 from tests.reading import text_of
 from tests.tables import random_table
@@ -29,7 +30,7 @@ class EveryMethod(promises.Promises):
         data = Table("heart_disease")
         self.feed(data)
         model = self.output("model")
-        with mock.patch.object(self.widget, "start") as start:
+        with mock.patch.object(self.widget.fitter, "run") as start:
             self.scrub(2)
         start.assert_not_called()
         predictions = self.output("predictions")
@@ -80,7 +81,7 @@ class EveryMethod(promises.Promises):
         self.feed(Table("iris"))
         self.open()
         self.go("compare")
-        self.click_link(lambda action: action == Command("compare", True))
+        self.click_link(lambda action: action == EnsembleState.compare.to(True))
         self.assertRegex(self.text(), r"(Gradient boosting|Bagging), 4 rounds \| \d")
         first, second = self.panel.picture.charts
         self.assertEqual(first.y, second.y)
@@ -108,9 +109,9 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.feed(Table("heart_disease"))
         self.open()
         self.go("rivals:1")
-        self.click_link(lambda action: action == Command("answers", (True,)))
+        self.click_link(lambda action: action == EnsembleState.rival_path.to((True,)))
         self.assertIn("Where thal = normal, the tree tried", self.text())
-        self.click_link(lambda action: action == Command("every rival", True))
+        self.click_link(lambda action: action == EnsembleState.every_rival.to(True))
         shown = self.text()
         self.assertGreater(shown.count("\n"), 200)
         self.reopen()
@@ -124,7 +125,7 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.assertIn("takes a moment", self.text())
         self.settle()
         self.assertIn("tried 1,143 tests", self.text())
-        paper = self.widget.working_for_paper()
+        paper = self.widget.paper_job(self.panel.working)(lambda _: None)
         self.assertIn("tried 1,143 tests", text_of(paper.step(paper.index("rivals:1"))))
 
     def test_a_change_of_rate_leaves_a_ghost_and_new_data_clears_it(self):
@@ -135,8 +136,13 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.widget.rate_field.setValue(0.6)
         self.settle()
         self.assertIn("before: rate 0.1, depth 3", self.text())
-        np.testing.assert_array_equal(self.panel.picture.charts[0].marks[1].y, before.unseen[0])
-        self.widget.command(Command("delete", 0))
+        faint = [
+            mark
+            for mark in self.panel.picture.charts[0].marks
+            if getattr(mark, "role", "") == "faint"
+        ]
+        self.assertTrue(any(np.array_equal(mark.y, before.unseen[0]) for mark in faint))
+        self.widget.do(DeletePoint(0))
         self.settle()
         self.assertNotIn("before", self.text())
         self.widget.rate_field.setValue(0.7)
@@ -168,7 +174,7 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         self.feed(Table("iris"))
         self.open()
         self.go("tree:1")
-        self.click_link(lambda action: action == Command("class", 2))
+        self.click_link(lambda action: action == EnsembleState.class_shown.to(2))
         self.assertIn("This is Iris-virginica", self.text())
         np.testing.assert_allclose(self.output("tree").instances.Y, (Table("iris").Y == 2) - 1 / 3)
 

@@ -8,9 +8,9 @@ from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.margins.state import MarginState
 from orangecontrib.chalkboard.widgets.owmargin import OWMargin
 from orangecontrib.chalkboard.working.chart import Handle, Line, Points
-from orangecontrib.chalkboard.working.inline import Command
 from tests.awkward_tables import TABLES
 from tests.tables import from_rows, random_table
 from tests.widgets import driver, promises
@@ -21,7 +21,7 @@ class TestMargin(promises.Promises, driver.Driver):
     first_sum = "support"
 
     def patients(self, key):
-        self.widget.c_slider.set_value(1000)
+        self.widget.c_slider.field.setValue(1000)
         self.widget.scale_box.setChecked(False)
         self.feed(cb.load_dataset("patients"))
         self.open()
@@ -39,11 +39,11 @@ class TestMargin(promises.Promises, driver.Driver):
         self.patients("own line")
         for handle, end in zip(self.marks(Handle), ((2, 8), (8, 2)), strict=True):
             self.drag(self.spot(handle.x, handle.y), self.spot(*end))
-        self.assertAlmostEqual(self.widget.best, 2 * 2**0.5, delta=0.08)
-        best = self.widget.best
+        self.assertAlmostEqual(self.widget.state.best[1], 2 * 2**0.5, delta=0.08)
+        best = self.widget.state.best[1]
         self.drag(self.spot(2, 8), self.spot(2, 1))
         self.assertIn("on the wrong side", self.text())
-        self.assertGreaterEqual(self.widget.best, best)
+        self.assertGreaterEqual(self.widget.state.best[1], best)
         self.go("widest")
         self.assertIn("Your best was ≈ 2.", self.text())
 
@@ -86,7 +86,7 @@ class TestMargin(promises.Promises, driver.Driver):
     def test_removing_the_others_refits_and_the_line_stays(self):
         self.patients("support")
         before = self.middle()
-        self.click_link(lambda action: action == Command("only support", True))
+        self.click_link(lambda action: action == MarginState.only_support.to(True))
         self.assertIn("3 rows alone, with the same scaling: nothing has moved", self.text())
         self.assertEqual(
             sum(len(mark.rows) for mark in self.marks(Points) if mark.rows is not None), 3
@@ -98,8 +98,8 @@ class TestMargin(promises.Promises, driver.Driver):
         self.widget.c_slider.slider.setValue(6)
         self.settle()
         self.assertEqual(self.output("learner").C, 0.01)
-        street, table = self.output("model").record.streets[0], self.output("decisions")
-        self.assertGreater(street.width, 5)
+        svm, table = self.output("model").record.svms[0], self.output("decisions")
+        self.assertGreater(svm.width, 5)
         np.testing.assert_allclose(
             table.get_column("Slack"),
             np.maximum(1 - (2 * table.Y - 1) * table.get_column("f(x)"), 0),
@@ -114,8 +114,8 @@ class TestMargin(promises.Promises, driver.Driver):
         self.open()
         self.widget.animation.setDuration(150)
         self.go("lift")
-        self.assertLess(self.widget.animation.at, 1)
-        self.process_events(lambda: self.widget.animation.at == 3)
+        self.assertLess(self.widget.animation.played, 1)
+        self.process_events(lambda: self.widget.animation.played == 1)
         self.assertIn("These are your rows", self.text())
         before, centre = self.marks(Points)[0].x, self.spot(0, 0)
         self.drag(centre, centre + QPoint(60, 20))
@@ -187,7 +187,7 @@ class TestMargin(promises.Promises, driver.Driver):
     def test_a_pair_of_many_classes_is_picked_and_the_vote_shown(self):
         self.feed(Table("iris"))
         self.choose(self.widget.pair_choices[0], "Iris-virginica")
-        self.assertEqual(self.widget.lesson.street.pair, (1, 2))
+        self.assertEqual(self.widget.lesson.svm.pair, (1, 2))
         self.assertTrue(np.isnan(self.output("decisions").get_column("α")[:50]).all())
         self.go("vote")
         self.assertIn("We predict iris = Iris-setosa", self.text())
@@ -222,11 +222,11 @@ class TestMargin(promises.Promises, driver.Driver):
 
     def test_a_c_that_had_to_be_lowered_is_said_until_it_no_longer_is(self):
         self.widget.degree_field.setValue(10)
-        self.widget.gamma_slider.set_value(1000.0)
-        self.widget.command(Command("kernel", "poly"))
+        self.widget.gamma_slider.field.setValue(1000.0)
+        self.widget.do(MarginState.kernel.to("poly"))
         self.feed(random_table(1, 200, (), 2, 2))
         self.assertIn("C = 1e-32 was used", str(self.widget.Warning.lowered))
-        self.widget.command(Command("kernel", "rbf"))
+        self.widget.do(MarginState.kernel.to("rbf"))
         self.settle()
         self.assertFalse(self.widget.Warning.lowered.is_shown())
 
@@ -239,17 +239,17 @@ class TestMargin(promises.Promises, driver.Driver):
         )
 
     def test_automatic_gamma_slides_on_from_the_value_in_use(self):
-        self.widget.command(Command("kernel", "rbf"))
+        self.widget.do(MarginState.kernel.to("rbf"))
         self.feed(cb.load_dataset("rings"))
         slider = self.widget.gamma_slider.slider
         slider.setValue(slider.value() + 1)
         self.settle()
-        self.assertEqual(self.widget.gamma, 0.7)
+        self.assertEqual(self.widget.state.gamma, 0.7)
 
     def test_another_table_has_all_its_rows_and_no_best_line(self):
         self.patients("widest")
         self.assertNotIn("Your best", self.text())
-        self.widget.command(Command("only support", True))
+        self.widget.do(MarginState.only_support.to(True))
         self.settle()
         self.feed(Table("iris"))
         self.go("support")

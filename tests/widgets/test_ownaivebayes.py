@@ -4,9 +4,11 @@ from AnyQt.QtTest import QTest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.naive_bayes.state import NaiveBayesState
 from orangecontrib.chalkboard.widgets.ownaivebayes import OWNaiveBayes
 from orangecontrib.chalkboard.working.blanks import walk
-from orangecontrib.chalkboard.working.inline import Command, Name, Select, Styled, Tint, plain
+from orangecontrib.chalkboard.working.commands import GoToStep
+from orangecontrib.chalkboard.working.inline import Name, Select, Styled, Tint, plain
 from tests.awkward_tables import TABLES
 from tests.tables import GOLF_DAY, one_row
 from tests.widgets import driver, promises
@@ -19,7 +21,10 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
     def ask(self, query):
         for name, value in query.items():
             self.choose(
-                self.widget.question.form.fields[self.widget.data.domain.index(name)], value
+                self.widget.question.form.fields[
+                    self.widget.session.inputs.data.domain.index(name)
+                ],
+                value,
             )
 
     def test_stepping_to_082_with_every_step_in_sight(self):
@@ -33,7 +38,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         self.assertAlmostEqual(
             self.output("model")(one_row(self.golf.domain, GOLF_DAY), 1)[0, 1], 0.8224, 4
         )
-        self.click_link(lambda action: action == Command("step", "orange"))
+        self.click_link(lambda action: action == GoToStep("orange"))
         self.assertEqual(self.panel.stepper.outline.currentText(), "Why does Orange say 0.70?")
 
     def test_the_three_of_three_ninths_is_three_days(self):
@@ -53,7 +58,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         self.open()
         self.ask({"Outlook": "Overcast", "Temperature": "Hot", "Humidity": "High", "Windy": "True"})
         self.go("products")
-        self.click_link(lambda action: action == Command("alpha", 1))
+        self.click_link(lambda action: action == NaiveBayesState.alpha.to(1))
         self.assertEqual((self.output("learner").alpha, self.panel.step.key), (1, "products"))
         self.go("decision")
         self.assertIn("0.5644", self.text())
@@ -65,10 +70,10 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         QTest.mouseClick(field, Qt.LeftButton, pos=QPoint(field.width() - 5, 4))
         self.settle()
         self.press(Qt.Key_Right)
-        self.assertEqual((self.widget.alpha, self.panel.stepper.index), (1, 1))
+        self.assertEqual((self.widget.state.alpha, self.panel.stepper.index), (1, 1))
         self.type_in(field, "0,5")
         self.press(Qt.Key_Space)
-        self.assertEqual((self.widget.alpha, self.panel.stepper.index), (0.5, 2))
+        self.assertEqual((self.widget.state.alpha, self.panel.stepper.index), (0.5, 2))
 
     def test_a_feature_switched_off_leaves_the_learner_too(self):
         drew = cb.load_dataset("drew")
@@ -98,7 +103,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         self.choose(self.widget.numeric_choice, "Bell curve")
         self.go("likelihoods")
         self.drag(self.spot(7, 0.5), self.spot(4.3, 0.5))
-        self.assertAlmostEqual(self.widget.question.values["Antenna length"], 4.3, delta=0.06)
+        self.assertAlmostEqual(self.widget.state.question_values["Antenna length"], 4.3, delta=0.06)
 
     def test_a_day_dragged_to_another_cell_is_counted_there(self):
         self.feed(self.golf)
@@ -114,7 +119,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         form = self.widget.question.form
         form.search.setText("x1499")
         self.type_in(form.fields[1499], "2")
-        self.assertEqual(self.widget.question.values["x1499"], 2)
+        self.assertEqual(self.widget.state.question_values["x1499"], 2)
 
     def test_histograms_of_awkward_tables_are_painted(self):
         self.open()
@@ -174,6 +179,6 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
         self.feed(TABLES["sparse_bag_of_words"]())
         self.assertEqual(self.widget.numeric_choice.currentText(), "Word counts")
         self.choose(self.widget.numeric_choice, "Bell curve")
-        self.assertEqual(len(self.output("model").record.bells.columns), 30)
+        self.assertEqual(len(self.output("model").record.gaussians.columns), 30)
         self.choose(self.widget.numeric_choice, "Word counts")
         self.assertIn("because you chose so", self.text())

@@ -7,7 +7,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.render.scale import to_unit
 from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
 from orangecontrib.chalkboard.working.chart import Field, Line
-from orangecontrib.chalkboard.working.inline import Command
+from orangecontrib.chalkboard.working.commands import SetClues
 from tests.tables import from_rows
 from tests.widgets import driver, promises
 
@@ -20,7 +20,7 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
         self.fish = cb.load_dataset("fish-eel")
         self.feed(self.fish)
         self.open()
-        self.widget.command(Command("move query", (-1, {"length": 9.0, "lightness": 4.0})))
+        self.widget.do(SetClues({"length": 9.0, "lightness": 4.0}))
 
     def marks(self, kind):
         return [mark for mark in self.panel.picture.charts[0].marks if isinstance(mark, kind)]
@@ -52,7 +52,7 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
         self.widget.scale_box.setChecked(False)
         self.widget.k_field.setValue(2)
         self.feed(from_rows(["x", "y", "class"], rows))
-        self.widget.command(Command("move query", (-1, {"x": 0.0, "y": 0.0})))
+        self.widget.do(SetClues({"x": 0.0, "y": 0.0}))
         self.go("nearest")
         self.assertIn("3 rows are equally far away, with 1 place left", self.text())
         self.go("tally")
@@ -96,7 +96,7 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
     def test_a_number_is_averaged(self):
         self.widget.k_field.setValue(2)
         self.feed(cb.load_dataset("rent"))
-        self.widget.command(Command("query", ("Square feet", 810.0)))
+        self.widget.do(SetClues({"Square feet": 810.0}))
         self.go("tally")
         self.assertIn("sum = 1200 + 1280 = 2480", self.text())
         self.choose(self.widget.weights_choice, "1/distance")

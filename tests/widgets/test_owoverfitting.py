@@ -1,15 +1,13 @@
 import threading
 
 import numpy as np
-from AnyQt.QtTest import QTest
 from Orange.classification import KNNLearner, LogisticRegressionLearner, MajorityLearner
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.widgets.owoverfitting import MS_TO_SETTLE, OWOverfitting
+from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
 from orangecontrib.chalkboard.working.chart import Field, Line
-from orangecontrib.chalkboard.working.inline import Command
 from tests.tables import numbered_iris
 from tests.widgets import driver, promises
 
@@ -33,9 +31,8 @@ class TestOverfitting(promises.Promises, driver.Driver):
         self.widget.slider.setValue(10)
         self.assertIn("new rows = 25/100", self.text())
         self.assertIn("Overfitting", self.text())
-        QTest.qWait(MS_TO_SETTLE + 50)
         self.settle()
-        self.assertIs(self.widget.lesson.study, study)
+        self.assertIs(self.widget.lesson.study.results[100], study.results[100])
         self.assertEqual(np.sum(self.output("model")(self.new) != self.new.Y), 25)
         self.feed(self.data[:40])
         self.assertIn("training rows = 0/40", self.text())
@@ -65,11 +62,11 @@ class TestOverfitting(promises.Promises, driver.Driver):
     def test_other_samples_leave_ghosts_and_more_data_adds_rows(self):
         self.fish("samples")
         for _ in range(2):
-            self.click_link(lambda action: action == Command("sample"))
+            self.click_link(lambda action: "samples" in getattr(action, "values", ()))
         self.assertEqual(sum(isinstance(m, Line) for m in self.panel.picture.charts[0].marks), 2)
         self.go("more data")
         self.assertNotIn("12 |", self.text())
-        self.click_link(lambda action: action == Command("more"))
+        self.click_link(lambda action: "helpings" in getattr(action, "values", ()))
         self.assertIn("12 |", self.text())
 
     def test_any_learner_can_be_connected(self):

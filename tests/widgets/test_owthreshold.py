@@ -3,9 +3,13 @@ from AnyQt.QtTest import QTest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.thresholds.state import (
+    ThresholdState,
+    choose_feature,
+    try_threshold_at,
+)
 from orangecontrib.chalkboard.widgets.owthreshold import OWThreshold
 from orangecontrib.chalkboard.working.chart import Handle
-from orangecontrib.chalkboard.working.inline import Command
 from tests.widgets import driver, promises
 
 
@@ -30,7 +34,7 @@ class TestThreshold(promises.Promises, driver.Driver):
         model = self.output("model")
         self.drag_threshold(6, 5)
         self.assertIn("17/50 = 0.34", self.text())
-        self.assertAlmostEqual(self.widget.tried, 5, delta=0.2)
+        self.assertAlmostEqual(self.widget.state.tried, 5, delta=0.2)
         self.assertIn("salmon | 7 | 16", self.text())
         self.assertIs(self.output("model"), model)
 
@@ -59,12 +63,12 @@ class TestThreshold(promises.Promises, driver.Driver):
 
     def test_a_click_in_the_ranking_changes_the_clue(self):
         self.fish("features")
-        self.click_link(lambda action: action == Command("feature", "lightness"))
+        self.click_link(lambda action: action == choose_feature("lightness"))
         self.assertEqual(self.output("model").record.threshold, 3.5)
 
     def test_a_costly_class_moves_the_threshold_away_from_it(self):
         self.fish("costs")
-        self.click_link(lambda action: action == Command("cost", 10))
+        self.click_link(lambda action: getattr(action, "values", {}).get("cost") == 10)
         self.assertEqual(self.output("learner").costs, {"sea bass": 10})
         self.assertEqual(self.output("model").record.threshold, 3)
 
@@ -76,7 +80,7 @@ class TestThreshold(promises.Promises, driver.Driver):
         self.assertNotEqual(self.text(), before)
         self.go("line")
         self.assertIn("0.1 × length + 1 × lightness > 4.25 means", self.text())
-        self.click_link(lambda action: action == Command("rule", "line"))
+        self.click_link(lambda action: action == ThresholdState.rule.to("line"))
         self.assertEqual(np.sum(self.output("model")(self.data) != self.data.Y), 2)
         self.assertEqual(len(self.output("misclassified")), 2)
 
@@ -90,7 +94,7 @@ class TestThreshold(promises.Promises, driver.Driver):
 
     def test_a_cost_for_another_table_is_neither_shown_nor_used(self):
         self.fish("line")
-        self.widget.command(Command("cost", 10))
+        self.widget.cost_field.setValue(10)
         self.settle()
         self.assertIn("no line costs less", self.text())
         self.feed(Table("iris"))
@@ -100,7 +104,7 @@ class TestThreshold(promises.Promises, driver.Driver):
     def test_a_dragged_threshold_stays_with_its_feature(self):
         self.feed(cb.load_dataset("breast-cancer"))
         self.go("try")
-        self.widget.command(Command("threshold", (0, 17.0)))
+        self.widget.do(try_threshold_at(self.widget.lesson.feature_name, 17.0))
         self.assertIn("worst radius is below 17,", self.text())
         self.widget.cost_field.setValue(10)
         self.settle()

@@ -6,8 +6,8 @@ from Orange.widgets.visualize.owpythagorastree import OWPythagorasTree
 from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.id3.state import TreeState, set_limit
 from orangecontrib.chalkboard.widgets.owtree import OWTree
-from orangecontrib.chalkboard.working.inline import Command
 from tests.awkward_tables import TABLES
 from tests.tables import published
 from tests.widgets import driver, promises
@@ -59,7 +59,7 @@ class TestOWTree(promises.Promises, driver.Driver):
         self.feed(self.golf)
         self.open()
         self.go("own:1")
-        self.click_link(lambda a: a == Command("own", ((0, "Temperature"), None)))
+        self.click_link(lambda a: a == TreeState.own_split.to((0, "Temperature", None)))
         self.assertRegex(self.text(), r"gains ≈ 0.2175 less. .* has \d+ leaves more")
         self.feed(cb.load_dataset("fish"))
         self.go("own:1")
@@ -69,13 +69,11 @@ class TestOWTree(promises.Promises, driver.Driver):
     def test_each_cure_reports_what_using_it_gives(self):
         self.feed(cb.load_dataset("noisy"))
         self.open()
-        dials = self.widget.lesson.trials.dials
+        dials = self.widget.lesson.cure_results.dials
         for name, place in (("max_depth", 3), ("min_rows", 2), ("significance", 1), ("prune", 0)):
             dial = dials[name]
             for i in (place, -1):
-                self.widget.command(
-                    Command(name, i == 0 if name == "prune" else (dial.settings, i))
-                )
+                self.widget.do(set_limit(name, i == 0 if name == "prune" else dial.settings[i]))
                 self.settle()
                 errors = self.widget.lesson.errors
                 self.assertEqual(self.output("model").leaf_count(), dial.leaves[i], name)
@@ -99,7 +97,7 @@ class TestOWTree(promises.Promises, driver.Driver):
         self.feed(Table("heart_disease"))
         self.open()
         self.go("winner:1")
-        self.click_link(lambda a: getattr(a, "name", "") == "focus" and a.value[0] == "max HR")
+        self.click_link(lambda a: getattr(a, "values", {}).get("focus_on") == "max HR")
         self.assertEqual(self.panel.step.key, "gain:1")
         self.assertIn("Try X = max HR", self.text())
 

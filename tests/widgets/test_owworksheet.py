@@ -56,10 +56,10 @@ class TestWorksheet(driver.Driver):
         self.choose(self.widget.mode_choice, "Practise")
         self.type_in(self.panel.answers.field, "987")
         self.panel.answers.reveal_button.click()
-        self.type_in(self.panel.answers.field, f"{self.widget.problem.asks[1].slips[0][0]:.3g}")
+        self.type_in(self.panel.answers.field, f"{self.widget.problem.asks[1].slips[0].value:.3g}")
         self.assertIn("Weight each likelihood", self.panel.answers.reply.text())
         self.answer_all()
-        self.assertEqual(self.widget.scores, {"conditional": (1, 3)})
+        self.assertEqual(self.widget.state.scores, {"conditional": (1, 3)})
         titles = []
         for _ in range(9):
             self.click(self.widget.next_button)
@@ -80,12 +80,16 @@ class TestWorksheet(driver.Driver):
         return repr(self.widget.settingsHandler.pack_data(self.widget))
 
     def test_each_has_its_own_seed_which_practice_neither_shows_nor_saves(self):
-        seed = self.widget.seed
-        others = self.create_widget(OWWorksheet).seed, cb.Worksheet().seed, cb.Worksheet().seed
+        seed = self.widget.state.seed
+        others = (
+            self.create_widget(OWWorksheet).state.seed,
+            cb.Worksheet().seed,
+            cb.Worksheet().seed,
+        )
         self.assertEqual(len({seed, *others}), 4)
         self.reopen()
         self.open()
-        self.assertEqual(self.widget.seed, seed)
+        self.assertEqual(self.widget.state.seed, seed)
         self.choose(self.widget.mode_choice, "Practise")
         self.assertFalse(self.widget.seed_field.isVisible())
         self.assertNotIn(str(seed), self.saved() + repr(self.widget.report_settings()))
@@ -103,7 +107,7 @@ class TestWorksheet(driver.Driver):
 
     def test_skipping_reaches_every_topic(self):
         self.choose(self.widget.mode_choice, "Practise")
-        self.widget.scores = {"knn": (9, 9), "entropy": (0, 3)}
+        self.widget.state = self.widget.state.replace(scores={"knn": (9, 9), "entropy": (0, 3)})
         titles = set()
         for _ in range(9):
             titles.add(self.widget.problem.title)
@@ -114,7 +118,9 @@ class TestWorksheet(driver.Driver):
     def test_no_topic_and_awkward_tables(self):
         for name, build in TABLES.items():
             with self.subTest(name):
-                self.widget.topic = ("knn", "entropy", "margins", "boosting")[len(name) % 4]
+                self.widget.state = self.widget.state.replace(
+                    topic=("knn", "entropy", "margins", "boosting")[len(name) % 4]
+                )
                 self.feed(build())
                 self.assertNotEqual(
                     self.widget.problem is not None, self.widget.Error.refused.is_shown()

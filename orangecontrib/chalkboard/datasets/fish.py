@@ -15,7 +15,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from ..learners.complexity import STRICTNESS
 from ..learners.margins import MarginLearner
 from ..learners.thresholds import LineLearner
-from ..methods.thresholds import Sweep
+from ..methods.thresholds import ThresholdSweep
 
 SEED, NEW_SEED = 1768, 1771
 LENGTHS = (2, 4, 8, 10, 12, 14)
@@ -67,7 +67,9 @@ def find_seeds() -> tuple[int, int]:
     for seed in count():
         fish = school(seed)
         y = np.array([name == "sea bass" for *_, name in fish], dtype=np.intp)
-        sweep = Sweep(np.array([lightness for _, lightness, _ in fish]), y, np.ones(len(y)), 2)
+        sweep = ThresholdSweep(
+            np.array([lightness for _, lightness, _ in fish]), y, np.ones(len(y)), 2
+        )
         losses = sweep.losses(np.ones(2))
         if losses.min() != 4 or sweep.thresholds[losses == 4].tolist() != [3.5]:
             continue

@@ -16,7 +16,7 @@ MARK = "bow-feature"
 
 
 @dataclass(frozen=True)
-class Bag:
+class BagOfWords:
     """The features that count words, the others, and how we know."""
 
     columns: Ints
@@ -34,7 +34,7 @@ class Bag:
         return tuple(features[j].name for j in self.columns.tolist())
 
 
-def find_bag(data: Table, wanted: bool | None) -> Bag | None:
+def find_bag(data: Table, wanted: bool | None) -> BagOfWords | None:
     """Unless told, we take marked columns, or a sparse table's numbers if they look like counts."""
     features = data.domain.attributes
     if wanted is False:
@@ -47,7 +47,7 @@ def find_bag(data: Table, wanted: bool | None) -> Bag | None:
     why: Literal["marked", "sparse", "chosen"] = (
         "marked" if marked.any() else "chosen" if wanted else "sparse"
     )
-    bag = Bag(np.flatnonzero(chosen), np.flatnonzero(~chosen), why)
+    bag = BagOfWords(np.flatnonzero(chosen), np.flatnonzero(~chosen), why)
     x = bag.of(data.X)
     values = x.data if sp.issparse(x) else x
     if (values < 0).any():

@@ -17,6 +17,7 @@ from scipy.sparse import issparse
 from ..methods.arrays import Floats, Ints, Matrix
 from ..methods.hashing import scrambled
 from ..methods.threads import Progress, no_progress
+from ..storage import Stored
 from .cells import quoted
 from .checks import NO_ROWS, Refusal, features_problem, row_weights, target_problem, targets
 from .identifiers import id_columns, set_aside
@@ -45,7 +46,7 @@ def class_indices(data: Table) -> Ints:
     return np.where(np.isfinite(y), y, 0).astype(np.intp)
 
 
-class ChalkboardModel(Model):
+class ChalkboardModel(Stored, Model):
     """A model made of plain arrays, which remembers how it was trained."""
 
     #: Whether its record refers to the training rows by their places.
@@ -172,13 +173,14 @@ class ChalkboardModel(Model):
         return present[labels].astype(float), full
 
     def twin(self) -> Self:
-        """A shallow copy with its own learner. Unlike `copy.copy`, it keeps the tables."""
-        model = object.__new__(type(self))
-        model.__dict__.update(self.__dict__, learner=copy.copy(self.learner))
+        """A shallow copy with its own learner."""
+        model = copy.copy(self)
+        model.learner = copy.copy(self.learner)
         return model
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "learnt_from": None, "_signature": self.signature()}
+    def stored_fields(self) -> dict[str, Any]:
+        tables = dict.fromkeys(("original_data", "learnt_from"))
+        return {**vars(self), **tables, "_signature": self.signature()}
 
 
 def _signature(data: Table, texts: Sequence[str]) -> tuple[float, ...]:
@@ -188,13 +190,11 @@ def _signature(data: Table, texts: Sequence[str]) -> tuple[float, ...]:
     return len(data), size, int(keys.sum()), int(scrambled(keys, np.arange(len(keys))).sum())
 
 
-class ChalkboardLearner(Learner):
+class ChalkboardLearner(Stored, Learner):
     """Subclasses keep each constructor argument as an attribute, and define `train`."""
 
     supports_weights = True
     predicts_numbers = False
-    #: A learner that was pickled in format 1 has no attribute of its own, and kept its IDs.
-    keep_ids = True
 
     def __init__(self, preprocessors: Preprocessors = None, keep_ids: bool = False) -> None:
         super().__init__(preprocessors)
@@ -203,7 +203,7 @@ class ChalkboardLearner(Learner):
     @property
     def params(self) -> dict[str, Any]:
         """The constructor's arguments, from which Parameter Fitter makes variants."""
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {name: getattr(self, name) for name in inspect.signature(self.__init__).parameters}  # type: ignore[misc]
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         """Impute asks this of a target alone, so only the fit refuses a lack of features."""

@@ -9,14 +9,14 @@ from Orange.base import Learner, Model
 from Orange.data import ContinuousVariable, Domain, Table
 
 from ..methods.arrays import Floats, Matrix, dense, finite
-from ..methods.margins.encoding import Encoding
-from ..methods.threads import Progress, patiently
+from ..methods.encoding import Encoding
+from ..methods.threads import Progress, cancellably
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import Refusal, check_choice, feature_indices, targets
 from .id3 import TreeLearner
+from .informative import informative_order
 from .margins import MAX_KERNEL_ROWS, MarginLearner
 from .neighbours import NeighborsLearner
-from .telling import telling_order
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ KERNEL_SAMPLE = 5_000
 
 
 @dataclass(frozen=True)
-class Family:
+class ComplexityFamily:
     title: str
     dial: str
     #: From the simplest to the most complex.
@@ -35,10 +35,12 @@ class Family:
 
 
 FAMILIES = {
-    "poly": Family("Polynomial", "degree", (1, 2, 3, 4, 5, 6, 7, 8)),
-    "rbf": Family("RBF kernel", "γ", (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)),
-    "tree": Family("Decision tree", "depth", (1, 2, 3, 4, 5, 6, 8, 10, 14)),
-    "knn": Family("Nearest neighbours", "k", (45, 31, 21, 15, 9, 7, 5, 3, 1)),
+    "poly": ComplexityFamily("Polynomial", "degree", (1, 2, 3, 4, 5, 6, 7, 8)),
+    "rbf": ComplexityFamily(
+        "RBF kernel", "γ", (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+    ),
+    "tree": ComplexityFamily("Decision tree", "depth", (1, 2, 3, 4, 5, 6, 8, 10, 14)),
+    "knn": ComplexityFamily("Nearest neighbours", "k", (45, 31, 21, 15, 9, 7, 5, 3, 1)),
 }
 
 
@@ -115,7 +117,7 @@ class ComplexityLearner(ChalkboardLearner):
     def train(self, data: Table, weights: Floats, progress: Progress) -> ComplexityModel:
         check_choice("family", self.family, FAMILIES)
         named, used = self.features and feature_indices(data.domain, self.features), weights > 0
-        features = sorted((named or telling_order(data))[:2])
+        features = sorted((named or informative_order(data))[:2])
         kernel = self.guest is None and self.family in ("poly", "rbf")
         if kernel and np.count_nonzero(used) > MAX_KERNEL_ROWS:
             used[np.random.RandomState(0).permutation(np.flatnonzero(used))[KERNEL_SAMPLE:]] = False
@@ -138,7 +140,7 @@ class ComplexityLearner(ChalkboardLearner):
         try:
             ours = isinstance(learner, ChalkboardLearner)
             model.inner = (
-                learner(table, progress) if ours else patiently(lambda: learner(table), progress)
+                learner(table, progress) if ours else cancellably(lambda: learner(table), progress)
             )
         except Exception as failure:
             raise _failed(learner.name, failure) from None

@@ -13,7 +13,7 @@ from ..methods.arrays import Floats, Matrix
 from ..methods.bagging import Bagging, fit_bagging
 from ..methods.boosting import Boosting, fit_boosting
 from ..methods.coding import columns_needed
-from ..methods.ensemble import Ensemble, Rows
+from ..methods.ensemble import Ensemble, TrainingRows
 from ..methods.threads import Progress, part_of
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import check_number, check_size, check_target_size, check_whole, targets
@@ -104,7 +104,7 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
 
     def rows(
         self, data: Table, weights: Floats, progress: Progress, tree_per_class: bool = False
-    ) -> Rows:
+    ) -> TrainingRows:
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
         sizes, y, target = feature_sizes(data.domain), targets(data), data.domain.class_var
         cells = len(data) * columns_needed(sizes)
@@ -123,7 +123,7 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
             )
         else:
             check_target_size(data, weights)
-        return Rows.of(
+        return TrainingRows.of(
             data.X,
             y,
             weights,

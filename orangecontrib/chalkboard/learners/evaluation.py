@@ -28,7 +28,7 @@ MOST_ROWS_FOR_ALL_FOLDS = 5_000
 
 
 @dataclass(frozen=True)
-class Exam:
+class Holdout:
     """A model, and labelled rows that it did not learn from, in the model's columns."""
 
     model: ChalkboardModel
@@ -40,7 +40,7 @@ class Exam:
 
 
 @dataclass(frozen=True)
-class NewRows:
+class MatchedTestData:
     """The Test Data in the model's columns, and what did not match."""
 
     #: None if it cannot be put in them. `refusal` then says why.
@@ -56,7 +56,7 @@ class NewRows:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class Evaluator:
     """Decides how a model is to be tested, and fits whatever further models that takes."""
 
     model: ChalkboardModel
@@ -64,25 +64,25 @@ class Examiner:
     test_data: Table | None
 
     @cached_property
-    def test(self) -> NewRows:
+    def test(self) -> MatchedTestData:
         if self.test_data is None:
-            return NewRows()
+            return MatchedTestData()
         if not len(self.test_data):
-            return NewRows(refusal="The Test Data is not used: it has no rows.")
+            return MatchedTestData(refusal="The Test Data is not used: it has no rows.")
         model = self.model
         try:
             data = model.readable(self.test_data)
             table = model.converted(data)
         except Refusal as refusal:
-            return NewRows(refusal=f"The Test Data is not used. {refusal}")
+            return MatchedTestData(refusal=f"The Test Data is not used. {refusal}")
         except Exception:  # such as a bag of words, which only a corpus can be turned into
             log.info("Test Data could not be converted", exc_info=True)
-            return NewRows(refusal="The Test Data is not used: its columns do not match.")
+            return MatchedTestData(refusal="The Test Data is not used: its columns do not match.")
         labels = unknown_labels(model.original_domain.class_var, data)
-        return NewRows(table, None, tuple(unknown_clues(model.inputs, data)), labels)
+        return MatchedTestData(table, None, tuple(unknown_clues(model.inputs, data)), labels)
 
     @cached_property
-    def _plan(self) -> tuple["Method", Table, list[tuple[Ints, Ints]]]:
+    def _plan(self) -> tuple["EvaluationMethod", Table, list[tuple[Ints, Ints]]]:
         """With the rows to test on, and the folds that they are dealt into, if they are."""
         train, test, caveats = (
             self.model.training_table(self.data),
@@ -94,27 +94,35 @@ class Examiner:
             own = set_aside(self.data[:1], list(self.model.ids)).domain
             both = convert(self.data, own), convert(self.model.readable(self.test_data), own)
             seen = rows_in_common(*both, self.model.texts)
-            return Method("test", baseline, 1, seen, caveats, len(test)), marked, []
+            return EvaluationMethod("test", baseline, 1, seen, caveats, len(test)), marked, []
         data = labelled(self.data)
         folds, truth = folds_of(data), targets(labelled(train))
         if len(data) <= MOST_ROWS_FOR_ALL_FOLDS:
-            return Method("folds", Baseline.of(train, truth), len(folds), 0, caveats), data, folds
+            return (
+                EvaluationMethod("folds", Baseline.of(train, truth), len(folds), 0, caveats),
+                data,
+                folds,
+            )
         truth = truth[folds[0][1]] if len(truth) == len(data) else truth
-        return Method("held out", Baseline.of(train, truth), 1, 0, caveats), data, folds[:1]
+        return (
+            EvaluationMethod("held out", Baseline.of(train, truth), 1, 0, caveats),
+            data,
+            folds[:1],
+        )
 
     @property
-    def method(self) -> "Method":
+    def method(self) -> "EvaluationMethod":
         return self._plan[0]
 
-    def exams(self, progress: Progress) -> tuple["Method", Iterator[Exam]]:
+    def holdouts(self, progress: Progress) -> tuple["EvaluationMethod", Iterator[Holdout]]:
         method, rows, folds = self._plan
         if method.kind == "test":
-            return method, iter([Exam(self.model, rows)])
+            return method, iter([Holdout(self.model, rows)])
         return method, self._fit_folds(rows, folds, progress)
 
     def _fit_folds(
         self, data: Table, folds: list[tuple[Ints, Ints]], progress: Progress
-    ) -> Iterator[Exam]:
+    ) -> Iterator[Holdout]:
         """What is an ID was settled on the whole table."""
         learner, data = copy.copy(self.model.learner), set_aside(data, list(self.model.ids))
         learner.keep_ids = True
@@ -124,7 +132,7 @@ class Examiner:
                 model = learner(data[train], step)
             except Refusal:  # such as a fold whose rows all have weight 0
                 continue
-            yield Exam(model, labelled(model.data_to_model_domain(data[test])))
+            yield Holdout(model, labelled(model.data_to_model_domain(data[test])))
 
 
 @dataclass(frozen=True)
@@ -164,7 +172,7 @@ class Baseline:
 
 
 @dataclass(frozen=True)
-class Method:
+class EvaluationMethod:
     kind: Literal["test", "held out", "folds"]
     baseline: Baseline
     folds: int = 1

@@ -10,9 +10,10 @@ from Orange.tree import Node
 
 from ..methods.arrays import Bools, Floats, Ints, Matrix, map_blocks
 from ..methods.hashing import row_keys
-from ..methods.id3.growing import CRITERIA, Recipe, grow
-from ..methods.id3.pruning import needless, set_aside, significance
-from ..methods.id3.tree import Stop, Tree
+from ..methods.holdout import validation_rows
+from ..methods.id3.growing import CRITERIA, TreeSettings, grow
+from ..methods.id3.pruning import prunable, significance
+from ..methods.id3.tree import StopReason, Tree
 from ..methods.threads import Progress
 from ..methods.trees import as_columns
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
@@ -116,8 +117,8 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     rule = staticmethod(viewer_rule)
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
+    def stored_fields(self) -> dict[str, Any]:
+        state = super().stored_fields()
         if self.original_data is not None and not self.record.classes:
             table = self.training_table(self.original_data)
             rows = self.grown_on(table)
@@ -137,8 +138,6 @@ class TreeLearner(ChalkboardLearner):
     name = "Decision tree"
     predicts_numbers = True
     __returns__ = Id3Model
-    #: As in a learner that was pickled in format 1.
-    by_place = True
 
     def __init__(
         self,
@@ -167,14 +166,16 @@ class TreeLearner(ChalkboardLearner):
             self.FittedParameter("min_rows", "Fewest rows to split", int, 2, FITTED_ROWS),
         ]
 
-    def recipe(self, domain: Domain) -> Recipe:
+    def settings(self, domain: Domain) -> TreeSettings:
         classes = len(getattr(domain.class_var, "values", ()))
-        return Recipe(feature_sizes(domain), classes, self.criterion, self.max_depth, self.min_rows)
+        return TreeSettings(
+            feature_sizes(domain), classes, self.criterion, self.max_depth, self.min_rows
+        )
 
     def held_out(self, data: Table, rows: Ints) -> Bools:
         """Which of these rows pruning keeps back."""
         y = targets(data)[rows]
-        return set_aside(
+        return validation_rows(
             y, None if self.by_place else row_keys(data.X[rows], y, row_weights(data)[rows])
         )
 
@@ -186,21 +187,23 @@ class TreeLearner(ChalkboardLearner):
         if self.significance is not None:
             check_number("significance", self.significance, 0, 1)
         check_cells(data)
-        recipe, y = self.recipe(data.domain), targets(data)
-        if not recipe.classes:
+        settings, y = self.settings(data.domain), targets(data)
+        if not settings.classes:
             check_target_size(data, weights)
         progress(0)
         rows = np.flatnonzero(weights)
         held = self.held_out(data, rows) if self.prune else np.zeros(len(rows), dtype=bool)
         rows, judges = rows[~held], rows[held]
         columns = as_columns(data.X if len(rows) == len(y) else data.X[rows])
-        tree = top = grow(columns, y[rows], weights[rows], recipe, progress)
+        tree = top = grow(columns, y[rows], weights[rows], settings, progress)
         if not len(tree.splits):  # a limit may have stopped the root before it was scored
-            once = Recipe(recipe.sizes, recipe.classes, self.criterion, 1)
+            once = TreeSettings(settings.sizes, settings.classes, self.criterion, 1)
             top = grow(columns, y[rows], weights[rows], once)
         if self.significance is not None:
-            tree = tree.cut(significance(tree).p > self.significance, Stop.CHANCE)
+            tree = tree.cut(significance(tree).p > self.significance, StopReason.CHANCE)
         if len(judges):
             reached = reach(tree, data.X[judges])
-            tree = tree.cut(needless(tree, reached, y[judges], weights[judges])[0], Stop.PRUNED)
-        return Id3Model(data.domain, tree, top.cut(top.depth > 0, Stop.DEEP))
+            tree = tree.cut(
+                prunable(tree, reached, y[judges], weights[judges])[0], StopReason.PRUNED
+            )
+        return Id3Model(data.domain, tree, top.cut(top.depth > 0, StopReason.DEEP))

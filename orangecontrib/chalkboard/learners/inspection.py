@@ -25,7 +25,7 @@ _TOTALS = {"total", "totals", "sum", "mean", "average", "grand total"}
 _GARBLED = re.compile("[\x80-\x9f\ufffd]|[ÃÂ][\xa0-\xbf]|(?<=[a-z])Ê$")
 
 
-class _Glance:
+class _TableSample:
     """A table as it would read in the spreadsheet."""
 
     def __init__(self, data: Table) -> None:
@@ -82,8 +82,8 @@ def misread(data: Table) -> str | None:
     unnamed = sum(bool(_UNNAMED.fullmatch(var.name)) for var in columns)
     if unnamed < len(columns) - 1:
         return None
-    glance = _Glance(data)
-    cells = [glance.cells(var, glance.some) for var in glance.worded]
+    table = _TableSample(data)
+    cells = [table.cells(var, table.some) for var in table.worded]
     if len(columns) == 1 and cells:
         marks = (mark for mark in ";|\t," if all(mark in cell for cell in cells[0] if cell))
         if (mark := next(marks, None)) and not re.fullmatch(r"[-+\d.,\s]+", cells[0][-1]):
@@ -106,26 +106,26 @@ def misread(data: Table) -> str | None:
     return None
 
 
-def _header(glance: _Glance) -> Iterator[str]:
-    if joined := next((var for var in glance.columns if var.name.count("|") > 1), None):
+def _header(table: _TableSample) -> Iterator[str]:
+    if joined := next((var for var in table.columns if var.name.count("|") > 1), None):
         yield f"{quoted(joined.name)} is several columns: the separator '|' was not recognised."
         return
-    if len(glance.columns) < 2:
+    if len(table.columns) < 2:
         return
-    named = {var: glance.rows_saying_its_name(var) for var in glance.worded}
+    named = {var: table.rows_saying_its_name(var) for var in table.worded}
     again = list(named.values())
-    if len(again) == len(glance.columns) and again[0] and all(rows == again[0] for rows in again):
+    if len(again) == len(table.columns) and again[0] and all(rows == again[0] for rows in again):
         yield f"Row {min(again[0]) + 1:,} repeats the header. Delete it from the file."
         return
     # A message is never repeated, so a text column's name tells only by being a sentence.
     like_data = [
         var
-        for var in glance.columns
+        for var in table.columns
         if named.get(var)
         or (var.is_continuous and _NUMBER.fullmatch(var.name.lstrip("\ufeff")[:40]))
         or (var.is_string and len(var.name.split()) > 3)
     ]
-    judged = [var for var in glance.columns if not var.is_string or var in like_data]
+    judged = [var for var in table.columns if not var.is_string or var in like_data]
     if 2 * len(like_data) > len(judged) and any(again):
         yield (
             f"Column names such as {quoted(like_data[-1].name)} look like values. If the file "
@@ -133,13 +133,13 @@ def _header(glance: _Glance) -> Iterator[str]:
         )
 
 
-def _swallowed_rows(glance: _Glance) -> Iterator[str]:
+def _swallowed_rows(table: _TableSample) -> Iterator[str]:
     """After a stray quotation mark, the reader takes the next lines for part of one cell."""
-    kinds = [var for var in glance.columns if var.is_discrete][-2:]
+    kinds = [var for var in table.columns if var.is_discrete][-2:]
     labels = "|".join(re.escape(value) for var in kinds for value in var.values[:20]) or r"\d"
     row_end = re.compile(rf"[\t,;]({labels})\r?\n|\n({labels})[\t,;]|\t[^\n\t]*\n")
-    for var in glance.texts:
-        cells = glance.data.metas[:, -1 - glance.data.domain.index(var)]
+    for var in table.texts:
+        cells = table.data.metas[:, -1 - table.data.domain.index(var)]
         long = [i for i, cell in enumerate(cells) if isinstance(cell, str) and "\n" in cell]
         if found := [i for i in long if row_end.search(cells[i])]:
             lost = sum(cells[i].rstrip().count("\n") for i in found)
@@ -151,10 +151,10 @@ def _swallowed_rows(glance: _Glance) -> Iterator[str]:
             )
 
 
-def _totals(glance: _Glance) -> Iterator[str]:
-    for var in glance.worded if len(glance.data) > 3 else ():
-        (last,) = glance.cells(var, slice(-1, None))
-        if key(last).rstrip(":") in _TOTALS and last not in glance.cells(var, slice(-1)):
+def _totals(table: _TableSample) -> Iterator[str]:
+    for var in table.worded if len(table.data) > 3 else ():
+        (last,) = table.cells(var, slice(-1, None))
+        if key(last).rstrip(":") in _TOTALS and last not in table.cells(var, slice(-1)):
             yield f"The last row says {quoted(last)}. If it adds up the others, delete it."
             return
 
@@ -186,11 +186,9 @@ def _categories(var: Variable, values: Sequence[str]) -> Iterator[str]:
         )
 
 
-def _words(glance: _Glance, var: Variable) -> list[str]:
+def _words(table: _TableSample, var: Variable) -> list[str]:
     if var.is_string:
-        cause = as_words(
-            var, glance.cells(var, glance.some), lambda: glance.cells(var, slice(None))
-        )
+        cause = as_words(var, table.cells(var, table.some), lambda: table.cells(var, slice(None)))
         return [cause] if cause else []
 
     def findings(values: Sequence[str]) -> list[str]:
@@ -198,7 +196,7 @@ def _words(glance: _Glance, var: Variable) -> list[str]:
         return [cause] if cause else list(_categories(var, values))
 
     # A filter can leave values that no row has.
-    return findings(var.values[: 10 * ROWS]) and findings(glance.values_in_use(var))
+    return findings(var.values[: 10 * ROWS]) and findings(table.values_in_use(var))
 
 
 def _are_classes(y: Floats) -> bool:
@@ -208,10 +206,10 @@ def _are_classes(y: Floats) -> bool:
 
 def numbered_classes(data: Table) -> str | None:
     """If a numeric target looks like classes."""
-    target, glance = data.domain.class_var, _Glance(data)
-    if target is None or not target.is_continuous or not _are_classes(glance.sample[target.name]):
+    target, table = data.domain.class_var, _TableSample(data)
+    if target is None or not target.is_continuous or not _are_classes(table.sample[target.name]):
         return None
-    y = glance.numbers(target)
+    y = table.numbers(target)
     values = np.unique(y[np.isfinite(y)])
     if not (_are_classes(values) and 1 < len(values) <= len(y) / 2):
         return None
@@ -222,11 +220,11 @@ def numbered_classes(data: Table) -> str | None:
     )
 
 
-def _roles(glance: _Glance) -> Iterator[str]:
-    named_ids = id_columns(glance.data)
-    for var in glance.features:
-        x = glance.sample[var.name]
-        if np.isnan(x).all() and np.isnan(glance.numbers(var)).all():
+def _roles(table: _TableSample) -> Iterator[str]:
+    named_ids = id_columns(table.data)
+    for var in table.features:
+        x = table.sample[var.name]
+        if np.isnan(x).all() and np.isnan(table.numbers(var)).all():
             yield f"{quoted(var.name)} is empty. Remove it in Select Columns."
         elif var.is_discrete and set(var.values) == {"1", "2"}:
             yield (
@@ -238,34 +236,34 @@ def _roles(glance: _Glance) -> Iterator[str]:
                 f"{quoted(var.name)} is named like an ID, and was cut into ranges. If it is one, "
                 "make it a meta in Select Columns."
             )
-        elif len(glance.features) > 1 and var not in named_ids and _may_be_id(glance, var):
+        elif len(table.features) > 1 and var not in named_ids and _may_be_id(table, var):
             yield (
                 f"{quoted(var.name)} looks like an ID: every row has its own. It can be learnt by "
                 "heart, and tells nothing about new rows. Make it a meta in Select Columns."
             )
 
 
-def _may_be_id(glance: _Glance, var: Variable) -> bool:
-    rows = len(glance.data)
+def _may_be_id(table: _TableSample, var: Variable) -> bool:
+    rows = len(table.data)
     if var.is_discrete:
-        return 10 <= rows <= len(var.values) and len(glance.values_in_use(var)) == rows
-    starts_so = not var.is_time and counts_the_rows(glance.numbers(var, slice(10)))
-    return starts_so and counts_the_rows(glance.numbers(var))
+        return 10 <= rows <= len(var.values) and len(table.values_in_use(var)) == rows
+    starts_so = not var.is_time and counts_the_rows(table.numbers(var, slice(10)))
+    return starts_so and counts_the_rows(table.numbers(var))
 
 
 def suspicions(data: Table, of_target: bool = True) -> list[str]:
     """What may be wrong. The table is learnt from all the same."""
     if not len(data) or data.is_sparse():  # no spreadsheet is read as sparse
         return []
-    glance = _Glance(data)
+    table = _TableSample(data)
 
     def found() -> Iterator[str]:
-        yield from _header(glance)
-        yield from _swallowed_rows(glance)
-        yield from _totals(glance)
-        for var in glance.worded:
-            yield from _words(glance, var)
+        yield from _header(table)
+        yield from _swallowed_rows(table)
+        yield from _totals(table)
+        for var in table.worded:
+            yield from _words(table, var)
         yield from filter(None, [of_target and numbered_classes(data)])
-        yield from _roles(glance)
+        yield from _roles(table)
 
     return list(islice(found(), MOST_FINDINGS))

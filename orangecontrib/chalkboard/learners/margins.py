@@ -9,10 +9,10 @@ from Orange.data import Domain, Table
 
 from ..methods.arrays import Floats, Ints, Matrix, dense, finite
 from ..methods.coding import columns_needed
-from ..methods.margins.encoding import FARTHEST
+from ..methods.encoding import FARTHEST
 from ..methods.margins.kernels import KERNELS, Kernel
-from ..methods.margins.machine import Machine, fit_machine
-from ..methods.margins.solvers import Unsettled
+from ..methods.margins.machine import SupportVectorMachine, fit_machine
+from ..methods.margins.solvers import NotConverged
 from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .cells import key
@@ -61,7 +61,7 @@ def lowered_price(asked: float, used: float) -> str:
 class MarginModel(ChalkboardModel):
     KEEPS_PLACES = True
 
-    def __init__(self, domain: Domain, record: Machine) -> None:
+    def __init__(self, domain: Domain, record: SupportVectorMachine) -> None:
         super().__init__(domain)
         self.record = record
         #: The support vectors' places in the table that was passed in, counted from 0.
@@ -83,8 +83,8 @@ class MarginModel(ChalkboardModel):
     def fits_places(self, table: Table) -> bool:
         y = targets(table)
         return self.record.epsilon is not None or all(
-            np.array_equal(y[street.rows], np.take(street.pair, street.coefficients > 0))
-            for street in self.record.streets
+            np.array_equal(y[svm.rows], np.take(svm.pair, svm.coefficients > 0))
+            for svm in self.record.svms
         )
 
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
@@ -114,7 +114,6 @@ class MarginLearner(ChalkboardLearner):
     name = "Margin Viewer"
     predicts_numbers = True
     __returns__ = MarginModel
-    positive: str | None = None
 
     def __init__(
         self,
@@ -174,7 +173,7 @@ class MarginLearner(ChalkboardLearner):
                 positive_ranks(getattr(data.domain.class_var, "values", ()), self.positive),
                 progress,
             )
-        except Unsettled:
+        except NotConverged:
             cures = [
                 "lower C",
                 *["standardise the features"] * (not self.scale),

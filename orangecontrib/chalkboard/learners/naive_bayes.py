@@ -9,8 +9,8 @@ from Orange.data import Domain, Table, Variable
 from ..methods.arrays import Floats, Matrix, dense, finite
 from ..methods.naive_bayes import NaiveBayes, fit_naive_bayes
 from ..methods.threads import Progress, no_progress, part_of
-from ..methods.words import MODELS, Words, as_counts, count_words, learn_words
-from .bags import Bag, find_bag, messages, text_problem
+from ..methods.words import MODELS, WordCounts, as_counts, count_words, learn_words
+from .bags import BagOfWords, find_bag, messages, text_problem
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
 from .checks import check_choice, check_number, check_size, check_whole, target_problem
 
@@ -35,7 +35,12 @@ class WordsModel(ChalkboardModel):
     learner: "NaiveBayesLearner"
 
     def __init__(
-        self, domain: Domain, record: NaiveBayes, words: Words, text: str | None, bag: Bag | None
+        self,
+        domain: Domain,
+        record: NaiveBayes,
+        words: WordCounts,
+        text: str | None,
+        bag: BagOfWords | None,
     ) -> None:
         super().__init__(domain)
         self.record, self.words, self.text, self.bag = record, words, text, bag
@@ -148,8 +153,8 @@ class NaiveBayesLearner(ChalkboardLearner):
         return WordsModel(data.domain, record, words, self.text, bag)
 
     def _fit_words(
-        self, data: Table, bag: Bag | None, weights: Floats, progress: Progress
-    ) -> Words:
+        self, data: Table, bag: BagOfWords | None, weights: Floats, progress: Progress
+    ) -> WordCounts:
         used, classes = np.flatnonzero(weights), len(data.domain.class_var.values)
         if self.text is not None:  # any bag is of these same words, which would count twice
             vocabulary, counts = learn_words(messages(data, self.text)[used], progress)
@@ -162,10 +167,10 @@ class NaiveBayesLearner(ChalkboardLearner):
         places = np.arange(len(used)), class_indices(data)[used]
         memberships = sp.csr_matrix((weights[used], places), (len(used), classes))
         bernoulli = self.text_model == "bernoulli"
-        return Words.fit(vocabulary, counts, memberships, bernoulli, float(self.word_alpha))
+        return WordCounts.fit(vocabulary, counts, memberships, bernoulli, float(self.word_alpha))
 
     def _fit_plain(
-        self, data: Table, bag: Bag | None, weights: Floats, progress: Progress
+        self, data: Table, bag: BagOfWords | None, weights: Floats, progress: Progress
     ) -> NaiveBayes:
         x, features, classes = data.X, data.domain.attributes, len(data.domain.class_var.values)
         if bag is not None:

@@ -6,9 +6,9 @@ from Orange.base import Learner
 from Orange.data import Domain, Table
 
 from ..methods.arrays import Floats, Matrix, dense, finite
-from ..methods.margins.encoding import FARTHEST
-from ..methods.neighbours.space import METRICS, Space
-from ..methods.neighbours.vote import Neighbourhood
+from ..methods.encoding import FARTHEST
+from ..methods.neighbours.space import METRICS, FeatureSpace
+from ..methods.neighbours.vote import NearestNeighbours
 from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import (
@@ -28,7 +28,7 @@ WEIGHTS = ("uniform", "distance")
 class NeighborsModel(ChalkboardModel):
     KEEPS_PLACES = True
 
-    def __init__(self, domain: Domain, record: Neighbourhood) -> None:
+    def __init__(self, domain: Domain, record: NearestNeighbours) -> None:
         super().__init__(domain)
         self.record = record
 
@@ -83,14 +83,18 @@ class NeighborsLearner(ChalkboardLearner):
         progress(0)
         used = slice(None) if weights.all() else weights > 0
         x, y, w = finite(dense(data.X[used])), targets(data)[used].copy(), weights[used]
-        space = Space.fit(x, w, feature_sizes(data.domain), bool(self.scale), METRICS[self.metric])
+        space = FeatureSpace.fit(
+            x, w, feature_sizes(data.domain), bool(self.scale), METRICS[self.metric]
+        )
         if not self.scale:
             _check_magnitudes(space)
-        record = Neighbourhood.fit(space, x, y, w, classes, int(self.k), self.weights == "distance")
+        record = NearestNeighbours.fit(
+            space, x, y, w, classes, int(self.k), self.weights == "distance"
+        )
         return NeighborsModel(data.domain, record)
 
 
-def _check_magnitudes(space: Space) -> None:
+def _check_magnitudes(space: FeatureSpace) -> None:
     largest = 2 * np.where(space.numeric, space.scale.unit, 1).max()
     if not 1 / FARTHEST < largest < FARTHEST:
         raise Refusal(

@@ -6,10 +6,10 @@ import numpy as np
 from Orange.data import Domain, Table
 
 from ..methods.arrays import Floats, Matrix
-from ..methods.lines import Divide, fit_divide
-from ..methods.margins.encoding import Encoding
+from ..methods.encoding import Encoding
+from ..methods.lines import LineRule, fit_line
 from ..methods.threads import Progress, part_of
-from ..methods.thresholds import Rule, ranking, rule_for, search_features
+from ..methods.thresholds import ThresholdRule, ranking, rule_for, search_features
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
 from .checks import Refusal, check_number, check_size, feature_indices
 
@@ -17,19 +17,19 @@ MAX_SCORES = 50_000_000
 
 
 class BranchModel(ChalkboardModel):
-    record: Rule | Divide
+    record: ThresholdRule | LineRule
 
-    def __init__(self, domain: Domain, record: Rule | Divide) -> None:
+    def __init__(self, domain: Domain, record: ThresholdRule | LineRule) -> None:
         super().__init__(domain)
         self.record = record
 
     def predict(self, x: Matrix) -> tuple[Floats, Floats]:
-        branches, verdicts = self.record.branches(x), self.record.verdicts
-        return verdicts.labels.astype(float)[branches], verdicts.shares.T[branches]
+        branches, branch_classes = self.record.branches(x), self.record.branch_classes
+        return branch_classes.labels.astype(float)[branches], branch_classes.shares.T[branches]
 
 
 class ThresholdModel(BranchModel):
-    record: Rule
+    record: ThresholdRule
 
     @property
     def feature(self) -> str:
@@ -42,7 +42,7 @@ class ThresholdModel(BranchModel):
 
 
 class LineModel(BranchModel):
-    record: Divide
+    record: LineRule
 
     @property
     def features(self) -> list[str]:
@@ -171,7 +171,7 @@ class LineLearner(CostedLearner):
         encoding = Encoding.fit(
             data.X[used], weights[used], feature_sizes(data.domain), features, True
         )
-        divide = fit_divide(
+        divide = fit_line(
             data.X,
             class_indices(data),
             weights,

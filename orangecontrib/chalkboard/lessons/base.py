@@ -1,67 +1,73 @@
-"""What every lesson is given, and what a widget can ask of it."""
+"""What every lesson is given, and what can be asked of it."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
-import numpy as np
 from Orange.data import Table
 
 from ..learners.base import ChalkboardModel
-from ..learners.checks import targets
-from ..learners.evaluation import Examiner
-from ..learners.telling import telling_order
-from ..methods.arrays import Floats, Matrix, row_of
+from ..learners.evaluation import Evaluator
+from ..learners.informative import informative_order
+from ..methods.arrays import row_of
 from ..methods.threads import Progress, no_progress
 from ..working.steps import Working
-from .sheet import Sheet
+from .choices import LessonState
+from .dataset import Dataset
+from .errors import ErrorCounts
+from .question import Question, restored_values
 
 MOST_CLUES_IN_THE_QUESTION = 12
 
-#: Two points of a student's line, as shares of the picture's width and height.
-OwnLine = tuple[tuple[float, float], tuple[float, float]]
-FIRST_LINE: OwnLine = ((0.2, 0.62), (0.8, 0.38))
+AnyState = TypeVar("AnyState", bound=LessonState)
+#: A part of a step that is too slow for a window to wait for: its key, and the job that makes it.
+Deferred: TypeAlias = tuple[Hashable, Callable[[Progress], Any]]
 
 
-def with_end(line: OwnLine, which: int, across: float, up: float) -> OwnLine:
-    return ((across, up), line[1]) if which == 0 else (line[0], (across, up))
+@dataclass(frozen=True, eq=False)
+class Request(Generic[AnyState]):
+    """What a working is wanted for. A new request never refits."""
+
+    state: AnyState
+    question: Question
+    #: How far the step's animation has run, from 0 to 1.
+    played: float = 1.0
+    #: The `Deferred` parts that are ready, by key. With None, each is made when it is needed.
+    ready: Mapping[Hashable, Any] | None = None
 
 
 @dataclass(frozen=True)
-class Question:
-    """A value or NaN for each of the model's features.
+class StepContext(Generic[AnyState]):
+    """What the steps of one working share. Each lesson adds its own model's numbers."""
 
-    If it is a row of a table, `source` says which, and `truth` is that row's target.
+    dataset: Dataset
+    request: Request[AnyState]
+    #: The features drawn across and up; None going up stands for the target.
+    across: int
+    up: int | None
+
+    @property
+    def state(self) -> AnyState:
+        return self.request.state
+
+    @property
+    def question(self) -> Question:
+        return self.request.question
+
+
+class Lesson(Generic[AnyState]):
+    """A fitted model with what its steps need. Once made, nothing but a cache in it changes.
+
+    `earlier` is a lesson on the very same rows, from which slow results may be taken over.
     """
 
-    values: Floats
-    source: str | None = None
-    truth: float = np.nan
-    message: str = ""
-    #: The message's word counts, if they are a row's own and not to be read from its words.
-    counts: Matrix = None
-
-    @classmethod
-    def from_row(cls, table: Table, row: int, test: bool = False) -> "Question":
-        source = f"row {row + 1:,}{' of the Test Data' * test}"
-        return cls(row_of(table.X, row), source, targets(table)[row])
-
-
-@dataclass(frozen=True)
-class View:
-    """What the reader is looking at. A new view rebuilds the working, and never refits."""
-
-    question: Question
-    #: The names of the columns that the pictures draw.
-    across: str | None = None
-    up: str | None = None
-
-
-class Lesson:
-    """Made, and then reviewed, in the background. `working` is quick at any size of table."""
-
+    state_type: type[AnyState]
     #: The name under which the question has a message, if it has one.
     text_name: str | None = None
+    is_evaluated = False
+    errors: ErrorCounts | None = None
 
     def __init__(
         self,
@@ -69,51 +75,96 @@ class Lesson:
         data: Table,
         test_data: Table | None = None,
         progress: Progress = no_progress,
+        state: AnyState | None = None,
+        earlier: Self | None = None,
     ) -> None:
-        self.model = model
-        self.sheet = self.make_sheet(data)
-        self.examiner = Examiner(model, data, test_data)
-        self.test_table = self.sheet.test_table = self.examiner.test.table
+        #: The state that it was fitted for. A working follows its request's instead.
+        self.model, self.fitted_for = model, state or self.state_type()
+        self.dataset = self.make_dataset(data)
+        self.evaluator = Evaluator(model, data, test_data)
+        self.test_table = self.dataset.test_table = self.evaluator.test.table
+        self.prepare(progress, earlier if type(earlier) is type(self) else None)
 
-    def make_sheet(self, data: Table) -> Sheet:
-        return Sheet(self.model, data)
+    def make_dataset(self, data: Table) -> Dataset:
+        """The training table, with the sample that the pictures draw."""
+        return Dataset(self.model, data)
 
-    def ask_row(self, row: int, test: bool = False) -> Question:
-        return Question.from_row(self.test_table if test else self.sheet.table, row, test)
+    def prepare(self, progress: Progress, earlier: Self | None) -> None:
+        """Takes every pass over the rows that the steps need, so that `working` is quick."""
 
-    def ask(self, table: Table) -> Question:
-        """From a table of one row, in the model's columns."""
-        return Question(row_of(table.X, 0))
-
-    def review(self, progress: Progress) -> None:
-        """The slower work, such as cross-validation, which the first step does not wait for."""
+    def evaluate(self, progress: Progress) -> None:
+        """Adds the slow results, such as cross-validation. It changes nothing that it shares."""
         raise NotImplementedError
 
-    def working(self, view: View) -> Working:
+    def evaluated(self, progress: Progress = no_progress) -> Self:
+        """A copy that has the slow results too."""
+        other = copy.copy(self)
+        other.evaluate(progress)
+        other.is_evaluated = True
+        return other
+
+    def working(self, request: Request[AnyState]) -> Working:
+        """The steps, each of which is built when it is asked for."""
         raise NotImplementedError
 
-    def sketch(self, view: View) -> Callable[[Progress], object] | None:
-        """The job that draws this view's slow pictures, if it has any that are still to come."""
+    def deferred(self, request: Request[AnyState]) -> Deferred | None:
+        """The slow part that this request's steps would show, if they have one."""
         return None
 
-    def telling_features(self) -> list[int]:
+    def output_model(self, state: AnyState) -> ChalkboardModel:
+        """What goes to other widgets."""
+        return self.model
+
+    def differs_only_in(self, earlier: Self | None, *settings: str) -> bool:
+        """Whether there is an earlier lesson whose learner had the same settings, but for these."""
+        if earlier is None or type(earlier.model.learner) is not type(self.model.learner):
+            return False
+        ours, theirs = self.model.learner.params, earlier.model.learner.params
+        return all(ours[name] == theirs[name] for name in ours.keys() - settings)
+
+    def ask_row(self, row: int, test: bool = False) -> Question:
+        """A row of the training table, or of the Test Data, as the question."""
+        return Question.from_row(self.test_table if test else self.dataset.table, row, test)
+
+    def ask(self, table: Table) -> Question:
+        """A table of one row, in the model's columns, as the question."""
+        return Question(row_of(table.X, 0))
+
+    def question(self, state: LessonState) -> Question:
+        """The state's row if the table has it, or else its values, or else the first row."""
+        test, row = state.question_row or (0, -1)
+        if 0 <= row < len((self.test_table if test else self.dataset.table) or ()):
+            return self.ask_row(row, bool(test))
+        first, units = self.ask_row(int(self.dataset.used[0])), self.dataset.derived_units
+        kept = {
+            name: value
+            for name, value in state.question_values.items()
+            if units.get(name) == state.question_units.get(name)
+        }
+        if not kept:
+            return first
+        message = kept.get(self.text_name or "")
+        values = restored_values(self.dataset.features, kept, first.values)
+        return Question(values, message=message if isinstance(message, str) else first.message)
+
+    def informative_features(self) -> list[int]:
         """The features in the order in which they are worth drawing."""
-        return list(self._most_telling)
+        return list(self._informative_order)
 
     @cached_property
-    def _most_telling(self) -> list[int]:
-        return telling_order(self.sheet.table)
+    def _informative_order(self) -> list[int]:
+        return informative_order(self.dataset.table)
 
     def question_features(self) -> list[int]:
-        """Those that the first step lists: the most telling, in the table's order."""
-        return sorted(self.telling_features()[:MOST_CLUES_IN_THE_QUESTION])
+        """Those that the first step lists: the most informative, in the table's order."""
+        return sorted(self.informative_features()[:MOST_CLUES_IN_THE_QUESTION])
 
-    def axes(self, view: View) -> tuple[int, int | None]:
+    def axes(self, state: LessonState) -> tuple[int, int | None]:
         """The features drawn across and up; None going up stands for the target."""
-        index = {var.name: j for j, var in enumerate(self.sheet.features)}
-        best = self.telling_features()
-        across = index.get(view.across, best[0])
-        if view.up == self.sheet.target.name:
+        index = {var.name: j for j, var in enumerate(self.dataset.features)}
+        best = self.informative_features()
+        across = index.get(state.across, best[0])
+        if state.up == self.dataset.target.name:
             return across, None
-        choices = (index.get(view.up), *best[:2])
+        choices = (index.get(state.up), *best[:2])
         return across, next((j for j in choices if j not in (None, across)), None)

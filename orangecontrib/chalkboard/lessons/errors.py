@@ -1,19 +1,19 @@
 """The training error, always beside the error on rows that the model has not seen."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from Orange.base import Model
 from Orange.data import Table
 
-from ..learners.evaluation import Baseline, Examiner, Method
+from ..learners.evaluation import Baseline, EvaluationMethod, Evaluator
 from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
 from ..working.inline import Fraction, Inline, Link, Select, quoting, say
 from ..working.numbers import about, counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
-from .sheet import Sheet
+from .dataset import Dataset
 
 FEW = 500
 PENDING = Text("Testing on rows that the model has not seen. This takes a moment…", "note")
@@ -25,34 +25,34 @@ TOO_FEW = Text("There are too few rows to test on. Connect Test Data to see the 
 
 
 @dataclass(frozen=True)
-class Errors:
+class ErrorCounts:
     """Totals over the rows: of mistakes, or of squared errors."""
 
     training: float
     training_rows: int
     #: Finds the training rows, of those judged, that get the wrong class.
     wrong: Callable[[], Ints]
-    method: Method
+    method: EvaluationMethod
     unseen: float
     unseen_rows: int
 
 
-def mistakes(model: Model, sheet: Sheet) -> Bools:
-    return (model(sheet.table) != sheet.y) & np.isfinite(sheet.y)
+def mistakes(model: Model, dataset: Dataset) -> Bools:
+    return (model(dataset.table) != dataset.y) & np.isfinite(dataset.y)
 
 
-def loss(misses: Floats, sheet: Sheet) -> float:
+def loss(misses: Floats, dataset: Dataset) -> float:
     """The number of mistakes, or the sum of the squared errors."""
-    return float(np.count_nonzero(misses) if sheet.classes else misses @ misses)
+    return float(np.count_nonzero(misses) if dataset.classes else misses @ misses)
 
 
 def count_errors(
-    sheet: Sheet,
-    examiner: Examiner,
+    dataset: Dataset,
+    evaluator: Evaluator,
     progress: Progress,
     most: int | None = None,
     table: Table | None = None,
-) -> Errors:
+) -> ErrorCounts:
     """A model that is slow to predict is judged on at `most` so many rows, a few at a time.
 
     `table` is the training table, if the sheet shows only a part of it.
@@ -68,23 +68,25 @@ def count_errors(
             said.append(model(table[rows[start : start + FEW]]))
         return rows, np.concatenate(said) - truth[rows]
 
-    method, exams = examiner.exams(progress)
-    unseen = np.concatenate([[], *(judge(exam.model, exam.table, exam.truth)[1] for exam in exams)])
-    rows, misses = judge(examiner.model, sheet.table if table is None else table, sheet.y)
+    method, holdouts = evaluator.holdouts(progress)
+    unseen = np.concatenate(
+        [[], *(judge(holdout.model, holdout.table, holdout.truth)[1] for holdout in holdouts)]
+    )
+    rows, misses = judge(evaluator.model, dataset.table if table is None else table, dataset.y)
     wrong = rows[misses != 0]
-    return Errors(
-        loss(misses, sheet), len(rows), lambda: wrong, method, loss(unseen, sheet), len(unseen)
+    return ErrorCounts(
+        loss(misses, dataset), len(rows), lambda: wrong, method, loss(unseen, dataset), len(unseen)
     )
 
 
-def unseen_name(method: Method) -> str:
+def unseen_name(method: EvaluationMethod) -> str:
     if method.is_partial:
         return f"{method.baseline.rows:,} of {method.offered:,} test rows"
     names = {"test": "Test Data", "held out": "held-out rows", "folds": "cross-validation"}
     return names[method.kind]
 
 
-def unseen_story(method: Method) -> str:
+def unseen_story(method: EvaluationMethod) -> str:
     """How the rows were kept from the model."""
     if method.seen:
         return (
@@ -101,58 +103,63 @@ def unseen_story(method: Method) -> str:
     )
 
 
-def caveats(method: Method) -> Iterator[Text]:
+def caveats(method: EvaluationMethod) -> Iterator[Text]:
     """What did not match in the Test Data."""
     return (Text(quoting(sentence), "warning") for sentence in method.caveats)
 
 
-def doubts(method: Method) -> Iterator[Text]:
+def doubts(method: EvaluationMethod) -> Iterator[Text]:
     """All that makes the error on the Test Data less than it seems."""
     yield from caveats(method)
     if method.seen:
         yield Text("The test should be on new rows. " + unseen_story(method), "warning")
 
 
-def baseline_name(sheet: Sheet, baseline: Baseline) -> Inline:
-    if not sheet.classes:
+def baseline_name(dataset: Dataset, baseline: Baseline) -> Inline:
+    if not dataset.classes:
         return "always the mean"
-    return "always “", sheet.class_name(int(baseline.guess)), "”"
+    return "always “", dataset.class_name(int(baseline.guess)), "”"
 
 
 def baseline_error(baseline: Baseline) -> Inline:
     return percent(baseline.error) if baseline.of_classes else about(number(baseline.error))
 
 
-def baseline_row(sheet: Sheet, *baselines: Baseline) -> tuple[Inline, ...]:
+def baseline_row(dataset: Dataset, *baselines: Baseline) -> tuple[Inline, ...]:
     """For a grid of errors, with a baseline for each of its columns."""
-    return ("Baseline: ", baseline_name(sheet, sheet.baseline)), *map(baseline_error, baselines)
+    return ("Baseline: ", baseline_name(dataset, dataset.baseline)), *map(baseline_error, baselines)
 
 
-def baseline_note(sheet: Sheet, baseline: Baseline) -> Text:
-    name, error = baseline_name(sheet, baseline), baseline_error(baseline)
+def baseline_note(dataset: Dataset, baseline: Baseline) -> Text:
+    name, error = baseline_name(dataset, baseline), baseline_error(baseline)
     return Text(say("The **baseline**, {}, errs on {}.", name, error), "note")
 
 
-def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
+def error_blocks(
+    dataset: Dataset, errors: ErrorCounts | None, spoils: tuple[str, ...] = ()
+) -> Iterator[Block]:
+    """The three errors. The one on the training rows waits for the blanks that it `spoils`."""
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
         return
 
     def line(name: Inline, total: float, rows: int, rows_of: Select | None = None) -> Formula:
-        top = number(round(total) if sheet.classes else total)
+        top = number(round(total) if dataset.classes else total)
         share = Fraction(Link(top, rows_of) if rows_of else top, number(rows))
         mean = float(top.value) / rows
-        gloss = percent(mean) if sheet.classes else ("its root ≈ ", number(mean**0.5, rounded=True))
+        gloss = (
+            percent(mean) if dataset.classes else ("its root ≈ ", number(mean**0.5, rounded=True))
+        )
         return Formula(
             (name, relation(top), share, *equals(number(mean), top), "\u2002(", gloss, ")")
         )
 
     wrong = None
-    if sheet.classes:
+    if dataset.classes:
         yield Text(
             say(
                 "The **error** is the share of rows that the model gets wrong."
-                + " Here each row counts once, whatever its weight." * sheet.weighted
+                + " Here each row counts once, whatever its weight." * dataset.weighted
             )
         )
         wrong = Select("the mistakes", errors.wrong)
@@ -163,12 +170,13 @@ def error_blocks(sheet: Sheet, errors: Errors | None) -> Iterator[Block]:
                 "the size of a typical miss."
             )
         )
-    some = "a sample of " * (errors.training_rows < len(sheet) - sheet.unlabelled)
-    yield line(f"on {some}the training rows", errors.training, errors.training_rows, wrong)
+    some = "a sample of " * (errors.training_rows < len(dataset) - dataset.unlabelled)
+    training = line(f"on {some}the training rows", errors.training, errors.training_rows, wrong)
+    yield replace(training, spoils=spoils)
     method, baseline = errors.method, errors.method.baseline
     lead = "by" if method.kind == "folds" else "on" if method.is_partial else "on the"
     yield line(f"{lead} {unseen_name(method)}", errors.unseen, errors.unseen_rows)
-    yield line(("baseline: ", baseline_name(sheet, baseline)), baseline.loss, baseline.rows)
+    yield line(("baseline: ", baseline_name(dataset, baseline)), baseline.loss, baseline.rows)
     yield from doubts(method)
     sound = method.kind != "test" or not method.caveats
     if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):

@@ -1,42 +1,47 @@
 """What every lesson says of its question: the first step, and the conclusion."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
+from ..working.abridging import listed
 from ..working.chart import Mark
-from ..working.inline import Blank, Inline, Name, Spoiler, listed, say, strong
+from ..working.inline import Blank, Inline, Name, Spoiler, say, strong
 from ..working.numbers import counted
 from ..working.steps import COMMAND_KEY, Block, Grid, Text
-from .base import Question
-from .plane import Plane, query_line
-from .sheet import Sheet, value_of
+from .base import Request
+from .dataset import Dataset, value_of
+from .plane import ScatterPlane, query_line
+from .question import Question
 
 #: With more features than this, only the lesson's chosen few are listed.
 MOST_LISTED = 16
 
 
 def data_and_question(
-    sheet: Sheet,
-    question: Question,
-    plane: Plane,
+    dataset: Dataset,
+    request: Request[Any],
+    plane: ScatterPlane,
     chosen: Sequence[int],
     is_on: Callable[[int], bool] = lambda _: True,
 ) -> Iterator[Block]:
-    target = Name(sheet.target.name)
-    kinds = listed(map(sheet.klass, sheet.classes), last=" or ") if sheet.classes else "a number"
+    target, question = Name(dataset.target.name), request.question
+    kinds = (
+        listed(map(dataset.klass, dataset.classes), last=" or ") if dataset.classes else "a number"
+    )
     yield Text(
         say(
             "We have {}. In each, the column {} is {}. We will predict that column for a new "
             "case, from its other columns: the **clues**.",
-            counted(len(sheet.used), "row"),
+            counted(len(dataset.used), "row"),
             target,
             kinds,
         )
     )
-    yield sheet.excerpt()
-    yield from sheet.preparation()
-    if len(sheet.classes) == 1:
+    yield dataset.excerpt()
+    yield from dataset.preparation(request.state)
+    if len(dataset.classes) == 1:
         yield Text(
             "Every row is of the same class, so there is nothing to tell apart, and the answer "
             "will always be that class. Add rows of another.",
@@ -45,13 +50,13 @@ def data_and_question(
     yield Text(
         f"The question ({question.source})" if question.source else "The question", "heading"
     )
-    shown = range(len(sheet.features)) if len(sheet.features) <= MOST_LISTED else chosen
+    shown = range(len(dataset.features)) if len(dataset.features) <= MOST_LISTED else chosen
     rows: list[tuple[Inline, ...]] = [
-        (sheet.feature(j), sheet.value(j, question.values[j]) if is_on(j) else "switched off")
+        (dataset.feature(j), dataset.value(j, question.values[j]) if is_on(j) else "switched off")
         for j in shown
     ]
-    if len(sheet.features) > len(rows):
-        rows.append((f"{len(sheet.features) - len(rows):,} more", "…"))
+    if len(dataset.features) > len(rows):
+        rows.append((f"{len(dataset.features) - len(rows):,} more", "…"))
     # Cut into short lists, which stand side by side.
     length = len(rows) if len(rows) <= 6 else (len(rows) + 1) // 2
     yield from (
@@ -59,15 +64,15 @@ def data_and_question(
     )
     asked = (
         "**Which value of {} should we predict?**"
-        if sheet.classes
+        if dataset.classes
         else "**What value of {} do we expect?**"
     )
     yield Text(say(asked, target))
     yield Text("Change the clues on the left, or click a row or a marker to ask about it.", "hint")
     marks: list[Mark] = list(plane.points())
-    if plane.y_var is sheet.target and plane.x_var.is_continuous:
-        j = sheet.features.index(plane.x_var)
-        marks.append(query_line(sheet, j, question.values[j], plane.x_axis))
+    if plane.y_var is dataset.target and plane.x_var.is_continuous:
+        j = dataset.features.index(plane.x_var)
+        marks.append(query_line(dataset, j, question.values[j], plane.x_axis))
     chart = plane.chart("Each marker is a row.", *marks)
     if chart.editable:
         yield Text(
@@ -78,17 +83,17 @@ def data_and_question(
     yield chart
 
 
-def chosen_class(sheet: Sheet, k: int) -> Blank:
-    names, shown = sheet.target.values, strong(sheet.klass(k))
+def chosen_class(dataset: Dataset, k: int) -> Blank:
+    names, shown = dataset.target.values, strong(dataset.klass(k))
     return Blank("decision", "Which class is chosen?", names[k], shown, choices=names)
 
 
-def conclusion(sheet: Sheet, question: Question, result: Inline) -> Text:
+def conclusion(dataset: Dataset, question: Question, result: Inline) -> Text:
     """The answer, beside the truth if the question is a row. `result` starts with its sign."""
     truth: Inline = ()
     if np.isfinite(question.truth):
         known = say(
-            " In {} it is {}.", question.source or "", value_of(sheet.target, question.truth)
+            " In {} it is {}.", question.source or "", value_of(dataset.target, question.truth)
         )
         truth = Spoiler(("decision",), known)
-    return Text(say("We predict {}{}.{}", sheet.target_name, result, truth), "result")
+    return Text(say("We predict {}{}.{}", dataset.target_name, result, truth), "result")

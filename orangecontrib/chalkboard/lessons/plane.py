@@ -7,11 +7,12 @@ import numpy as np
 from Orange.data import Variable
 
 from ..methods.arrays import Bools, Floats
-from ..methods.margins.encoding import Encoding
+from ..methods.encoding import Encoding
 from ..working.chart import QUERY, Axis, Chart, Cursor, Line, Mark, Points, Shape
+from ..working.commands import SetClues
 from ..working.inline import Inline, Name, Role, Swatch, joined, plain
 from ..working.numbers import percent
-from .sheet import Sheet, value_of
+from .dataset import Dataset, value_of
 
 MOST_CLASSES_IN_A_LEGEND = 6
 #: Points that share a category spread over this much of its width.
@@ -44,8 +45,8 @@ def numeric_axis(var: Variable, low: float, high: float, **options: object) -> A
     return Axis(Name(var.name), low, high, ticks, **options)  # type: ignore[arg-type]
 
 
-def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
-    column = var.name if var.name in sheet.editable else None
+def column_axis(dataset: Dataset, var: Variable, values: Floats) -> Axis:
+    column = var.name if var.name in dataset.editable else None
     if var.is_discrete:
         ticks = tuple((float(i), Name(value).shown) for i, value in enumerate(var.values[:2000]))
         return Axis(Name(var.name), -0.5, max(len(var.values), 1) - 0.5, ticks, column, 1)
@@ -55,16 +56,16 @@ def column_axis(sheet: Sheet, var: Variable, values: Floats) -> Axis:
     return numeric_axis(var, low, high, column=column, step=1 if whole else None)
 
 
-def encoded_name(sheet: Sheet, encoding: Encoding, c: int) -> Inline:
+def encoded_name(dataset: Dataset, encoding: Encoding, c: int) -> Inline:
     """“length”, or for a 0/1 column “Outlook is Sunny”."""
     j, value = encoding.feature[c], encoding.category[c]
-    name, var = sheet.feature(j), sheet.features[j]
+    name, var = dataset.feature(j), dataset.features[j]
     return (name, " is ", value_of(var, value)) if value >= 0 and var.values else name
 
 
-def encoded_factor(sheet: Sheet, encoding: Encoding, c: int) -> Inline:
+def encoded_factor(dataset: Dataset, encoding: Encoding, c: int) -> Inline:
     """The column's name as it can stand in a product."""
-    name = encoded_name(sheet, encoding, c)
+    name = encoded_name(dataset, encoding, c)
     return name if encoding.category[c] < 0 else ("[", name, "]")
 
 
@@ -73,13 +74,13 @@ def scatter_within(count: int) -> Floats:
     return np.arange(count)[:, None] * np.array([0.618034, 0.754878]) % 1 - 0.5
 
 
-def column_axis_of(sheet: Sheet, encoding: Encoding, c: int, low: float, high: float) -> Axis:
+def column_axis_of(dataset: Dataset, encoding: Encoding, c: int, low: float, high: float) -> Axis:
     """For one of an encoding's columns, in the table's own units."""
     low, high = (float(low), float(high)) if low < high else padded(low, high)
     if encoding.category[c] >= 0:
-        return Axis(encoded_name(sheet, encoding, c), low, high, ((0, "no"), (1, "yes")))
-    var = sheet.features[encoding.feature[c]]
-    return numeric_axis(var, low, high, column=var.name if var.name in sheet.editable else None)
+        return Axis(encoded_name(dataset, encoding, c), low, high, ((0, "no"), (1, "yes")))
+    var = dataset.features[encoding.feature[c]]
+    return numeric_axis(var, low, high, column=var.name if var.name in dataset.editable else None)
 
 
 def share_axis(title: str, top: float) -> Axis:
@@ -93,39 +94,43 @@ def marker_size(points: int) -> float:
     return 1 if points <= 100 else 0.7 if points <= 400 else 0.55
 
 
-def query_line(sheet: Sheet, j: int, value: float, axis: Axis) -> Cursor:
+def query_line(dataset: Dataset, j: int, value: float, axis: Axis) -> Cursor:
     """The query as a line to drag. One that is unknown or off the picture waits at the edge."""
-    name, text = sheet.features[j].name, plain(sheet.value(j, value))
+    name, text = dataset.features[j].name, plain(dataset.value(j, value))
+
+    def ask(x: float) -> SetClues:
+        return SetClues({name: x})
+
     if not np.isfinite(value):
-        return Cursor(axis.low, "unknown: drag me", "query", name)
+        return Cursor(axis.low, "unknown: drag me", ask)
     text = f"← {text}" if value < axis.low else f"{text} →" if value > axis.high else text
-    return Cursor(min(max(value, axis.low), axis.high), text, "query", name)
+    return Cursor(min(max(value, axis.low), axis.high), text, ask)
 
 
-def class_legend(sheet: Sheet, classes: Sequence[int]) -> Inline:
-    shown = [sheet.klass(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
+def class_legend(dataset: Dataset, classes: Sequence[int]) -> Inline:
+    shown = [dataset.klass(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
     return joined("\u2003", shown + ["…"] * (len(classes) > len(shown)))
 
 
-class Plane:
+class ScatterPlane:
     """The sheet's sample of rows, and the query, spread out within their categories."""
 
-    def __init__(self, sheet: Sheet, across: int, up: int | None, query: Floats | None) -> None:
-        self.sheet, self.labels = sheet, sheet.y[sheet.sample]
-        query = np.full(len(sheet.features), np.nan) if query is None else query
-        x = np.append(sheet.sample_x[:, across], query[across])
+    def __init__(self, dataset: Dataset, across: int, up: int | None, query: Floats | None) -> None:
+        self.dataset, self.labels = dataset, dataset.y[dataset.sample]
+        query = np.full(len(dataset.features), np.nan) if query is None else query
+        x = np.append(dataset.sample_x[:, across], query[across])
         y = (
             np.append(self.labels, np.nan)
             if up is None
-            else np.append(sheet.sample_x[:, up], query[up])
+            else np.append(dataset.sample_x[:, up], query[up])
         )
         self.x_var, self.y_var = (
-            sheet.features[across],
-            sheet.target if up is None else sheet.features[up],
+            dataset.features[across],
+            dataset.target if up is None else dataset.features[up],
         )
         self.x_axis, self.y_axis = (
-            column_axis(sheet, self.x_var, x),
-            column_axis(sheet, self.y_var, y),
+            column_axis(dataset, self.x_var, x),
+            column_axis(dataset, self.y_var, y),
         )
         self.x, self.y = self._spread(x, y)
         self.square = False
@@ -189,7 +194,7 @@ class Plane:
 
         With `heights`, the points stand at those instead of at their own values.
         """
-        x, y, rows = self.x[:-1], self.y[:-1] if heights is None else heights, self.sheet.sample
+        x, y, rows = self.x[:-1], self.y[:-1] if heights is None else heights, self.dataset.sample
         drawn = np.isfinite(x) & np.isfinite(y)
         usual = marker_size(len(rows))
         size = np.full(len(rows), usual) if size is None else size * usual
@@ -207,13 +212,13 @@ class Plane:
 
     def _some(self, of: Bools, shape: Shape, size: float) -> Iterator[Mark]:
         for role, own in self._groups(of & self.drawn):
-            x, y, rows = self.x[:-1][own], self.y[:-1][own], self.sheet.sample[own]
+            x, y, rows = self.x[:-1][own], self.y[:-1][own], self.dataset.sample[own]
             yield Points(x, y, role, shape, size, rows)
 
     def _groups(self, drawn: Bools) -> list[tuple[Role, Bools]]:
         """A group for each class, the rarest last, so that it lies on top."""
         groups: list[tuple[Role, Bools]] = [("muted", drawn)]
-        if self.sheet.classes:
+        if self.dataset.classes:
             groups = [(int(k), drawn & (self.labels == k)) for k in np.unique(self.labels[drawn])]
         return sorted(groups, key=lambda group: -group[1].sum())
 
@@ -235,12 +240,12 @@ class Plane:
 
     def legend(self) -> Inline:
         parts: list[Inline] = []
-        if self.sheet.target.is_discrete:
-            parts.append(class_legend(self.sheet, np.unique(self.labels).astype(int).tolist()))
+        if self.dataset.target.is_discrete:
+            parts.append(class_legend(self.dataset, np.unique(self.labels).astype(int).tolist()))
         if any(True for _ in self.query()):
             parts.append((Swatch("accent", "star"), "the\u00a0question"))
-        if (drawn := int(self.drawn.sum())) < len(self.sheet.used):
-            parts.append(f"{drawn:,}\u00a0of\u00a0{len(self.sheet.used):,}\u00a0rows")
+        if (drawn := int(self.drawn.sum())) < len(self.dataset.used):
+            parts.append(f"{drawn:,}\u00a0of\u00a0{len(self.dataset.used):,}\u00a0rows")
         return joined("\u2003", parts)
 
     def chart(self, caption: Inline, *marks: Mark, weight: float = 1) -> Chart:

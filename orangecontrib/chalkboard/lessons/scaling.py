@@ -1,6 +1,6 @@
 """Standardising, for the methods that measure distances."""
 
-from ..working.inline import Fraction, Inline, say
+from ..working.inline import Fraction, Inline, Slip, say
 from ..working.numbers import as_shown, asked, bracketed, equals, number
 from ..working.steps import AND_ALSO, Formula, Text
 
@@ -20,7 +20,7 @@ def z_formula(name: Inline, whose: str, x: float, mean: float, sd: float, z: flo
     carried = (as_shown(number(x, scale=sd)) - as_shown(number(mean, scale=sd))) / as_shown(
         number(sd)
     )
-    slip = -z, "The sign is the wrong way round. Take the mean from the value."
+    slip = Slip("sign", -z, "The sign is the wrong way round. Take the mean from the value.")
     blank = asked("z", say("z for {} in {}", name, whose), number(z), carried, [slip])
     rule = "z", "=", Fraction("x − mean", "standard deviation")
     return Formula((rule, AND_ALSO, f"{whose}:\u2002", worked, *equals(blank, worked)))

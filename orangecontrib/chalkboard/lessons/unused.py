@@ -7,21 +7,23 @@ from Orange.data import Table, Variable
 
 from ..learners.base import ChalkboardModel
 from ..learners.identifiers import id_columns
-from ..working.inline import Command, Inline, Link, Name, listed, say
+from ..working.abridging import listed
+from ..working.inline import Inline, Link, Name, say
 from ..working.steps import Text
+from .choices import LessonState
 
 MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
-class Unused:
+class UnusedColumns:
     ids: Sequence[Variable]
     kept_ids: Sequence[Variable]
     metas: Sequence[Variable]
     has_other_clues: bool
 
     @classmethod
-    def of(cls, model: ChalkboardModel, data: Table, said: Sequence[str]) -> "Unused":
+    def of(cls, model: ChalkboardModel, data: Table, said: Sequence[str]) -> "UnusedColumns":
         """A column that a sentence has `said` is not used has its own cure there."""
         read = model.inputs if model.texts else ()
         cured = tuple(line.partition("”")[0][1:] for line in said if "is not used" in line)
@@ -32,13 +34,15 @@ class Unused:
         ]
         return cls(model.ids, kept, metas, len(kept) < len(data.domain.attributes))
 
-    def notes(self) -> Iterator[Text]:
+    def notes(self, state: LessonState) -> Iterator[Text]:
         if self.ids:
-            button = Link("Use it anyway", Command("keep ids", True), button=True)
+            button = Link("Use it anyway", LessonState.keep_ids.to(True), button=True)
             why = "**Left out: {}.** An ID tells nothing about new rows. {}"
             yield Text(say(why, _names(self.ids), button), "note")
         if self.kept_ids:
-            button = Link("Leave it out", Command("keep ids", False), button=True)
+            button = Link(
+                "Leave it out", state.leave_out([var.name for var in self.kept_ids]), button=True
+            )
             why = "**An ID is among the clues**, so the model may learn the rows by heart: {}. {}"
             yield Text(
                 say(why, _names(self.kept_ids), button if self.has_other_clues else ()), "warning"

@@ -15,11 +15,11 @@ import numpy as np
 
 from .arrays import Floats, Ints, sum_by
 from .decision import softmax
-from .ensemble import Ensemble, Rows
-from .splits.binary import Growth, as_trees
-from .splits.criteria import TIE, Target, by_error, first_best, whole_weights
-from .splits.histograms import Counter
-from .splits.levels import Level
+from .ensemble import Ensemble, TrainingRows
+from .splits.binary import BinaryTreeGrower, as_trees
+from .splits.criteria import TIE, SplitTarget, by_error, first_best, whole_weights
+from .splits.histograms import HistogramBuilder
+from .splits.levels import TreeLevel
 from .threads import Progress
 
 #: A stump with no mistakes would get an infinite α. It gets that of this error.
@@ -55,7 +55,7 @@ class AdaBoost(Ensemble):
         )
 
 
-def say_of(error: float, classes: int) -> float:
+def alpha_of(error: float, classes: int) -> float:
     error = error or LEAST_ERROR
     return 0.5 * math.log((1 - error) / error) + 0.5 * math.log(max(classes - 1, 1))
 
@@ -65,25 +65,25 @@ def heaviest(weights: Floats) -> Ints:
     return first_best(weights, TIE)
 
 
-def fit_adaboost(rows: Rows, rounds: int, progress: Progress) -> AdaBoost:
+def fit_adaboost(rows: TrainingRows, rounds: int, progress: Progress) -> AdaBoost:
     classes, y, w = len(rows.classes), rows.labels, rows.w / rows.w.sum()
-    counter = Counter(rows.coded)
-    stumps: list[Growth] = []
+    counter = HistogramBuilder(rows.coded)
+    stumps: list[BinaryTreeGrower] = []
     leaves: list[Floats] = [np.zeros((0, classes))]
     errors, alphas, sums = [], [], []
     ending: Literal["perfect", "chance"] | None = None
     while len(stumps) < rounds and ending is None:
         progress(len(stumps) / rounds)
-        target = Target.of(by_error, classes, y, whole_weights(w, 1)[0])
-        stump = Growth(counter, 1)
-        leaf = stump.grow(Level.of_table(target))
+        target = SplitTarget.of(by_error, classes, y, whole_weights(w, 1)[0])
+        stump = BinaryTreeGrower(counter, 1)
+        leaf = stump.grow(TreeLevel.of_table(target))
         weights = sum_by(leaf * classes + y, w, stump.nodes * classes).reshape(-1, classes)
         wrong = heaviest(weights).take(leaf) != y
         error = float((w * wrong).sum())
         if error and error >= 1 - 1 / classes - TIE:
             ending = "chance"
             break
-        alpha = say_of(error, classes)
+        alpha = alpha_of(error, classes)
         w = w * np.exp([-alpha, alpha]).take(wrong)
         stumps.append(stump)
         leaves.append(weights)

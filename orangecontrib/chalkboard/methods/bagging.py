@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, sum_by
-from .coding import Coded
+from .coding import BinnedColumns
 from .decision import choose, leaders
-from .ensemble import Ensemble, Rows
+from .ensemble import Ensemble, TrainingRows
 from .hashing import Keys, scrambled
-from .splits.binary import Growth, as_trees
-from .splits.criteria import Target, by_gini, whole_weights
-from .splits.histograms import Counter
-from .splits.levels import Level
+from .splits.binary import BinaryTreeGrower, as_trees
+from .splits.criteria import SplitTarget, by_gini, whole_weights
+from .splits.histograms import HistogramBuilder
+from .splits.levels import TreeLevel
 from .splits.search import Cut, best_tests
 from .threads import Progress, in_parallel
 from .trees import Trees
@@ -94,23 +94,23 @@ def columns_at(forest: Bagging, round_number: int, answers: Sequence[bool]) -> I
     return random_columns(key, forest.columns, forest.columns_per_split)[0]
 
 
-class FullGrowth(Growth):
+class ForestGrower(BinaryTreeGrower):
     """Full trees whose every test chooses among `per_split` columns, or all if those part nothing.
 
     A node's columns follow from its tree's key and its path alone, so they are the same on every
     computer, and whichever trees are grown together.
     """
 
-    def __init__(self, coded: Coded, per_split: int, keys: Keys) -> None:
+    def __init__(self, coded: BinnedColumns, per_split: int, keys: Keys) -> None:
         self.per_split = per_split
         self._ids: Ints = np.arange(len(keys))
         self._keys = keys
-        super().__init__(Counter(coded), MOST_LEVELS)
+        super().__init__(HistogramBuilder(coded), MOST_LEVELS)
 
-    def opens(self, level: Level) -> Bools | bool:
+    def opens(self, level: TreeLevel) -> Bools | bool:
         return super().opens(level) and level.target.is_mixed(level.node, len(level))
 
-    def search(self, level: Level) -> Cut:
+    def search(self, level: TreeLevel) -> Cut:
         if self.per_split == len(self.counter.coded):
             return self._best(level, None)
         if level.depth:
@@ -120,12 +120,12 @@ class FullGrowth(Growth):
         self._ids = level.ids
         cut = self._best(level, random_columns(self._keys, len(self.counter.coded), self.per_split))
         if (stuck := np.isinf(cut.gain)).any():
-            self.counter = Counter(self.counter.coded)
+            self.counter = HistogramBuilder(self.counter.coded)
             for part, again in zip(cut, self._best(level.only(stuck), None), strict=True):
                 part[stuck] = again
         return cut
 
-    def _best(self, level: Level, chosen: Ints | None) -> Cut:
+    def _best(self, level: TreeLevel, chosen: Ints | None) -> Cut:
         target, unit = level.target.localised(level.node, len(level))
         cut = best_tests(self.counter, level, target, chosen)
         np.multiply(cut.gain, unit, out=cut.gain, where=np.isfinite(cut.gain))
@@ -133,7 +133,7 @@ class FullGrowth(Growth):
 
 
 def fit_bagging(
-    rows: Rows, rounds: int, per_split: int | None, seed: int, progress: Progress
+    rows: TrainingRows, rounds: int, per_split: int | None, seed: int, progress: Progress
 ) -> Bagging:
     coded, n, classes = rows.coded, len(rows.y), len(rows.classes)
     per_split = min(per_split or len(coded), len(coded))
@@ -146,10 +146,10 @@ def fit_bagging(
         drawn = np.array([resample(seed, number, n, random) for number in numbers])
         tree, row = np.nonzero(drawn)
         y, times = rows.y[row], drawn[tree, row]
-        roots = Level.of_roots(
-            len(drawn), tree, row, Target.of(by_gini, classes, y, times * weights[row])
+        roots = TreeLevel.of_roots(
+            len(drawn), tree, row, SplitTarget.of(by_gini, classes, y, times * weights[row])
         )
-        growth = FullGrowth(coded, per_split, _root_keys(seed, numbers))
+        growth = ForestGrower(coded, per_split, _root_keys(seed, numbers))
         leaf, nodes, w = growth.grow(roots), growth.nodes, times * rows.w[row]
         weight = sum_by(leaf, w, nodes)
         trees, order = as_trees(coded, [growth], weight, unit)

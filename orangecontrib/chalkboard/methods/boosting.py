@@ -16,11 +16,17 @@ import numpy as np
 
 from .arrays import Floats, sum_by
 from .decision import softmax
-from .ensemble import Ensemble, Rows
-from .splits.binary import Growth, as_trees
-from .splits.criteria import TOTAL, Target, by_packed_squared_error, by_squared_error, whole_weights
-from .splits.histograms import Counter
-from .splits.levels import Level
+from .ensemble import Ensemble, TrainingRows
+from .splits.binary import BinaryTreeGrower, as_trees
+from .splits.criteria import (
+    TOTAL,
+    SplitTarget,
+    by_packed_squared_error,
+    by_squared_error,
+    whole_weights,
+)
+from .splits.histograms import HistogramBuilder
+from .splits.levels import TreeLevel
 from .threads import Progress
 
 #: A leaf whose rows are all but certain has no curvature to divide by, and gets the value 0.
@@ -82,7 +88,7 @@ def gradients(scores: Floats, goal: Floats, classes: int) -> tuple[Floats, Float
     return goal - shares, shares * (1 - shares), np.log(total) - (shifted * goal).sum(axis=0)
 
 
-def starting_scores(rows: Rows) -> Floats:
+def starting_scores(rows: TrainingRows) -> Floats:
     """The mean, the log-odds, or the logarithm of each class's share."""
     if not len(rows.classes):
         return np.array([np.average(rows.y, weights=rows.w)])
@@ -93,7 +99,7 @@ def starting_scores(rows: Rows) -> Floats:
 class ResidualTargets:
     """Turns the residuals of a table's rows into what the tree grower fits."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: TrainingRows) -> None:
         self.w, self.total = rows.w, float(rows.w.sum())
         self.weights, self.unit = whole_weights(rows.w, self.total)
         self.weighted = not (rows.w == 1).all()
@@ -108,7 +114,7 @@ class ResidualTargets:
     def weigh(self, values: Floats) -> Floats:
         return values * self.w if self.weighted else values
 
-    def of(self, residuals: Floats) -> tuple[Target, Floats]:
+    def of(self, residuals: Floats) -> tuple[SplitTarget, Floats]:
         """The target of a tree for each line of `residuals`, and each one's Σ w·|residual|."""
         weighted = self.weigh(residuals)
         totals = np.abs(weighted).sum(axis=1, keepdims=True) + 1e-280
@@ -118,11 +124,11 @@ class ResidualTargets:
         else:
             amounts = np.stack([np.tile(self.weights, len(shares)), shares.ravel()])
         y = residuals / (totals * (1e-12 / self.total) + self._rounding)  # in units of their noise
-        return Target(self.purity, 0, y.ravel(), amounts), totals[:, 0]
+        return SplitTarget(self.purity, 0, y.ravel(), amounts), totals[:, 0]
 
 
 def fit_boosting(
-    rows: Rows, rounds: int, learning_rate: float, depth: int, progress: Progress
+    rows: TrainingRows, rounds: int, learning_rate: float, depth: int, progress: Progress
 ) -> Boosting:
     coded, n, classes, start = rows.coded, len(rows.y), len(rows.classes), starting_scores(rows)
     goal, targets = goals(rows.y, classes), ResidualTargets(rows)
@@ -131,14 +137,14 @@ def fit_boosting(
     # A round's trees do not depend on each other, so several grow at once.
     together = min(max(1, TOGETHER // (len(coded.low) + n)), len(start))
     batches = np.array_split(np.arange(len(start)), -(-len(start) // together))
-    roots = [Level.of_table(targets.of(scores[own])[0], len(own)) for own in batches]
-    counters = [Counter(coded) for _ in batches]
+    roots = [TreeLevel.of_table(targets.of(scores[own])[0], len(own)) for own in batches]
+    counters = [HistogramBuilder(coded) for _ in batches]
     w = np.tile(rows.w, together)
 
-    def add_trees(batch: int) -> tuple[Growth, Floats, Floats, Floats, Floats, Floats]:
+    def add_trees(batch: int) -> tuple[BinaryTreeGrower, Floats, Floats, Floats, Floats, Floats]:
         own = slice(batches[batch][0], batches[batch][-1] + 1)
         roots[batch].target, totals = targets.of(residuals[own])
-        growth = Growth(counters[batch], depth, noise=1, wary=not classes)
+        growth = BinaryTreeGrower(counters[batch], depth, noise=1, wary=not classes)
         leaf, nodes = growth.grow(roots[batch]), growth.nodes
         weight = sum_by(leaf, w[: len(leaf)], nodes)
         top, bottom = sum_by(leaf, weigh(residuals[own]).ravel(), nodes), weight

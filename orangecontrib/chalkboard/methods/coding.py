@@ -20,12 +20,12 @@ EXACT_PAIRS, ALWAYS_EXACT = 6_000, 500
 BINS = 128
 #: Of a categorical feature's values, the commonest this many can be asked about.
 MOST_CATEGORIES = 64
-#: In `Coded.category`: a numeric feature, and a categorical one that gets a branch for each value.
+#: In `BinnedColumns.category`: a number, and a category that gets a branch for each value.
 NUMERIC, EVERY_VALUE = -1, -2
 
 
 @dataclass(frozen=True)
-class Coded:
+class BinnedColumns:
     """Column c owns the bins from `starts[c]`, in ascending order. Its last is for unknown values.
 
     `low` and `high` are the least and the greatest value in each bin, and ∞ for the unknown.
@@ -93,7 +93,7 @@ def askable_values(values: Floats, size: int) -> Ints:
 
 def code_features(
     columns: Floats, sizes: Sequence[int | None], progress: Progress = no_progress
-) -> Coded:
+) -> BinnedColumns:
     """A column for each feature, the numeric ones first, and a bin for each value.
 
     `columns` is features by rows. `sizes` has each one's number of values, or None if numeric.
@@ -111,7 +111,7 @@ def most_exact_rows(trees: int) -> int:
 
 def code_tests(
     columns: Floats, sizes: Sequence[int | None], binned: bool, progress: Progress = no_progress
-) -> Coded:
+) -> BinnedColumns:
     """A column for each kind of yes-or-no test: a number, or one category against the rest."""
     varies = np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)
     unknown = np.count_nonzero(np.isnan(columns), axis=1)
@@ -128,7 +128,7 @@ def code_tests(
 
 def _coded(
     columns: Floats, feature: Ints, category: Ints, counts: Ints, binned: bool, progress: Progress
-) -> Coded:
+) -> BinnedColumns:
     """`counts` has the number of values of each categorical column."""
     keep_freed_memory()
     rows = columns.shape[1]
@@ -159,7 +159,7 @@ def _coded(
     for side, ends in enumerate((low, high)):
         ends[ranked] = np.concatenate([[], *(part[side] for part in ranges)])
     has_unknown = bool((bins.max(axis=1, initial=0) == starts[1:] - 1).any())
-    return Coded(bins, feature, category, starts, low, high, has_unknown)
+    return BinnedColumns(bins, feature, category, starts, low, high, has_unknown)
 
 
 def _ranked(values: Floats, binned: bool) -> tuple[Ints, Ints, Floats, Floats]:

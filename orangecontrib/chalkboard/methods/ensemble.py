@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from .arrays import Floats, Ints, Matrix, map_blocks, sum_by
-from .coding import Coded, code_tests, most_exact_rows
+from .coding import BinnedColumns, code_tests, most_exact_rows
 from .decision import choose, leaders
 from .threads import Progress, no_progress
 from .trees import PAIRS, Trees, as_columns
@@ -17,11 +17,11 @@ LEAST_PROBABILITY = 1e-15
 
 
 @dataclass(frozen=True)
-class Rows:
+class TrainingRows:
     """The rows that count, ready for growing trees. Classes are numbered among those present."""
 
     columns: Floats
-    coded: Coded
+    coded: BinnedColumns
     y: Floats
     w: Floats
     classes: Ints  # empty for a numeric target
@@ -37,7 +37,7 @@ class Rows:
         classify: bool,
         tree_per_class: bool,
         progress: Progress,
-    ) -> "Rows":
+    ) -> "TrainingRows":
         if not w.all():
             x, y, w = x[w > 0], y[w > 0], w[w > 0]
         classes: Ints = np.zeros(0, dtype=np.intp)

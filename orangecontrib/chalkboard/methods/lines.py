@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Ints, Matrix, map_blocks
-from .margins.encoding import Encoding
+from .encoding import Encoding
 from .margins.kernels import Kernel
-from .margins.problem import Problem
-from .margins.solvers import Unsettled, solve
+from .margins.problem import SvmProblem
+from .margins.solvers import NotConverged, solve
 from .splits.criteria import TIE, by_error, first_best
 from .threads import Progress
-from .thresholds import Verdicts, best_thresholds, tally
+from .thresholds import BranchClasses, best_thresholds, tally
 
 #: With more distinct points than this, the search turns round a sample of them.
 MOST_EXACT_POINTS = 1_000
@@ -25,7 +25,7 @@ SAME_DIRECTION = 1e-9
 
 
 @dataclass(frozen=True)
-class Divide:
+class LineRule:
     """The side of a point is 1 where z · normal ≥ offset. z are two of the encoding's columns."""
 
     encoding: Encoding
@@ -33,7 +33,7 @@ class Divide:
     normal: Floats
     offset: float
     exact: bool
-    verdicts: Verdicts
+    branch_classes: BranchClasses
 
     def points(self, x: Matrix) -> Floats:
         return plane_points(self.encoding, self.columns, x)
@@ -138,10 +138,10 @@ def _widest(
     )
     try:
         found = solve(
-            Problem(points[near], 2.0 * sides[near] - 1, np.full(len(near), 1e7), Kernel()),
+            SvmProblem(points[near], 2.0 * sides[near] - 1, np.full(len(near), 1e7), Kernel()),
             progress,
         )
-    except Unsettled:
+    except NotConverged:
         return normal, offset
     assert found.w is not None
     length = np.hypot(*found.w) or 1
@@ -149,9 +149,9 @@ def _widest(
     return wider if (side_of(points, *wider) == sides).all() else (normal, offset)
 
 
-def fit_divide(
+def fit_line(
     x: Matrix, y: Ints, w: Floats, costs: Floats, encoding: Encoding, progress: Progress
-) -> Divide:
+) -> LineRule:
     """Over the encoding's features. A categorical one is reduced to its most telling value."""
     used, classes = w > 0, len(costs)
     x, y, w = x[used], y[used], w[used]
@@ -166,4 +166,6 @@ def fit_divide(
     points = plane_points(encoding, tuple(columns), x)
     normal, offset, exact = best_line(points, y, costed, classes, progress)
     weights = tally(side_of(points, normal, offset), y, w, classes, 2)
-    return Divide(encoding, tuple(columns), normal, float(offset), exact, Verdicts(weights, costs))
+    return LineRule(
+        encoding, tuple(columns), normal, float(offset), exact, BranchClasses(weights, costs)
+    )

@@ -13,14 +13,14 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, Matrix, column, fill_blocks
-from .bells import Bells, fit_bells
-from .counts import Slots, count, histogram_edges
+from .counts import ValueSlots, count, histogram_edges
 from .decision import decide
+from .gaussians import Gaussians, fit_gaussians
 from .threads import Progress, no_progress, part_of
 
 
 @dataclass(frozen=True)
-class Factors:
+class Likelihoods:
     """Every clue's likelihood: rows by features by classes.
 
     `log` is 0 for a clue that is not `used`. Where `zero`, it is ln(1 / count(c)).
@@ -37,9 +37,9 @@ class NaiveBayes:
 
     alpha: float
     class_counts: Floats
-    slots: Slots
+    slots: ValueSlots
     counts: Floats  # slots by classes
-    bells: Bells
+    gaussians: Gaussians
 
     @property
     def priors(self) -> Floats:
@@ -80,7 +80,7 @@ class NaiveBayes:
         top, bottom = self.fractions
         return np.log(np.where(top == 0, 1, top)) - np.log(bottom), top == 0
 
-    def factors(self, block: Floats) -> Factors:
+    def factors(self, block: Floats) -> Likelihoods:
         """The terms that `products` adds up."""
         shape = (*block.shape, len(self.class_counts))
         log, zero, used = np.zeros(shape), np.zeros(shape, bool), np.zeros(block.shape, bool)
@@ -88,12 +88,12 @@ class NaiveBayes:
         found, counted = self.slots.find(block), self.slots.columns
         log[:, counted], zero[:, counted] = logs[found], zeros[found]
         used[:, counted] = ~self._unknown_slots[found]
-        values = block[:, self.bells.columns]
-        used[:, self.bells.columns] = known = np.isfinite(values) & self.bells.usable
+        values = block[:, self.gaussians.columns]
+        used[:, self.gaussians.columns] = known = np.isfinite(values) & self.gaussians.usable
         for klass in range(shape[2]):
-            density = self.bells.log_density(values, klass, slice(None))
-            log[:, self.bells.columns, klass] = np.where(known, density, 0)
-        return Factors(log, zero, used)
+            density = self.gaussians.log_density(values, klass, slice(None))
+            log[:, self.gaussians.columns, klass] = np.where(known, density, 0)
+        return Likelihoods(log, zero, used)
 
     def products(self, block: Floats, words: Floats | None = None) -> tuple[Floats, Floats | None]:
         """ln(prior × likelihoods) and how many of them are zero, if any can be: classes by rows.
@@ -109,8 +109,8 @@ class NaiveBayes:
             log += sums[: len(log)]
             if len(sums) > len(log):
                 zeros = sums[len(log) :]
-        if len(self.bells.columns):
-            log += self.bells.log_likelihood(block)
+        if len(self.gaussians.columns):
+            log += self.gaussians.log_likelihood(block)
         return log, zeros
 
     @cached_property
@@ -155,9 +155,6 @@ class NaiveBayes:
         wiped = factors.zero[rows, :, rival].astype(int) - factors.zero[rows, :, winner]
         return winner, rival, np.where(wiped == 0, pull, np.copysign(np.inf, wiped))
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
-
 
 def fit_naive_bayes(
     x: Matrix,
@@ -190,12 +187,16 @@ def fit_naive_bayes(
             size = len(edges[len(counted)]) - 1
         counted.append(j)
         counted_sizes.append(size)
-    slots = Slots(np.array(counted, dtype=np.intp), np.array(counted_sizes, dtype=np.intp), edges)
+    slots = ValueSlots(
+        np.array(counted, dtype=np.intp), np.array(counted_sizes, dtype=np.intp), edges
+    )
     share = len(counted) / max(1, len(counted) + len(measured))
     return NaiveBayes(
         alpha,
         np.bincount(y, w, classes).astype(float),
         slots,
         count(x, y, w, classes, slots, part_of(progress, 0, share)),
-        fit_bells(x, y, w, classes, np.array(measured, dtype=np.intp), part_of(progress, share, 1)),
+        fit_gaussians(
+            x, y, w, classes, np.array(measured, dtype=np.intp), part_of(progress, share, 1)
+        ),
     )

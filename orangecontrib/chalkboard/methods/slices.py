@@ -13,7 +13,7 @@ from .trees import NO, YES, Trees
 
 
 @dataclass(frozen=True)
-class Ruling:
+class AxisCells:
     """One feature's axis, cut into cells. `values` has a value that lies in each."""
 
     feature: int
@@ -21,12 +21,12 @@ class Ruling:
     values: Floats
 
 
-def rule(
+def axis_cells(
     thresholds: Floats, feature: int, low: float, high: float, categories: int | None, most: int
-) -> Ruling:
+) -> AxisCells:
     """A cell per category, or between every two thresholds; past `most`, that many equal cells."""
     if categories is not None:
-        return Ruling(
+        return AxisCells(
             feature,
             np.arange(max(categories, 1) + 1) - 0.5,
             np.arange(max(categories, 1), dtype=float),
@@ -34,18 +34,18 @@ def rule(
     cuts = np.unique(thresholds)
     edges = np.concatenate([[low], cuts[(cuts > low) & (cuts < high)], [high]])
     if len(edges) <= most:
-        return Ruling(feature, edges, edges[:-1])
+        return AxisCells(feature, edges, edges[:-1])
     shares = np.linspace(0, 1, most + 1)
     edges = np.maximum.accumulate(low * (1 - shares) + high * shares)
-    return Ruling(feature, edges, edges[:-1] / 2 + edges[1:] / 2)
+    return AxisCells(feature, edges, edges[:-1] / 2 + edges[1:] / 2)
 
 
 #: The axis of a picture of one feature.
-NO_RULING = Ruling(-2, np.array([0.0, 1.0]), np.zeros(1))
+NO_AXIS = AxisCells(-2, np.array([0.0, 1.0]), np.zeros(1))
 
 
-class Slice:
-    def __init__(self, trees: Trees, values: Floats, across: Ruling, up: Ruling) -> None:
+class EnsembleSlice:
+    def __init__(self, trees: Trees, values: Floats, across: AxisCells, up: AxisCells) -> None:
         self.trees, self.across, self.up = trees, across, up
         nodes = roots = trees.starts[:-1]
         # From and to, across and then up, in cells.
@@ -59,26 +59,26 @@ class Slice:
             )
             yes = trees.answer(nodes[held], values[features[held]])
             moves: list[tuple[Ints, Ints, Ints]] = [(held, yes.astype(np.intp), boxes[held])]
-            for side, ruling in ((0, across), (2, up)):
-                asking = np.flatnonzero(features == ruling.feature)
-                moves += self._parts(asking, nodes[asking], boxes[asking], side, ruling)
+            for side, cells_of in ((0, across), (2, up)):
+                asking = np.flatnonzero(features == cells_of.feature)
+                moves += self._parts(asking, nodes[asking], boxes[asking], side, cells_of)
             which, answers, boxes = (np.concatenate(part) for part in zip(*moves, strict=True))
             roots = roots[which]
             nodes = roots + trees.children[nodes[which], answers]
         self.leaves, self.boxes = (np.concatenate(part) for part in zip(*found, strict=True))
 
     def _parts(
-        self, which: Ints, nodes: Ints, boxes: Ints, side: int, ruling: Ruling
+        self, which: Ints, nodes: Ints, boxes: Ints, side: int, cells_of: AxisCells
     ) -> list[tuple[Ints, Ints, Ints]]:
         """The parts of each box below, within and above the run of cells that say yes."""
         threshold, is_category = self.trees.threshold[nodes], self.trees.is_category[nodes]
-        cut = np.searchsorted(ruling.values, threshold)
+        cut = np.searchsorted(cells_of.values, threshold)
         first, last = np.where(is_category, cut, 0), cut + is_category
         parts = []
         for answer, start, end in (
             (NO, 0, first),
             (YES, first, last),
-            (NO, last, len(ruling.values)),
+            (NO, last, len(cells_of.values)),
         ):
             part = boxes.copy()
             part[:, side] = np.maximum(boxes[:, side], start)

@@ -55,7 +55,7 @@ def in_parallel(
             yield waiting.popleft().result()
 
 
-def patiently(work: Callable[[], Result], progress: Progress) -> Result:
+def cancellably(work: Callable[[], Result], progress: Progress) -> Result:
     """For library work that cannot be interrupted but will end: cancelling leaves it to finish."""
     outcome: Future[Result] = Future()
 
@@ -71,7 +71,7 @@ def patiently(work: Callable[[], Result], progress: Progress) -> Result:
     return outcome.result()
 
 
-class _Shared:
+class _ProcessSetting:
     """A setting of the whole process: made by the first to enter, and undone by the last."""
 
     def __init__(self, setting: Callable[[], AbstractContextManager[object]]) -> None:
@@ -104,7 +104,7 @@ def _short_turns() -> Iterator[None]:
 
 _blas = cache(ThreadpoolController)
 #: For many small products of matrices, which BLAS's own threads slow down several times.
-one_blas_thread = _Shared(lambda: _blas().limit(limits=1, user_api="blas"))
+one_blas_thread = _ProcessSetting(lambda: _blas().limit(limits=1, user_api="blas"))
 #: For work behind a window. Drawing lets go of the interpreter hundreds of times, and would
 #: otherwise wait 5 ms each time to get it back.
-giving_way = _Shared(_short_turns)
+short_turns = _ProcessSetting(_short_turns)

@@ -12,17 +12,17 @@ import numpy as np
 from .arrays import BLOCK_CELLS, Floats, Ints, Matrix, column, sum_by
 from .coding import code_features, midpoints
 from .decision import choose, leaders
-from .splits.criteria import TIE, Target, by_error, whole_weights
-from .splits.levels import Level
+from .splits.criteria import TIE, SplitTarget, by_error, whole_weights
+from .splits.levels import TreeLevel
 from .splits.search import best_in_each_feature, every_cut
 from .threads import Progress, in_parallel
 from .trees import as_columns
 
 
-def _target(y: Ints, w: Floats, classes: int) -> tuple[Target, float]:
+def _target(y: Ints, w: Floats, classes: int) -> tuple[SplitTarget, float]:
     """With the unit of its gains."""
     weights, unit = whole_weights(w, w.sum())
-    return Target.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
+    return SplitTarget.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
 
 
 def _baseline(y: Ints, w: Floats) -> float:
@@ -30,7 +30,7 @@ def _baseline(y: Ints, w: Floats) -> float:
     return float(w.sum() - sum_by(y, w).max())
 
 
-class Sweep:
+class ThresholdSweep:
     """One numeric feature, sorted once, so that any threshold is a look-up."""
 
     def __init__(self, values: Floats, y: Ints, w: Floats, classes: int) -> None:
@@ -55,7 +55,7 @@ class Sweep:
         """At each of the `thresholds`, the weight wrong, each class's times its cost."""
         w = self._w * costs[self._y]
         target, unit = _target(self._y, w, len(costs))
-        gains = every_cut(self._coded, Level.of_table(target), apart=True).gain[
+        gains = every_cut(self._coded, TreeLevel.of_table(target), apart=True).gain[
             : len(self.values) - 1
         ]
         return (_baseline(self._y, w) - gains * unit).clip(min=0)
@@ -69,7 +69,7 @@ def best_thresholds(
     With nothing to cut, the threshold is −∞. That of a categorical feature means nothing.
     """
     coded, (target, unit) = code_features(columns, sizes), _target(y, w, classes)
-    cut = best_in_each_feature(coded, Level.of_table(target), target)[0]
+    cut = best_in_each_feature(coded, TreeLevel.of_table(target), target)[0]
     thresholds, gains = cut.thresholds(coded)[0], cut.gain[0]
     thresholds[np.isinf(thresholds) | np.isinf(gains)] = -np.inf
     return thresholds, (_baseline(y, w) - gains.clip(min=0) * unit).clip(min=0)
@@ -88,7 +88,7 @@ def tally(branches: Ints, y: Ints, w: Floats, classes: int, count: int) -> Float
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class BranchClasses:
     """The class that each branch gives. `weights` is classes by branches, before any costs."""
 
     weights: Floats
@@ -120,14 +120,14 @@ class Verdicts:
 
 
 @dataclass(frozen=True)
-class Rule:
+class ThresholdRule:
     feature: int
     threshold: float | None  # None for a categorical feature
-    verdicts: Verdicts
+    branch_classes: BranchClasses
 
     def branches(self, x: Matrix) -> Ints:
         return branch_of(
-            column(x, self.feature), self.threshold, self.verdicts.weights.shape[1] - 1
+            column(x, self.feature), self.threshold, self.branch_classes.weights.shape[1] - 1
         )
 
 
@@ -169,7 +169,7 @@ def rule_for(
     feature: int,
     threshold: float | None,
     size: int | None,
-) -> Rule:
+) -> ThresholdRule:
     count = 3 if size is None else size + 1
     weights = tally(branch_of(column(x, feature), threshold, count - 1), y, w, len(costs), count)
-    return Rule(feature, threshold, Verdicts(weights, costs))
+    return ThresholdRule(feature, threshold, BranchClasses(weights, costs))

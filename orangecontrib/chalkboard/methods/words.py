@@ -96,7 +96,7 @@ def _presence(counts: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Words:
+class WordCounts:
     vocabulary: tuple[str, ...]
     bernoulli: bool
     alpha: float
@@ -111,7 +111,7 @@ class Words:
         memberships: Matrix,
         bernoulli: bool,
         alpha: float,
-    ) -> "Words":
+    ) -> "WordCounts":
         """`memberships` is messages by classes, and holds each message's weight."""
         few = memberships.shape[1] <= 8  # then a dense product is the quicker
         found = dense(
@@ -120,9 +120,6 @@ class Words:
         )
         totals = np.asarray(memberships.sum(axis=0)).ravel() if bernoulli else found.sum(axis=0)
         return cls(vocabulary, bernoulli, alpha, found, totals)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @cached_property
     def index(self) -> dict[str, int]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ..working.blanks import renamed, walk
 from ..working.chart import Chart
+from ..working.commands import AnswerBlank
 from ..working.inline import (
     Action,
     Command,
@@ -24,7 +25,7 @@ from ..working.inline import (
 from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid, Text
 from .names import LENGTHS, shortened
 from .theme import Theme, glyph_of
-from .widths import INDENT, Ruler
+from .widths import INDENT, TextMeasure
 
 TEXT_PX = 18
 #: A grid too wide for the page shrinks, but no further than this share.
@@ -72,13 +73,13 @@ class Html:
     def __init__(
         self,
         theme: Theme,
-        ruler: Ruler | None = None,
+        ruler: TextMeasure | None = None,
         *,
         live: bool = False,
         current_gap: str | None = None,
         picture: Callable[[Chart, Theme], str] | None = None,
     ) -> None:
-        self.theme, self.ruler, self.live = theme, ruler or Ruler(), live
+        self.theme, self.ruler, self.live = theme, ruler or TextMeasure(), live
         self.current_gap, self.picture = current_gap, picture
         self.actions: list[Action] = []
 
@@ -187,7 +188,7 @@ class Html:
         fill, ink = map(self.theme.colour, colours)
         style = f"background-color: {fill}; color: {ink}; text-decoration: none"
         box = f'<span style="{style}"><b>&nbsp;&nbsp;?&nbsp;&nbsp;</b></span>'
-        return self._anchor(Command("answer", key), box) if self.live else box
+        return self._anchor(AnswerBlank(key), box) if self.live else box
 
     def _anchor(self, action: Action, content: str) -> str:
         self.actions.append(action)

@@ -20,7 +20,7 @@ from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid
 from .tex_text import Escaper
 from .theme import Theme, glyph_of
 from .tikz import tikz
-from .widths import Ruler
+from .widths import TextMeasure
 
 _STYLES = {"strong": "textbf", "sub": "textsubscript", "sup": "textsuperscript", "struck": "struck"}
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
@@ -78,12 +78,14 @@ class _Writer:
 
     def _block(self, block: Block) -> str:
         if isinstance(block, Formula):
-            lines = (self.inline(tuple(line), stacked=True) for line in Ruler(48).lines(block))
+            lines = (
+                self.inline(tuple(line), stacked=True) for line in TextMeasure(48).lines(block)
+            )
             return "\n\n".join(
                 rf"\fit{{\hspace{{{2.5 if i else 1}em}}{line}}}" for i, line in enumerate(lines)
             )
         if isinstance(block, Grid):
-            return "\n\n".join(map(self._grid, Ruler(48).parts(block, 0.7)))
+            return "\n\n".join(map(self._grid, TextMeasure(48).parts(block, 0.7)))
         if isinstance(block, Chart):
             picture = tikz(block, self.theme, self.text)
             return f"\\pictured{{{self.inline(block.caption)}}}{{{picture}}}"

@@ -31,7 +31,7 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class Words:
+class TextShape:
     """One line, with the middle of its height at `y`. `side` is 0, ½ or 1 of the way along it."""
 
     x: float
@@ -44,7 +44,7 @@ class Words:
     size: float = 1
 
 
-Shape = Outline | Words
+Shape = Outline | TextShape
 
 
 def height_of(chart: Chart) -> int:
@@ -141,7 +141,7 @@ class Drawing:
         for at, text in self.x_ticks:
             x = self.left + at * self.across
             lines.append(np.array([[x, self.bottom], [x, self.bottom + 4]]))
-            yield Words(
+            yield TextShape(
                 x,
                 self.bottom + 14,
                 text,
@@ -149,11 +149,11 @@ class Drawing:
                 size=along if self.chart.x.step and self.chart.x.ticks else 1,
             )
         yield from (
-            Words(self.left - 6, self.bottom - at * self.up, text, ink, 1, size=beside)
+            TextShape(self.left - 6, self.bottom - at * self.up, text, ink, 1, size=beside)
             for at, text in self.y_ticks
         )
         if self.x_title:
-            yield Words(
+            yield TextShape(
                 self.left + self.across / 2,
                 self.bottom + 14 + 19 * bool(self.x_ticks),
                 self.x_title,
@@ -162,7 +162,9 @@ class Drawing:
             )
         if self.y_title:
             size = _size([self.y_title], self.up + 12)
-            yield Words(10, self.bottom - self.up / 2, self.y_title, ink, upright=True, size=size)
+            yield TextShape(
+                10, self.bottom - self.up / 2, self.y_title, ink, upright=True, size=size
+            )
         ends = [(1, 0)] * bool(self.x_ticks) + [(0, 1)] * bool(self.y_title)
         lines += [self.place(np.array([(0, 0), end])) for end in ends]
         yield Outline(lines, self.theme.colour("muted"))
@@ -228,7 +230,7 @@ class Drawing:
             left + 4 + side * (width - 8),
         )
         for i, line in enumerate(lines):
-            yield Words(at, top + 1 + 1.3 * FONT_PX * (i + 0.5), line, colour, side, size=size)
+            yield TextShape(at, top + 1 + 1.3 * FONT_PX * (i + 0.5), line, colour, side, size=size)
 
     def _field(self, field: Field) -> Iterator[Shape]:
         values = np.asarray(field.values)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..working.chart import Chart
-from .shapes import WIDTH_PX, Drawing, Outline, Words
+from .shapes import WIDTH_PX, Drawing, Outline, TextShape
 from .theme import Theme
 
 #: Points to a pixel, at which two pictures fit across the page.
@@ -16,7 +16,7 @@ def _colour(colour: str) -> str:
     return "{{rgb,255:red,{};green,{};blue,{}}}".format(*bytes.fromhex(colour[1:]))
 
 
-def _node(words: Words, text: str) -> str:
+def _node(words: TextShape, text: str) -> str:
     anchor = ("mid west", "mid", "mid east")[round(2 * words.side)]
     options = f"anchor={anchor},text={_colour(words.colour)}" + ",rotate=90" * words.upright
     options += f",scale={words.size:.2f}" * (words.size < 1)

@@ -38,7 +38,7 @@ def _guess_char(char: str) -> float:
 
 
 @dataclass(frozen=True)
-class Ruler:
+class TextMeasure:
     """Measures in ems, for a page that is `width` of them wide."""
 
     width: float = 40

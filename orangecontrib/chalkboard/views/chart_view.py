@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..render.scale import LABEL_PX, POINT_PX, bar_corners, from_unit, to_unit
 from ..render.theme import Theme
 from ..working.chart import QUERY, Bars, Chart, Cursor, Handle, Points
+from ..working.commands import AddPoint, AskRow, DeletePoint, MovePoint, RelabelPoint, SetClues
 from ..working.inline import Action, Command
 from .controls import literal, sized
 from .plot import Plot
@@ -23,7 +24,7 @@ MS_TO_WAIT_FOR_THE_MODEL = 50
 
 
 @dataclass(frozen=True)
-class Hit:
+class PointerTarget:
     """What is under the mouse. `chart` is kept, so a drag keeps the scale that it began with."""
 
     plot: Plot
@@ -41,7 +42,7 @@ class Hit:
 
 
 class ChartView(pg.GraphicsView):
-    """Sends the commands "row", "moving", "move", "add", "delete", "relabel" and "move query"."""
+    """Draws charts, and turns clicks and drags on them into commands."""
 
     acted = Signal(object)
 
@@ -56,7 +57,7 @@ class ChartView(pg.GraphicsView):
         self.lit: NDArray[np.bool_] | None = None
         #: The classes that a point can be given.
         self.class_names: list[str] = []
-        self._held: Hit | None = None
+        self._held: PointerTarget | None = None
         self._dragging = False
         self._at = QPointF()
         # A dragged point is drawn with the model's answer to it, or alone if that is slow to come.
@@ -105,13 +106,13 @@ class ChartView(pg.GraphicsView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def hit(self, place: QPointF) -> Hit | None:
+    def hit(self, place: QPointF) -> PointerTarget | None:
         for plot, chart in zip(self.plots, self.charts, strict=False):
             if plot.area.contains(place):
-                return self._hit_in(Hit(plot, chart, place))
+                return self._hit_in(PointerTarget(plot, chart, place))
         return None
 
-    def _hit_in(self, nothing: Hit) -> Hit:
+    def _hit_in(self, nothing: PointerTarget) -> PointerTarget:
         plot, chart, place = nothing.plot, nothing.chart, nothing.place
         reach = self.theme.px(POINT_PX)
         for mark in chart.marks:
@@ -156,20 +157,15 @@ class ChartView(pg.GraphicsView):
             self._send_cursor(held, held.cursor, place)
         elif self._dragging and held.handle:
             shares = (min(max(share, 0.02), 0.98) for share in held.plot.to_unit(place))
-            self.acted.emit(Command(held.handle.name, (held.handle.subject, *shares)))
+            self.acted.emit(held.handle.moved(*shares))
         elif self._dragging and held.row is not None and held.chart.editable:
             self._at = place
             if not self._catch_up.isActive():
                 self._catch_up.start()
-            self.acted.emit(
-                Command(
-                    "move query" if held.row == QUERY else "moving", (held.row, held.values(place))
-                )
-            )
+            self.acted.emit(_move(held.row, held.values(place), dropped=False))
         elif self._dragging and held.chart.turns:
             moved = np.subtract(held.plot.to_unit(place), held.plot.to_unit(held.place))
-            self._held = replace(held, place=place)
-            self.acted.emit(Command(held.chart.turns, tuple(moved.tolist())))
+            self.acted.emit(held.chart.turns(*moved.tolist()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         place, held, self._held = self._place(event), self._held, None
@@ -178,19 +174,16 @@ class ChartView(pg.GraphicsView):
         if held.cursor:
             self._send_cursor(held, held.cursor, place)
         elif self._dragging and held.row is not None and held.chart.editable:
-            name = "move query" if held.row == QUERY else "move"
-            self.acted.emit(Command(name, (held.row, held.values(place))))
+            self.acted.emit(_move(held.row, held.values(place), dropped=True))
         elif held.row is not None and held.row != QUERY:
-            self.acted.emit(Command("row", held.row))
+            self.acted.emit(AskRow(held.row))
         elif held.action:
             self.acted.emit(held.action)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         hit = self.hit(self._place(event))
         if hit and hit.chart.editable and hit.row is None and event.button() == Qt.LeftButton:
-            self.acted.emit(
-                Command("add", (_nearest_row(hit, of_table=True)[0], hit.values(hit.place)))
-            )
+            self.acted.emit(AddPoint(hit.values(hit.place), _nearest_row(hit, of_table=True)[0]))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if menu := self.menu_at(self._place(event)):
@@ -202,23 +195,22 @@ class ChartView(pg.GraphicsView):
         if hit is None or not hit.chart.editable or hit.row == QUERY:
             return None
         classes = list(enumerate(self.class_names[:MOST_CLASSES_IN_A_MENU]))
+        entries: list[tuple[str, Command]]
         if hit.row is not None:
-            entries = [(f"Delete row {hit.row + 1:,}", Command("delete", hit.row))]
-            entries += [
-                (f"Make it {name}", Command("relabel", (hit.row, k))) for k, name in classes
-            ]
+            entries = [(f"Delete row {hit.row + 1:,}", DeletePoint(hit.row))]
+            entries += [(f"Make it {name}", RelabelPoint(hit.row, k)) for k, name in classes]
         else:
-            spot = _nearest_row(hit, of_table=True)[0], hit.values(place)
-            entries = [(f"Add {name} here", Command("add", (*spot, k))) for k, name in classes]
-            entries = entries or [("Add a point here", Command("add", spot))]
+            spot = hit.values(place), _nearest_row(hit, of_table=True)[0]
+            entries = [(f"Add {name} here", AddPoint(*spot, k)) for k, name in classes]
+            entries = entries or [("Add a point here", AddPoint(*spot))]
         menu = QMenu(self)
         for text, command in entries:
             menu.addAction(literal(text)).triggered.connect(lambda _, c=command: self.acted.emit(c))
         return menu
 
-    def _send_cursor(self, held: Hit, cursor: Cursor, place: QPointF) -> None:
+    def _send_cursor(self, held: PointerTarget, cursor: Cursor, place: QPointF) -> None:
         value = from_unit(held.chart.x, held.plot.to_unit(place)[0])
-        self.acted.emit(Command(cursor.name, (cursor.subject, value)))
+        self.acted.emit(cursor.moved(value))
 
     def follow_drag(self, charts: tuple[Chart, ...]) -> bool:
         """Redraws the chart in which a point is being dragged, on the axes that it began with."""
@@ -244,13 +236,17 @@ class ChartView(pg.GraphicsView):
         return True
 
 
+def _move(row: int, values: dict[str, float], dropped: bool) -> Command:
+    return SetClues(values) if row == QUERY else MovePoint(row, values, dropped)
+
+
 def _global(event: QMouseEvent | QContextMenuEvent) -> object:
     return (
         event.globalPosition().toPoint() if hasattr(event, "globalPosition") else event.globalPos()
     )
 
 
-def _nearest_row(hit: Hit, of_table: bool = False) -> tuple[int | None, float]:
+def _nearest_row(hit: PointerTarget, of_table: bool = False) -> tuple[int | None, float]:
     """The row whose point is nearest on the screen, and how many pixels away it is."""
     best: tuple[int | None, float] = None, np.inf
     for mark in hit.chart.marks:
@@ -267,7 +263,7 @@ def _nearest_row(hit: Hit, of_table: bool = False) -> tuple[int | None, float]:
     return best
 
 
-def _pointer(hit: Hit | None) -> object:
+def _pointer(hit: PointerTarget | None) -> object:
     if hit is None:
         return Qt.ArrowCursor
     if hit.cursor:

@@ -1,8 +1,8 @@
 """Small controls, each with an accessible name, that leave the keys to the stepper."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 from AnyQt.QtCore import QEvent, QSignalBlocker, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
@@ -28,7 +28,6 @@ from AnyQt.QtWidgets import (
 from ..render.names import fitted
 from ..working.typed import read_number, written
 
-Key = TypeVar("Key")
 #: A form drops the labels of rows whose fields refuse to shrink.
 NARROWEST = 56
 
@@ -169,21 +168,6 @@ class Choice(QComboBox):
         event.ignore()
 
 
-def choice_of(
-    name: str, titles: Mapping[Key, str], current: Key, chosen: Callable[[Key], object]
-) -> Choice:
-    """A choice among fixed keys, each shown by its title."""
-    made = Choice(name, lambda i: chosen(list(titles)[i]))
-    made.offer(list(titles.values()), list(titles).index(current))
-    return made
-
-
-def pick(choice: Choice, index: int) -> None:
-    """As if the user had."""
-    choice.setCurrentIndex(index)
-    choice.activated.emit(index)
-
-
 class NumberField(QDoubleSpinBox):
     """Reads what Try first reads, and keeps every digit. With a whole `step` it gives ints."""
 
@@ -209,6 +193,12 @@ class NumberField(QDoubleSpinBox):
         for changed_signal in (self.valueChanged, self.lineEdit().textEdited):
             changed_signal.connect(lambda: self.refused.emit(""))
         self.valueChanged.connect(lambda new: changed(round(new) if self.whole else new))
+
+    def show_value(self, value: float) -> None:
+        """Leaves alone whatever is being typed, unless the value is another."""
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
 
     def textFromValue(self, value: float) -> str:
         return written(value)
@@ -260,7 +250,6 @@ class PowerSlider(QWidget):
         name: str,
         low: int,
         high: int,
-        value: float | None,
         changed: Callable[[float | None], object],
         automatic: bool = False,
     ) -> None:
@@ -279,22 +268,22 @@ class PowerSlider(QWidget):
             pageStep=3,
         )
         self.field = NumberField(
-            name, self.stops[0], self.stops[-1], 1.0, value or 0, self.set_value
+            name, self.stops[0], self.stops[-1], 1.0, self.stops[0], self._chosen
         )
         self.field.setButtonSymbols(NumberField.NoButtons)
         self.field.setSpecialValueText("auto" * automatic)
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("1000000") + 10)
-        self._place_slider(value or 0)
-        self.slider.valueChanged.connect(lambda stop: self.set_value(self.stops[stop]))
+        self.slider.valueChanged.connect(lambda stop: self._chosen(self.stops[stop]))
         row = QHBoxLayout(self, spacing=3)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider, 1)
         row.addWidget(self.field)
 
-    def set_value(self, value: float) -> None:
-        with QSignalBlocker(self.field):
-            self.field.setValue(value)
-        self._place_slider(value)
+    def show_value(self, value: float | None) -> None:
+        self.field.show_value(value or 0)
+        self._place_slider(value or 0)
+
+    def _chosen(self, value: float) -> None:
         self._changed(value or None)
 
     def suggest(self, value: float) -> None:

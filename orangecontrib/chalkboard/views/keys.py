@@ -41,7 +41,7 @@ def press_or(act: Callable[[], object]) -> None:
         act()
 
 
-class KeySharing(QObject):
+class KeyFilter(QObject):
     """A text field keeps the arrows and Space only while something is being typed in it."""
 
     def __init__(self, home: QWidget) -> None:

@@ -1,5 +1,7 @@
 """The main area of every widget: it shows a Working, a step at a time."""
 
+from collections.abc import Collection
+
 import numpy as np
 from AnyQt.QtCore import QEvent, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
@@ -11,13 +13,14 @@ from Orange.data import Table
 from ..render.theme import Theme
 from ..working.blanks import awaited, blanks, gaps, hide
 from ..working.chart import Chart
+from ..working.commands import AnswerBlank, ClearSelection, GoToRound, GoToStep, Reveal
 from ..working.inline import Action, Inline, Name, Select, plain
 from ..working.numbers import counted
 from ..working.steps import COMMAND_KEY, Grid, Step, Text, Working
 from .answer_bar import AnswerBar
 from .chart_view import ChartView
 from .controls import button, check_box
-from .keys import KeySharing, press_or, shortcut
+from .keys import KeyFilter, press_or, shortcut
 from .rows_view import RowsView
 from .step_view import StepView
 from .stepper import NO_STEPS, Stepper
@@ -30,7 +33,7 @@ class Panel(QWidget):
 
     commanded = Signal(object)
     selected = Signal(object)  # row numbers, or None
-    #: The step, the zoom or a switch has changed.
+    #: The step, the zoom, a switch or what is revealed has changed.
     changed = Signal()
     #: Whether there is a working on show, rather than a message.
     filled = Signal(bool)
@@ -62,7 +65,7 @@ class Panel(QWidget):
             view.acted.connect(self.act)
         self.answers.solved.connect(lambda key: self.reveal({key}))
         self.answers.gave_up.connect(lambda: self.reveal(awaited(self.step)))
-        self.keys = KeySharing(self)
+        self.keys = KeyFilter(self)
         self.stepper.leaving.connect(self.keys.enter)
         shortcut(self, "Next", ["Right"], self.stepper.next)
         # A clicker has no other way to scroll, so its keys finish a long step first.
@@ -111,12 +114,11 @@ class Panel(QWidget):
         self.answers.hide()
         self.rows.hide()
 
-    def show_working(self, working: Working, key: str, same_answers: bool = False) -> None:
-        """Opens at the step called `key`. Unless `same_answers`, all are hidden again."""
-        if not same_answers:
-            self.revealed = set()
+    def show_working(self, working: Working, key: str, revealed: Collection[str] = ()) -> None:
+        """Opens at the step called `key`, with these answers out."""
+        if self.revealed != set(revealed):
             self.answers.reply.clear()
-        index = working.index(key) or 0
+        self.revealed, index = set(revealed), working.resume(key)
         self.working, stays = working, working.page(index).key == self.step.key
         self.stepper.set_working(working, index)
         self.step = working.step(index)
@@ -136,21 +138,24 @@ class Panel(QWidget):
         self.select(None)
 
     def act(self, action: Action) -> None:
-        if isinstance(action, Select):
-            self.select(action)
-        elif action.name == "clear":
-            self.select(None)
-        elif action.name == "answer":
-            self._gap = action.value
-            self.answers.reply.clear()
-            self._render(keep_place=True)
-            self.answers.field.setFocus()
-        elif action.name == "round":
-            self.stepper.go_to_round(round(action.value[1]))
-        elif action.name == "step" and self.working is not None:
-            self.stepper.go(self.working.index(action.value) or 0)
-        else:
-            self.commanded.emit(action)
+        match action:
+            case Select():
+                self.select(action)
+            case ClearSelection():
+                self.select(None)
+            case AnswerBlank(key):
+                self._gap = key
+                self.answers.reply.clear()
+                self._render(keep_place=True)
+                self.answers.field.setFocus()
+            case Reveal(keys):
+                self.reveal(set(keys))
+            case GoToRound(number):
+                self.stepper.go_to_round(number)
+            case GoToStep(key) if self.working is not None:
+                self.stepper.go(self.working.index(key))
+            case _:
+                self.commanded.emit(action)
 
     def preview(self, step: Step) -> None:
         """The pictures of this step as it would be if the dragged point were dropped."""
@@ -173,6 +178,7 @@ class Panel(QWidget):
         self.revealed |= keys
         self.stepper.refresh()
         self._render(keep_place=True)
+        self.changed.emit()
 
     def zoom_by(self, steps: int) -> None:
         nearest = min(range(len(ZOOMS)), key=lambda i: abs(ZOOMS[i] - self.zoom))
@@ -210,7 +216,6 @@ class Panel(QWidget):
     def _switch_try_first(self, _on: bool) -> None:
         self.revealed = set()
         self.reveal(set())
-        self.changed.emit()
 
     def _switch_rows(self, _on: bool) -> None:
         self._render_charts()

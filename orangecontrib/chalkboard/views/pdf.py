@@ -26,7 +26,7 @@ from ..render.html import TEXT_PX, Html, stylesheet
 from ..render.shapes import WIDTH_PX, height_of
 from ..render.svg import svg
 from ..render.theme import Theme
-from ..render.widths import Ruler
+from ..render.widths import TextMeasure
 from ..working.chart import Chart
 from ..working.handout import Handout, Section, runs_of
 from ..working.steps import Text
@@ -71,7 +71,7 @@ class _Printer:
         self.font = QFont(QGuiApplication.font())
         self.font.setPixelSize(TEXT_PX)
         metrics = QFontMetricsF(self.font)
-        self.ruler = Ruler(
+        self.ruler = TextMeasure(
             self.width / TEXT_PX - 1, cache(lambda text: metrics.horizontalAdvance(text) / TEXT_PX)
         )
         self.context = QAbstractTextDocumentLayout.PaintContext()

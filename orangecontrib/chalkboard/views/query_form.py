@@ -41,19 +41,18 @@ def _written(var: Variable, value: float) -> str:
 
 
 class QueryForm(QWidget):
-    """With `switches`, each feature can also be switched off."""
+    """A field for each feature, with a switch beside it if any can be `off`."""
 
     edited = Signal(str, float)
     switched = Signal(str, bool)
     #: There are new controls.
     rebuilt = Signal()
 
-    def __init__(self, switches: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.has_switches = switches
         self.features: Sequence[Variable] = ()
         self.values: NDArray[np.float64] = np.empty(0)
-        self.off: Collection[str] = ()
+        self.off: Collection[str] | None = None
         self.fields: dict[int, Choice | QLineEdit] = {}
         self.switches: dict[int, QCheckBox] = {}
         self.search = TextField("Find a feature")
@@ -67,7 +66,10 @@ class QueryForm(QWidget):
         self._build()
 
     def show_query(
-        self, features: Sequence[Variable], values: NDArray[np.float64], off: Collection[str] = ()
+        self,
+        features: Sequence[Variable],
+        values: NDArray[np.float64],
+        off: Collection[str] | None = None,
     ) -> None:
         def looks(variables: Sequence[Variable]) -> list[object]:
             return [(var.name, type(var), getattr(var, "values", ())) for var in variables]
@@ -96,7 +98,7 @@ class QueryForm(QWidget):
         )
         for place, (j, name) in enumerate(zip(found, names, strict=False)):
             var = self.features[j]
-            if self.has_switches:
+            if self.off is not None:
                 title = self.switches[j] = check_box(
                     name, f"Use {var.name}", partial(self.switched.emit, var.name)
                 )
@@ -134,10 +136,11 @@ class QueryForm(QWidget):
             else:
                 field.setText(_written(var, value))
                 field.setCursorPosition(0)
-            field.setEnabled(var.name not in self.off)
+            is_on = var.name not in (self.off or ())
+            field.setEnabled(is_on)
             if j in self.switches:
                 with QSignalBlocker(self.switches[j]):
-                    self.switches[j].setChecked(var.name not in self.off)
+                    self.switches[j].setChecked(is_on)
 
     def _typed(self, var: Variable, field: QLineEdit) -> None:
         if not field.isModified():

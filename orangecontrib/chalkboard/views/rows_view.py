@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from Orange.data import Table, Variable
 
 from ..render.theme import Theme, shape
-from ..working.inline import Command, Name
+from ..working.commands import AskRow, ClearSelection
+from ..working.inline import Name
 from .controls import Choice, button, label, sized
 
 ROW_PX = 14
@@ -105,7 +106,7 @@ class RowsModel(QAbstractTableModel):
 
 
 class RowsView(QWidget):
-    """Sends the command "row" or "test row" for a clicked row, and "clear" for the selection."""
+    """The table's rows, with the selected ones lit. A click on one asks about it."""
 
     acted = Signal(object)
 
@@ -121,7 +122,7 @@ class RowsView(QWidget):
         self.which.offer(["Data", "Test Data"], 0)
         self.summary = label(wrap=True)
         self.clear_button = button(
-            "Clear", "Clear the selected rows", lambda: self.acted.emit(Command("clear"))
+            "Clear", "Clear the selected rows", lambda: self.acted.emit(ClearSelection())
         )
         self.model = RowsModel()
         self.grid = QTableView(accessibleName="The rows", frameShape=QFrame.NoFrame, wordWrap=False)
@@ -217,6 +218,5 @@ class RowsView(QWidget):
             self.grid.setColumnWidth(j, max(cells, min(name, 40 * metrics.height())) + 16)
 
     def _ask(self, shown: int) -> None:
-        name = "test row" if self.which.currentIndex() else "row"
         if self.asks:
-            self.acted.emit(Command(name, self.model.row(shown)))
+            self.acted.emit(AskRow(self.model.row(shown), bool(self.which.currentIndex())))

@@ -10,7 +10,7 @@ from AnyQt.QtWidgets import QFrame, QTextBrowser
 
 from ..render.html import TEXT_PX, Html, stylesheet
 from ..render.theme import Theme
-from ..render.widths import Ruler
+from ..render.widths import TextMeasure
 from ..working.inline import Action
 from ..working.steps import Block
 from .controls import sized
@@ -79,11 +79,13 @@ class StepView(QTextBrowser):
         bar.setValue(bar.value() + direction * round(0.85 * bar.pageStep()))
         return True
 
-    def _ruler(self, theme: Theme) -> Ruler:
+    def _ruler(self, theme: Theme) -> TextMeasure:
         em = theme.px(TEXT_PX)
         metrics = QFontMetricsF(sized(self, em))
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * theme.px(10)
-        return Ruler(max(12, room / em), cache(lambda text: metrics.horizontalAdvance(text) / em))
+        return TextMeasure(
+            max(12, room / em), cache(lambda text: metrics.horizontalAdvance(text) / em)
+        )
 
     def _follow(self, url: QUrl) -> None:
         self.acted.emit(self.links[int(url.path())])

@@ -1,18 +1,22 @@
 """A step whose picture plays when it is reached."""
 
+from collections.abc import Callable
+
 from AnyQt.QtCore import QVariantAnimation
 
-from .base import OWLesson
+from ..views.panel import Panel
 
 
 class StepAnimation(QVariantAnimation):
-    """`at` runs from 0 to `end` on the step called `key`, and otherwise rests at `end`."""
+    """`played` runs from 0 to 1 on the step called `key`, and otherwise rests at 1."""
 
-    def __init__(self, widget: OWLesson, key: str, end: float, milliseconds: int) -> None:
-        super().__init__(widget, startValue=0.0, endValue=float(end), duration=milliseconds)
-        self.widget, self.key, self.at = widget, key, float(end)
+    def __init__(
+        self, panel: Panel, key: str, milliseconds: int, redraw: Callable[[], None]
+    ) -> None:
+        super().__init__(panel, startValue=0.0, endValue=1.0, duration=milliseconds)
+        self.panel, self.key, self.played, self._redraw = panel, key, 1.0, redraw
         self.valueChanged.connect(self._show)
-        widget.panel.stepper.moved.connect(self._stepped)
+        panel.stepper.moved.connect(self._stepped)
 
     def play(self) -> None:
         self.stop()
@@ -21,15 +25,15 @@ class StepAnimation(QVariantAnimation):
 
     def finish(self) -> None:
         self.stop()
-        if self.at != self.endValue():
-            self._show(self.endValue())
+        if self.played < 1:
+            self._show(1.0)
 
     def _stepped(self) -> None:
-        if self.widget.panel.step.key == self.key and self.widget.isVisible():
+        if self.panel.step.key == self.key and self.panel.isVisible():
             self.play()
         else:
             self.finish()
 
-    def _show(self, at: float) -> None:
-        self.at = at
-        self.widget.rebuild(same_answers=True)
+    def _show(self, played: float) -> None:
+        self.played = played
+        self._redraw()

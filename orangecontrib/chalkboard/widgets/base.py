@@ -1,41 +1,39 @@
-"""What every Chalkboard widget does: fit in the background, show the lesson, send the outputs.
+"""What every widget with a learner does: show a session, run its jobs, and send its outputs."""
 
-There are three levels of update. Data and parameters `refit`; a new query or picture calls
-`rebuild`; a step or a revealed answer only renders, and never leaves the panel.
-"""
-
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Collection, Hashable
+from copy import copy
+from functools import partial
+from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import QAbstractAnimation, QTimer
 from AnyQt.QtGui import QKeySequence
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting, SettingProvider
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..learners.base import ChalkboardLearner
-from ..learners.checks import targets
-from ..learners.telling import telling_order
-from ..lessons.base import Lesson, View
+from ..learners.checks import Refusal, targets
+from ..lessons.base import Lesson, Request
+from ..lessons.choices import LessonState
+from ..lessons.session import Session
+from ..lessons.state import REDRAW, Effect
 from ..methods.arrays import Ints
-from ..methods.threads import Progress
+from ..methods.threads import Progress, part_of
 from ..views.controls import TextField
 from ..views.keys import shortcut
-from ..working.inline import Command, Inline, Name, listed, plain, quoting, say
-from ..working.steps import Step
-from .edits import Edit
-from .fitting import Job, sentence_for
+from ..working.abridging import listed
+from ..working.commands import MovePoint, Redo, Replay, Undo
+from ..working.inline import Command, Inline, Name, plain, quoting, say
+from ..working.steps import Working
+from .animation import StepAnimation
+from .jobs import JobRunner, log_failure
 from .panelled import OWPanel
-from .picture_box import HISTORY_COMMANDS, POINT_COMMANDS, PictureBox
-from .preview import Previewer
-from .question import DATA, TEST_DATA, QuestionBox
+from .picture_box import PictureBox
+from .question import QuestionBox
 
+LEARNING = "Learning from the table…"
 NO_DATA = say(
     "**Connect a table to the Data input.** For example, draw a line to this widget from a "
     "File widget. To start from a ready lesson, choose Help › Example Workflows in the canvas. "
@@ -43,10 +41,21 @@ NO_DATA = say(
 )
 
 
-class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
-    """Subclasses name a `lesson_type`, add their controls, and make the learner and tables."""
+def sentence_for(failure: BaseException, preprocessed: bool) -> str:
+    """What a beginner is told when a fit fails."""
+    if isinstance(failure, Refusal):
+        return str(failure)
+    if isinstance(failure, MemoryError):
+        return "There is not enough memory for this table. Take a part of it with Data Sampler."
+    if preprocessed:
+        return "This table could not be learnt with the preprocessor. Change or disconnect it."
+    return "This table could not be learnt from. Look for odd columns in a Data Table widget."
 
-    lesson_type: type[Lesson]
+
+class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
+    """A view of a `Session`. Subclasses name a `state_type`, and add their controls and tables."""
+
+    state_type: type[LessonState]
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -69,243 +78,155 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
         edited = Msg(
             "The Model has learnt from your edited points. Test and Score uses its own data."
         )
+        idle_edits = Msg(
+            "Your edited points are not used, since this table has other rows than when you made "
+            "them. They come back with those rows."
+        )
         ids = Msg("Left out as an ID: {}. The first step can put it back.")
         test_unlabelled = Msg("Test Data has no known targets, so it gives questions but no error.")
 
-    learner_name: str = Setting("", schema_only=True)
-    keep_ids: bool = Setting(False, schema_only=True)
-    #: Whether a learner that follows the picture starts on the first two numeric columns.
-    first_two: bool = Setting(False, schema_only=True)
-    question = SettingProvider(QuestionBox)
-    picture_box = SettingProvider(PictureBox)
-
-    FORMAT_1: ClassVar[dict[str, object]] = {"keep_ids": True, "first_two": True}
-
-    def __init__(self, feature_switches: bool = False) -> None:
-        OWPanel.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
-        self.data: Table | None = None
-        self.test_data: Table | None = None
-        self.preprocessor: Preprocess | None = None
-        self.lesson: Lesson | None = None
-        self._new_data = self._new_learner = False
-
-        self.panel.show_message(NO_DATA)
+    def __init__(self) -> None:
+        self.session: Session[Any] = Session(self.state_type.from_literals(self.stored_state))
+        super().__init__()
+        self.animation: StepAnimation | None = None
+        self._arrived: dict[str, object] = {}
+        self._sent: dict[str, tuple[object, ...]] = {}
+        self._deferring: Hashable = None
+        self.fitter, self.previewer, self.deferrer = (JobRunner(self) for _ in range(3))
+        self.fitter.progressed.connect(lambda share: self.progressBarSet(100 * share))
         self.panel.selected.connect(self._send_selection)
-        self.previewer = Previewer(self)
-        self.previewer.ready.connect(self.panel.preview)
-        self.sketcher = Previewer(self)
-        self.sketcher.ready.connect(lambda _: self.rebuild(same_answers=True))
 
-        self.name_field = TextField("Name of the learner", self.name)
-        self.name_field.setText(self.learner_name)
-        self.name_field.editingFinished.connect(lambda: self._rename(self.name_field.text()))
+        self.name_field = TextField("Name of the learner")
+        self.name_field.setText(self.state.name)
+        self.name_field.editingFinished.connect(
+            lambda: self.do(LessonState.name.to(self.name_field.text()))
+        )
         gui.vBox(self.controlArea, "Name").layout().addWidget(self.name_field)
         self.add_controls()
-        self.picture_box = PictureBox(self)
-        self.question = QuestionBox(self, feature_switches)
-        # Orange would hand these stored settings on to the next widget that has none.
-        for provider in self.settingsHandler.provider.providers.values():
-            provider.store_initialization_data(None)
+        self.picture_box = PictureBox(self.controlArea, self.do)
+        self.question = QuestionBox(self.controlArea, self.do)
+        self.question.message.finished.connect(self.panel.setFocus)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
         self.finish_layout()
-        shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.command(Command("undo")))
-        shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.command(Command("redo")))
-        self.renew_learner()
+        shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.do(Undo()))
+        shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.do(Redo()))
+        self.respond(Effect.REFIT)
+
+    @property
+    def state(self) -> Any:
+        return self.session.state
+
+    @property
+    def lesson(self) -> Any:
+        """The session's lesson, or None."""
+        return self.session.lesson
 
     # For subclasses
 
     def add_controls(self) -> None:
+        """Adds the controls for the learner's settings."""
         raise NotImplementedError
 
-    def make_learner(self) -> ChalkboardLearner:
-        raise NotImplementedError
+    def show_controls(self) -> None:
+        """Updates what depends on the table or on other settings, such as which controls show."""
 
     def send_tables(self) -> None:
-        """Send the widget's own outputs for `self.lesson`, which may be None."""
-        raise NotImplementedError
+        """Sends the widget's own outputs that depend on the model alone. There may be no lesson."""
 
-    def lesson_maker(self) -> Callable[..., Lesson]:
-        """Called off the GUI thread, with the model, the data and the test data."""
-        return self.lesson_type
+    def send_other_tables(self, request: Request[Any] | None) -> None:
+        """Sends those that depend on more. This is called often, so guard each with `is_new`."""
 
-    def forget_table(self) -> None:
-        """A table with quite other columns has been fitted: drop what belonged to the last."""
-        self.question.values, self.question.row, self.step_key = {}, None, ""
+    def features_off(self) -> Collection[str] | None:
+        """The features that are switched off, if the widget has switches."""
+        return None
 
-    def unname(self, names: list[str]) -> None:
-        """These columns are to be left out, so no setting may ask for them."""
-        box, self.first_two = self.picture_box, False
-        box.across, box.up = (None if name in names else name for name in (box.across, box.up))
-
-    def default_name(self) -> str:
-        return self.name
-
-    def send_learner(self) -> None:
-        self.Outputs.learner.send(self.learner)
-
-    def send_model(self) -> None:
-        self.Outputs.model.send(self.lesson and self.lesson.model)
-
-    def features_off(self) -> list[str]:
-        return []
-
-    def feature_names(self) -> list[str]:
-        """Those that a learner can be told to use."""
-        table = self.data if self.lesson is None else self.lesson.sheet.table
-        return [] if table is None else [var.name for var in table.domain.attributes]
-
-    def shown_features(self) -> list[str] | None:
-        """The two under Picture, or else the most telling; one if the target goes up."""
-        if (table := self.data if self.lesson is None else self.lesson.sheet.table) is None:
-            return None
-        box, features, target = self.picture_box, table.domain.attributes, table.domain.class_var
-        names = self.feature_names()
-        kept = list(dict.fromkeys(name for name in (box.across, box.up) if name in names))
-        if len(kept) == 2 or (kept and target and box.up == target.name):
-            return kept
-        first = sorted(range(len(names)), key=lambda j: features[j].is_discrete)
-        order = first if self.first_two else telling_order(table)
-        return list(dict.fromkeys([*kept, *(names[j] for j in order[:3])]))[:2] or None
+    def is_new(self, output: str, *sources: object) -> bool:
+        """Whether an output's sources differ from those of the last call."""
+        before, self._sent[output] = self._sent.get(output), sources
+        return before != sources
 
     # Inputs
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
-        self.data, self._new_data = data, True
-        self.picture_box.set_data(data)
+        self._arrived["data"] = data
 
     @Inputs.test_data
     def set_test_data(self, data: Table | None) -> None:
-        if data is None and self.test_data is not None:
-            self.question.test_data_seen = None
-        self.test_data = data
+        self._arrived["test_data"] = data
 
     @Inputs.preprocessor
     def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
-        self.preprocessor, self._new_learner = preprocessor, True
+        self._arrived["preprocessor"] = preprocessor
 
     def handleNewSignals(self) -> None:
-        if self._new_data or self._new_learner:
-            self._clear("Learning from the table…")
-        if self._new_learner:
-            self.renew_learner()
-        self._new_data = self._new_learner = False
-        self.refit()
+        arrived, self._arrived = self._arrived, {}
+        self.respond(self.session.connect(**arrived))
+
+    def do(self, command: Command) -> None:
+        if isinstance(command, Replay) and self.animation:
+            self.animation.play()
+        elif isinstance(command, MovePoint) and not command.dropped:
+            if self.lesson is not None and self.session.rows_are_current:
+                self.previewer.skip_waiting()
+                self.previewer.run(self.session.preview_job(command), self.panel.preview)
+        else:
+            if effect := self.session.do(command):
+                self.previewer.cancel()
+            self.respond(effect)
 
     # Fitting
 
-    def setter(self, name: str) -> Callable[[object], None]:
-        """What a control calls to change one of the learner's settings."""
-
-        def change(value: object) -> None:
-            if value != getattr(self, name):
-                setattr(self, name, value)
-                self.settings_changed()
-
-        return change
-
-    def settings_changed(self) -> None:
-        self.renew_learner()
-        self.refit()
-
-    def train_on_axis(self, command: Command) -> None:
-        """For a learner that follows the picture: change one axis, and keep the other."""
-        self.picture_box.pin()
-        setattr(self.picture_box, command.name, command.value)
-        self.refit()
-
-    def _rename(self, name: str) -> None:
-        if name != self.learner_name:
-            self.learner_name = name
-            self.renew_learner()
-            if self.task is not None:
-                self.refit()
-            elif self.lesson is not None:
-                self.lesson.model = self.lesson.model.twin()
-                self.lesson.model.name = self.learner.name
-                self.send_model()
-
-    def _learner(self) -> ChalkboardLearner:
-        learner = self.make_learner()
-        learner.keep_ids = self.keep_ids
-        return learner
-
-    def renew_learner(self) -> None:
-        self.learner = self._learner()
-        self.learner.name = self.learner_name or self.default_name()
-        self.name_field.setPlaceholderText(self.default_name())
-        self.send_learner()
-
-    def refit(self) -> None:
-        self.cancel()
+    def _fit(self) -> None:
+        self.fitter.cancel()
         self.clear_messages()
-        if self._learner().params != self.learner.params:  # it names this table's columns
-            self.renew_learner()
-        if self.data is None:
-            self._clear(NO_DATA)
-            return
-        self.Information.edited(shown=bool(self.picture_box.active_edits))
-        self._running = self._job()
-        self.start(self._running)
+        if self.lesson is None:
+            self._show_nothing(NO_DATA if self.session.inputs.data is None else LEARNING)
+        if self.session.inputs.data is None:
+            self._set_busy(False)
+        else:
+            self._set_busy(True)
+            fit = self.session.fit_job()
+            self.fitter.run(lambda told: fit(part_of(told, 0, 0.5)), self._fitted, self._failed)
 
-    def _job(self, *more: Edit) -> Job:
-        edits = (*self.picture_box.active_edits, *more)
-        return Job(self.learner, self.lesson_maker(), self.data, self.test_data, edits)
+    def _set_busy(self, busy: bool) -> None:
+        self.setInvalidated(busy)
+        if busy and not self.processingState:
+            self.progressBarInit()
+        elif self.processingState and not busy:
+            self.progressBarFinished()
 
-    def _preview(self, lesson: Lesson, row: int, values: dict[str, float]) -> None:
-        self.picture_box.pin()
-        job, view, key = self._job(("set", row, values)), self.view(lesson), self.panel.step.key
-
-        def step(progress: Progress) -> Step:
-            moved = job.lesson(progress)
-            if sketch := moved.sketch(view):
-                sketch(progress)
-            working = moved.working(view)
-            return working.step(working.index(key) or 0)
-
-        self.previewer.ask(step)
-
-    def on_partial_result(self, lesson: Lesson) -> None:
-        QTimer.singleShot(0, self._running.shown.set)
-        if lesson is not self.lesson:
-            self._adopt(lesson)
-            self.setInvalidated(False)  # the widgets downstream need not wait for the review
-
-    def on_done(self, lesson: Lesson) -> None:
-        self.on_partial_result(lesson)
-        self.rebuild(same_answers=True)
-
-    def on_exception(self, ex: Exception) -> None:
-        sentence = sentence_for(ex, self.preprocessor is not None)
-        self.Error.refused(plain(quoting(sentence)))
-        self._clear(sentence)
-
-    def _clear(self, message: Inline) -> None:
-        self.lesson = None
-        self.sketcher.stop()
-        self.panel.show_message(message)
-        self.panel.set_tables(None, None)
-        self.question.clear()
-        self.picture_box.clear()
-        self.send_model()
-        self.send_tables()
-
-    def _adopt(self, lesson: Lesson) -> None:
-        self.lesson, self.picture_box.in_step = lesson, True
-        self.sketcher.stop()
-        self.suspect(lesson.sheet.suspicions)
-        if not self.question.belongs_to(lesson):
-            self.forget_table()
+    def _fitted(self, lesson: Lesson[Any]) -> None:
+        effect = self.session.adopt(lesson)
+        self.deferrer.cancel()
+        self._deferring = None
+        self.panel.set_tables(lesson.dataset.table, lesson.test_table)
         self._report_on_inputs(lesson)
-        self.question.notice(lesson.test_table)
-        self.send_model()
-        self.panel.set_tables(lesson.sheet.table, lesson.test_table)
-        self.rebuild()
-        self.send_tables()
+        self.respond(effect)
+        if not self.session.needs_fit:
+            self.setInvalidated(False)  # the widgets downstream need not wait for the evaluation
+            self.fitter.run(
+                lambda told: lesson.evaluated(part_of(told, 0.5, 1)), self._evaluated, self._failed
+            )
 
-    def _report_on_inputs(self, lesson: Lesson) -> None:
-        ids, test = lesson.model.ids, lesson.examiner.test
+    def _evaluated(self, lesson: Lesson[Any]) -> None:
+        self._set_busy(False)
+        self.respond(self.session.adopt(lesson))
+
+    def _failed(self, failure: BaseException) -> None:
+        log_failure(failure)
+        sentence = sentence_for(failure, self.session.inputs.preprocessor is not None)
+        self.Error.refused(plain(quoting(sentence)))
+        self.session.drop_lesson()
+        self._show_nothing(sentence)
+        self.respond(REDRAW)
+        self._set_busy(False)
+
+    def _report_on_inputs(self, lesson: Lesson[Any]) -> None:
+        ids, test = lesson.model.ids, lesson.evaluator.test
+        self.suspect(lesson.dataset.suspicions)
+        self.Information.edited(shown=bool(self.session.edits))
+        self.Information.idle_edits(shown=self.session.has_idle_edits)
         self.Information.ids(plain(listed(Name(var.name) for var in ids)), shown=bool(ids))
         self.Warning.test_data(plain(quoting(" ".join(test.caveats))), shown=bool(test.caveats))
         unlabelled = test.table is not None and np.isnan(targets(test.table)).all()
@@ -313,61 +234,66 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
 
     # Showing
 
-    def view(self, lesson: Lesson) -> View:
-        question = self.question.resolve(lesson, self.features_off())
-        return View(question, self.picture_box.across, self.picture_box.up)
+    def respond(self, effect: Effect) -> None:
+        session, request = self.session, None
+        if Effect.NEW_MODEL in effect:
+            self._fit()
+        if self.lesson is not None:
+            request = session.request(self.animation.played if self.animation else 1, waits=False)
+            if REDRAW in effect or (not effect and self.state.step != self.panel.step.key):
+                self.show_working(session.working(request))
+                self.question.show(self.lesson, request.question, self.features_off())
+                self.panel.rows.set_asked(request.question.row)
+            if effect or self.is_new("step", self.state.step):
+                self._run_deferred(request)
+        if effect:
+            self.controls_for_options.show(self.state)
+            self.show_controls()
+            self.picture_box.show(session)
+            self.name_field.setPlaceholderText(self.state.default_name(session.inputs) or self.name)
+            self._send_learner_and_model()
+        self.send_other_tables(request)
 
-    def rebuild(self, same_answers: bool = False) -> None:
-        if (lesson := self.lesson) is not None:
-            view = self.view(lesson)
-            self.panel.show_working(lesson.working(view), self.step_key, same_answers)
-            self.panel.rows.set_asked(self.question.row)
-            if (sketch := lesson.sketch(view)) is not None:
-                self.sketcher.ask(sketch)
-            self.picture_box.box.setVisible(lesson.text_name is None)
-            if lesson.sheet.features:
-                self.picture_box.show_axes(lesson.sheet, *lesson.axes(view))
+    def redraw(self) -> None:
+        """Shows the working again, as an animation does at each frame."""
+        self.respond(REDRAW)
 
-    def command(self, command: Command) -> None:
-        """Something was clicked, dragged or typed. Subclasses add commands of their own."""
-        name, value, lesson = command.name, command.value, self.lesson
-        if name in HISTORY_COMMANDS:
-            if self.picture_box.travel(name):
-                self.refit()
-        elif lesson is None:
-            return
-        elif name == "moving":
-            if self.picture_box.in_step:
-                self._preview(lesson, *value)
-        elif name in POINT_COMMANDS:
-            self.previewer.stop()
-            if self.picture_box.edit(lesson.sheet, command):
-                self.refit()
-            else:
-                self.rebuild(same_answers=True)
-        elif name in ("row", "test row"):
-            self.question.ask_row(DATA if name == "row" else TEST_DATA, value)
-            self.rebuild()
-        elif name in ("query", "move query"):
-            changed = self.question.set_values(
-                lesson, dict([value]) if name == "query" else value[1]
-            )
-            if changed or name == "move query":  # a dropped star goes back to its place
-                self.rebuild(same_answers=not changed)
-        elif name == "keep ids":
-            self.keep_ids = value
-            self.unname([var.name for var in lesson.sheet.unused.kept_ids])
-            self.settings_changed()
-        elif name == "message":
-            self.question.set_message(lesson, value)
-            self.rebuild()
-        elif name in ("across", "up"):
-            setattr(self.picture_box, name, value)
-            self.rebuild(same_answers=True)
-        else:
-            raise ValueError(f"Unknown command {name!r}")
+    def _show_nothing(self, message: Inline) -> None:
+        self.deferrer.cancel()
+        self.panel.show_message(message)
+        self.panel.set_tables(None, None)
+        self.question.clear()
+
+    def _run_deferred(self, request: Request[Any]) -> None:
+        if (found := self.session.deferred(request)) and found[0] != self._deferring:
+            self._deferring, job = found
+            self.deferrer.skip_waiting()
+            self.deferrer.run(job, partial(self._keep, found[0]))
+
+    def _keep(self, key: Hashable, part: object) -> None:
+        self._deferring = None if key == self._deferring else self._deferring
+        self.respond(self.session.keep(key, part))
+
+    def paper_job(self, working: Working) -> Callable[[Progress], Working]:
+        session = copy(self.session)
+        session.needs_fit = False  # its steps have been chosen from the lesson on show
+        return session.finish
 
     # Outputs
+
+    def _send_learner_and_model(self) -> None:
+        learner, fitted = self.state.output_learner(self.session.learner), self.lesson
+        if self.is_new("learner", type(learner), learner.params, learner.name):
+            self.Outputs.learner.send(learner)
+        model = fitted and fitted.model
+        if not (fitted and self.session.needs_fit) and self.is_new(
+            "model", model, learner.params, learner.name
+        ):
+            if model := fitted and fitted.output_model(self.state).twin():
+                model.name = learner.name
+            self.Outputs.model.send(model)
+        if self.is_new("tables", fitted and fitted.model):
+            self.send_tables()
 
     def _send_selection(self, rows: Ints | None) -> None:
         """Rows as they came in, with any edits, and before any preprocessing."""
@@ -378,12 +304,11 @@ class OWLesson(OWPanel, ConcurrentWidgetMixin, openclass=True):  # type: ignore[
             self.send_rows(lesson.model.original_data, found)
 
     def report_heading(self) -> list[tuple[str, str]]:
-        return [("Name", self.learner.name), *self.report_settings()]
+        waiting = self.lesson is not None and not self.lesson.is_evaluated
+        note = "The errors were still being measured. Report again for those." if waiting else ""
+        return [("Name", self.session.learner.name), *self.report_settings(), ("Note", note)]
 
     def onDeleteWidget(self) -> None:
-        for animation in self.findChildren(QAbstractAnimation):
-            animation.stop()
-        self.previewer.shutdown()
-        self.sketcher.shutdown()
-        self.shutdown()
+        if self.animation:
+            self.animation.stop()
         super().onDeleteWidget()

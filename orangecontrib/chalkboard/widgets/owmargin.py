@@ -1,26 +1,20 @@
 """Margin Viewer."""
 
-import math
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, Output
 from orangewidget.utils.signals import LazyValue
 
-from ..learners.margins import LATER, MAX_DEGREE, MarginLearner, lowered_price
-from ..lessons.base import FIRST_LINE, Lesson, OwnLine, with_end
-from ..lessons.margins import MarginLesson, outputs
+from ..learners.margins import MAX_DEGREE, lowered_price
+from ..lessons.margins import outputs
 from ..lessons.margins.answer import KERNEL_NAMES
-from ..lessons.margins.own_line import Attempt
-from ..lessons.margins.scene import MarginView
-from ..views.controls import Choice, NumberField, PowerSlider, check_box, show_rows
-from ..working.inline import Command, Name
+from ..lessons.margins.state import MarginState
+from ..lessons.state import Change
+from ..views.controls import Choice, show_rows
+from ..working.inline import Command
 from .animation import StepAnimation
 from .base import OWLesson
 
@@ -34,8 +28,8 @@ class OWMargin(OWLesson):
     priority = 70
     keywords = "margin viewer, chalkboard, svm, support vector machine, kernel, regression"
 
-    lesson_type = MarginLesson
-    lesson: MarginLesson | None
+    state_type = MarginState
+    state: MarginState
 
     class Outputs(OWLesson.Outputs):
         support_vectors = Output("Support Vectors", Table, explicit=True)
@@ -46,53 +40,23 @@ class OWMargin(OWLesson):
     class Warning(OWLesson.Warning):
         lowered = Msg("{}")
 
-    kernel: str = Setting("linear", schema_only=True)
-    c: float = Setting(1.0, schema_only=True)
-    #: None leaves γ to the learner.
-    gamma: float | None = Setting(None, schema_only=True)
-    degree: int = Setting(2, schema_only=True)
-    epsilon: float = Setting(0.1, schema_only=True)
-    scale: bool = Setting(True, schema_only=True)
-    two_shown: bool = Setting(False, schema_only=True)
-    #: The name of the class with f > 0. None leaves it to the learner.
-    positive: str | None = Setting(None, schema_only=True)
-    pair: tuple[int, int] | None = Setting(None, schema_only=True)
-    only_support: bool = Setting(False, schema_only=True)
-    line: OwnLine = Setting(FIRST_LINE, schema_only=True)
-    show_rows: bool = Setting(False, schema_only=True)
-
-    FORMAT_1: ClassVar[dict[str, object]] = {**OWLesson.FORMAT_1, "positive": LATER}
-
     def __init__(self) -> None:
-        self.best, self.turn = 0.0, MarginView.turn
-        #: What `best` was measured on.
-        self._contest: object = None
         super().__init__()
-        self.animation = StepAnimation(self, "lift", MarginView.lift, MS_TO_LIFT)
+        self.animation = StepAnimation(self.panel, "lift", MS_TO_LIFT, self.redraw)
 
     def add_controls(self) -> None:
-        self.form = QFormLayout(verticalSpacing=3)
+        self.form, make = QFormLayout(verticalSpacing=3), self.controls_for_options
         gui.widgetBox(self.controlArea, "Method", orientation=self.form)
-        self.kernel_choice = Choice(
-            "Kernel", lambda i: self.setter("kernel")(list(KERNEL_NAMES)[i])
-        )
-        self.c_slider = PowerSlider("C, the price of slack", -3, 6, self.c, self.setter("c"))
-        self.gamma_slider = PowerSlider(
-            "γ, how narrow the kernel is", -3, 3, self.gamma, self.setter("gamma"), automatic=True
-        )
-        self.degree_field = NumberField(
-            "Degree", 1, MAX_DEGREE, 1, self.degree, self.setter("degree")
-        )
-        self.epsilon_field = NumberField(
-            "ε, half the tube's width", 0, 1e9, 0.1, self.epsilon, self.setter("epsilon")
-        )
-        self.scale_box = check_box(
-            "Standardise", "Standardise the numbers", self.setter("scale"), self.scale
-        )
-        self.features_choice = Choice("Features to train on", lambda i: self._train_on_two(bool(i)))
-        self.features_choice.offer(["all features", "the two shown"], int(self.two_shown))
+        state = MarginState
+        self.kernel_choice = make.choice(state.kernel, "Kernel", KERNEL_NAMES)
+        self.c_slider = make.powers(state.c, "C, the price of slack", -3, 6)
+        self.gamma_slider = make.powers(state.gamma, "γ, how narrow the kernel is", -3, 3)
+        self.degree_field = make.number(state.degree, "Degree", 1, MAX_DEGREE, 1)
+        self.epsilon_field = make.number(state.epsilon, "ε, half the tube's width", 0, 1e9, 0.1)
+        self.scale_box = make.check(state.scale, "Standardise", "Standardise the numbers")
+        self.features_choice = Choice("Features to train on", self._choose_features)
         self.pair_choices = [
-            Choice(f"{which} class of the pair", lambda _: self._choose_pair())
+            Choice(f"{which} class of the pair", self._choose_pair)
             for which in ("One", "The other")
         ]
         self.positive_choice = Choice("The class with f above 0", self._choose_positive)
@@ -111,121 +75,57 @@ class OWMargin(OWLesson):
             self.form.addRow(title, control)
         self.form.addRow(self.scale_box)
 
-    def _show_controls(self) -> None:
-        sheet = self.lesson and self.lesson.sheet
-        classes = sheet.classes if sheet else []
-        numeric = self.data is not None and self.data.domain.has_continuous_class
+    def show_controls(self) -> None:
+        state, lesson, data = self.state, self.lesson, self.session.inputs.data
+        classes = lesson.dataset.classes if lesson else []
         wanted: dict[QWidget, bool] = {
-            self.gamma_slider: self.kernel != "linear",
-            self.degree_field: self.kernel == "poly",
-            self.epsilon_field: numeric,
+            self.gamma_slider: state.kernel != "linear",
+            self.degree_field: state.kernel == "poly",
+            self.epsilon_field: data is not None and data.domain.has_continuous_class,
             self.positive_choice: len(classes) > 1,
         }
         show_rows(self.form, wanted | dict.fromkeys(self.pair_choices, len(classes) > 2))
-        self.kernel_choice.offer(list(KERNEL_NAMES.values()), list(KERNEL_NAMES).index(self.kernel))
-        if self.lesson and self.lesson.street and classes:
-            names = [Name(self.lesson.sheet.target.values[k]).shown for k in classes]
-            low, high = sorted(map(classes.index, self.lesson.street.pair))
-            positive = classes.index(self.lesson.street.pair[1])
-            self.positive_choice.offer([names[low], names[high]], int(positive == high))
-            swapped = (
-                self.pair_choices[0].currentIndex() == high
-                or self.pair_choices[1].currentIndex() == low
-            )
-            for choice, i in zip(
-                self.pair_choices, (high, low) if swapped else (low, high), strict=True
-            ):
-                choice.offer(names, i)
-        if self.lesson:
-            self.gamma_slider.suggest(self.lesson.model.record.kernel.gamma)
+        self.features_choice.offer(["all features", "the two shown"], int(state.two_shown))
+        if lesson and lesson.svm and classes:
+            names, pair = [lesson.dataset.class_name(k).shown for k in classes], lesson.svm.pair
+            low, high = sorted(map(classes.index, pair))
+            self.positive_choice.offer([names[low], names[high]], int(pair[1] > pair[0]))
+            shown = state.pair if {*(state.pair or ())} == {*pair} else sorted(pair)
+            for choice, k in zip(self.pair_choices, shown or pair, strict=True):
+                choice.offer(names, classes.index(k))
+        if lesson:
+            self.gamma_slider.suggest(lesson.model.record.kernel.gamma)
 
-    def _choose_pair(self) -> None:
-        if self.lesson and len(classes := self.lesson.sheet.classes) > 2:
+    def _choose_pair(self, _index: int) -> None:
+        if self.lesson and len(classes := self.lesson.dataset.classes) > 2:
             first, second = (choice.currentIndex() for choice in self.pair_choices)
             second = (second + 1) % len(classes) if second == first else second
-            self.command(Command("pair", tuple(sorted((classes[first], classes[second])))))
+            self.do(MarginState.pair.to((classes[first], classes[second])))
 
     def _choose_positive(self, index: int) -> None:
-        if self.lesson and self.lesson.street:
-            chosen = sorted(self.lesson.street.pair)[index]
-            self.setter("positive")(self.lesson.sheet.target.values[chosen])
+        if self.lesson and self.lesson.svm:
+            chosen = sorted(self.lesson.svm.pair)[index]
+            self.do(MarginState.positive.to(self.lesson.dataset.target.values[chosen]))
 
-    def _train_on_two(self, on: bool) -> None:
-        if self.lesson is not None:
-            self.picture_box.pin()
-        self.setter("two_shown")(on)
+    def _choose_features(self, index: int) -> None:
+        self.do(MarginState.two_shown.to(bool(index)) + self.session.pinned_axes())
 
-    def make_learner(self) -> MarginLearner:
-        self._show_controls()
-        classes = getattr(self.data and self.data.domain.class_var, "values", ())
-        return MarginLearner(
-            self.kernel,
-            self.c,
-            self.gamma or "scale",
-            self.degree,
-            scale=self.scale,
-            epsilon=self.epsilon,
-            features=self.shown_features() if self.two_shown else None,
-            positive=self.positive if self.positive in (LATER, *classes) else None,
-            preprocessors=self.preprocessor,
-        )
-
-    def lesson_maker(self) -> Callable[..., Lesson]:
-        return partial(MarginLesson, pair=self.pair, only_support=self.only_support)
-
-    def forget_table(self) -> None:
-        super().forget_table()
-        self.line, self.best = FIRST_LINE, 0.0
-        if self.only_support:
-            self.command(Command("only support", False))
-
-    def view(self, lesson: Lesson) -> MarginView:
-        view = MarginView(
-            **vars(super().view(lesson)), line=self.line, lift=self.animation.at, turn=self.turn
-        )
-        scene = self.lesson and self.lesson.scene(view)
-        if scene and scene.sheet.classes and self.line != FIRST_LINE:
-            contest = scene.two_columns.flat(scene.drawn.z).tobytes(), scene.drawn.goals.tobytes()
-            self.best = max(self.best * (contest == self._contest), Attempt.of(scene).width)
-            self._contest = contest
-        return replace(view, best=self.best)
-
-    def command(self, command: Command) -> None:
-        name, value = command.name, command.value
-        if name == "line":
-            self.line = with_end(self.line, *value)
-            self.rebuild(same_answers=True)
-        elif name == "turn":
+    def do(self, command: Command) -> None:
+        if self.animation and isinstance(command, Change) and "turn" in command.values:
             self.animation.finish()
-            self.turn = (
-                self.turn[0] + 4 * value[0],
-                min(max(self.turn[1] - 2 * value[1], 0), math.pi / 2),
-            )
-            self.rebuild(same_answers=True)
-        elif name == "lift":
-            self.animation.play()
-        elif name == "kernel":
-            self.setter("kernel")(value)
-        elif name == "C":
-            self.c_slider.set_value(value)
-        elif name in ("pair", "only support"):
-            setattr(self, name.replace(" ", "_"), value)
-            self.refit()
-        else:
-            super().command(command)
-            if name in ("across", "up") and self.two_shown:
-                self.refit()
+        super().do(command)
 
     def send_tables(self) -> None:
-        self._show_controls()
         vectors = decisions = coefficients = data = None
         if (lesson := self.lesson) is not None:
-            model, sheet, data = lesson.model, lesson.sheet, lesson.model.original_data
+            model, dataset, data = lesson.model, lesson.dataset, lesson.model.original_data
             self.Warning.lowered(
-                lowered_price(self.c, model.record.c), shown=model.record.c < model.learner.C
+                lowered_price(model.learner.C, model.record.c),
+                shown=model.record.c < model.learner.C,
             )
             coefficients = LazyValue[Table](
-                partial(outputs.coefficient_table, model.record, sheet), domain=outputs.COEFFICIENTS
+                partial(outputs.coefficient_table, model.record, dataset),
+                domain=outputs.COEFFICIENTS,
             )
             if len(model.support):
                 vectors = LazyValue[Table](
@@ -233,11 +133,11 @@ class OWMargin(OWLesson):
                     length=len(model.support),
                     domain=data.domain,
                 )
-            if lesson.street is not None:
-                domain = outputs.decision_domain(sheet)
+            if lesson.svm is not None:
+                domain = outputs.decision_domain(dataset)
                 decisions = LazyValue[Table](
-                    partial(outputs.decision_table, model.record, lesson.street, sheet, domain),
-                    length=len(sheet),
+                    partial(outputs.decision_table, model.record, lesson.svm, dataset, domain),
+                    length=len(dataset),
                     domain=domain,
                 )
         self.Outputs.support_vectors.send(vectors)
@@ -246,13 +146,12 @@ class OWMargin(OWLesson):
         self.Outputs.edited_data.send(data)
 
     def report_settings(self) -> list[tuple[str, str]]:
+        state = self.state
         return [
-            (
-                "Kernel",
-                KERNEL_NAMES[self.kernel] + f", degree {self.degree}" * (self.kernel == "poly"),
-            ),
-            ("C", f"{self.c:g}"),
-            ("γ", "" if self.kernel == "linear" else f"{self.gamma or 'automatic'}"),
-            ("Standardised", "yes" if self.scale else "no"),
-            ("Trained on", ", ".join(self.learner.features or ["all features"])),
+            ("Kernel", self.kernel_choice.currentText()),
+            ("Degree", str(state.degree) if state.kernel == "poly" else ""),
+            ("C", f"{state.c:g}"),
+            ("γ", "" if state.kernel == "linear" else f"{state.gamma or 'automatic'}"),
+            ("Standardised", "yes" if state.scale else "no"),
+            ("Trained on", ", ".join(self.session.learner.features or ["all features"])),
         ]

@@ -1,10 +1,10 @@
 """A widget that shows a working: its panel, its window, its report and what it remembers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import ClassVar
+from typing import Any
 
 from AnyQt.QtCore import QPoint, QSize
 from AnyQt.QtGui import QHideEvent
@@ -18,8 +18,10 @@ from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import LazyValue
 
 from .. import saving
+from ..lessons.state import Change, Effect, State
 from ..methods.arrays import Ints
-from ..methods.threads import Progress
+from ..methods.threads import Progress, part_of
+from ..storage import format1
 from ..views.controls import NumberField, button
 from ..views.handout_dialog import HandoutDialog, ask_for_file
 from ..views.panel import Panel
@@ -27,6 +29,8 @@ from ..views.report import report
 from ..working.handout import Handout, sections_of
 from ..working.inline import Command, plain, quoting
 from ..working.steps import Working
+from .jobs import JobRunner
+from .options import OptionControls
 from .saver import Saver
 
 #: The window as it first opens, which with its frame fills a 1280×720 projector.
@@ -42,14 +46,16 @@ class Utf8Svg(SvgFormat):
     """Orange's reads its file back in the system's code page, which on Windows has no ●."""
 
     @classmethod
-    def write_image(cls, filename: str, scene: object) -> None:
-        super(SvgFormat, cls).write_image(filename, scene)
+    def write_image(cls, filename: str, context: object) -> None:
+        super(SvgFormat, cls).write_image(filename, context)
         path, sharp = Path(filename), b'<svg style="image-rendering:pixelated" '
         path.write_bytes(path.read_bytes().replace(b"<svg ", sharp, 1))
 
 
 class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
-    """Subclasses add their controls, and then call `finish_layout`."""
+    """A view of a `state`. Subclasses set that, add their controls, and call `finish_layout`."""
+
+    state: Any
 
     graph_name = "panel.picture"
     graph_writers = [PngFormat, Utf8Svg, PdfFormat]
@@ -60,30 +66,30 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         not_taken = Msg("{}")
 
     settings_version = 2
-    #: The settings with which a workflow of format 1 keeps the model that it had.
-    FORMAT_1: ClassVar[dict[str, object]] = {}
-
-    step_key: str = Setting("", schema_only=True)
-    try_first: bool = Setting(False, schema_only=True)
-    show_rows: bool = Setting(True, schema_only=True)
+    #: The state's literals. They are `schema_only`, so they never leak into another workflow.
+    stored_state: dict[str, Any] = Setting({}, schema_only=True)
+    show_rows: bool = Setting(False, schema_only=True)
     zoom: float = Setting(1.0)
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
+        self.controls_for_options = OptionControls(self.do)
         self.panel = Panel()
-        self.panel.try_first.setChecked(self.try_first)
+        self.panel.try_first.setChecked(self.state.try_first)
         self.panel.show_rows.setChecked(self.show_rows)
         self.panel.zoom = self.zoom
         self.panel.changed.connect(self._remember_panel)
-        self.panel.commanded.connect(self.command)
+        self.panel.commanded.connect(self.do)
         self.mainArea.layout().addWidget(self.panel)
+        self.settingsAboutToBePacked.connect(self._store_state)
+
+    def _store_state(self) -> None:
+        self.stored_state = self.state.literals()
 
     @classmethod
-    def migrate_settings(cls, settings: dict[str, object], version: int | None) -> None:
-        """Orange passes its file of defaults through here too. It has no `schema_only` ones."""
-        declared = cls.settingsHandler.provider.settings
-        if version == 1 and any(declared[name].schema_only for name in declared.keys() & settings):
-            settings.update(cls.FORMAT_1 | settings)
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        if version == 1:
+            settings["stored_state"] = format1.widget_state(settings)
 
     def finish_layout(self) -> None:
         self.handout_button = button("Save handout…", "Save a handout", self.save_handout)
@@ -105,29 +111,41 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
         self.move(room.center() - self.rect().center() - QPoint(4, 18))
 
-    def command(self, command: Command) -> None:
+    def do(self, command: Command) -> None:
         """Something was clicked, dragged or typed."""
-        raise ValueError(f"Unknown command {command.name!r}")
+        if isinstance(command, Change):
+            self.state, effect = self.state.after(command)
+            self.respond(effect)
 
-    def working_for_paper(self) -> Working | None:
-        """Its steps are built off the GUI thread, so none need be left for later."""
-        return self.panel.working
+    def respond(self, effect: Effect) -> None:
+        """Brings the controls, the panel and the outputs up to date with the state."""
+        raise NotImplementedError
+
+    def show_working(self, working: Working) -> None:
+        self.panel.show_working(working, self.state.step, self.state.revealed)
+
+    def paper_job(self, working: Working) -> Callable[[Progress], Working]:
+        """Makes the working that is on show, with nothing in it still to come."""
+        return lambda _: working
 
     def save_handout(self) -> None:
-        if (working := self.working_for_paper()) is None:
+        if (working := self.panel.working) is None:
             return
+        finish = self.paper_job(working)
         dialog = HandoutDialog(self, working, self.panel.title, self.panel.try_first.isChecked())
         wanted = dialog.exec()
         steps, revealed = dialog.chosen, () if dialog.blanks.isChecked() else None
         dialog.deleteLater()
 
         def write(path: Path, progress: Progress) -> None:
+            finished = finish(part_of(progress, 0, 0.5))
+
             def watched() -> Iterator[int]:
                 for done, index in enumerate(steps):
-                    progress(done / len(steps))
+                    progress(0.5 + done / len(steps) / 2)
                     yield index
 
-            handout = Handout(working.title, sections_of(working, watched(), revealed))
+            handout = Handout(working.title, sections_of(finished, watched(), revealed))
             saving.save(path, partial(saving.contents, handout))
 
         if wanted and (path := ask_for_file(self, self.saver.folder / "handout", saving.FORMATS)):
@@ -162,10 +180,13 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def _remember_panel(self) -> None:
         panel = self.panel
-        self.try_first, self.show_rows = panel.try_first.isChecked(), panel.show_rows.isChecked()
-        self.zoom = panel.zoom
+        self.show_rows, self.zoom = panel.show_rows.isChecked(), panel.zoom
+        change = State.try_first.to(panel.try_first.isChecked())
         if panel.working is not None:
-            self.step_key = panel.step.key
+            change += State.step.to(panel.step.key) + State.revealed.to(
+                tuple(sorted(panel.revealed))
+            )
+        self.do(change)
 
     def send_report(self) -> None:
         self.report_items([(name, escape(value)) for name, value in self.report_heading() if value])
@@ -177,5 +198,6 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def onDeleteWidget(self) -> None:
         self.panel.stepper.stop()
-        self.saver.shutdown()
+        for runner in self.findChildren(JobRunner):
+            runner.shutdown()
         super().onDeleteWidget()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from .chart import Axis, Chart
+from .commands import Reveal
 from .inline import Blank, Fraction, Gap, Inline, Link, Name, Number, Spoiler, Styled, Tint, flatten
 from .numbers import WIDE, as_shown
 from .steps import RELATIONS, Formula, Grid, Step, Text
@@ -32,6 +33,7 @@ _INNER: dict[type, tuple[str, ...]] = {
     Spoiler: ("content",),
 }
 
+_CLOSED = "This step builds on earlier answers that are still hidden. Go back to find them, or: "
 #: How far off a student may be for having carried the rounded numbers shown.
 EXACT, CARRIED = Decimal("1e-9"), Decimal("0.001")
 #: An answer this near has probably been rounded too early, and is not called wrong.
@@ -59,6 +61,9 @@ def hide(
     def hidden(node: Any) -> Any:
         if isinstance(node, tuple):
             return tuple(hidden(part) for part in node if allowed(part))
+        if isinstance(node, Step) and not all(key in revealed for key in node.needs):
+            show = Link("Reveal them", Reveal(node.needs), button=True)
+            return Step(node.key, hidden(node.title), (Text((_CLOSED, show), "note"),))
         if isinstance(node, Blank) and node.key not in revealed:
             return Gap(node.key, labels.get(node.key, "") if labels else "")
         if echoes and isinstance(node, Number):
@@ -133,7 +138,7 @@ def gaps(step: Step) -> list[str]:
 
 def awaited(step: Step) -> set[str]:
     """Every key that has to be revealed for the whole step to show."""
-    keys = set(blanks(step))
+    keys = {*blanks(step), *step.needs}
     for node in walk(step):
         keys.update(node.keys if isinstance(node, Spoiler) else getattr(node, "spoils", ()))
     return keys
@@ -236,5 +241,5 @@ def check(blank: Blank, typed: str) -> Verdict:
 def slip(blank: Blank, typed: str) -> str | None:
     """The common mistake that would give this answer, if any."""
     read = _Typed.read(typed)
-    known = ((_decimal(value), story) for value, story in blank.slips if math.isfinite(value))
+    known = ((_decimal(value), story) for _, value, story in blank.slips if math.isfinite(value))
     return next((story for value, story in known if read and read.matches(value)), None)

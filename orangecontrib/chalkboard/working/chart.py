@@ -1,11 +1,12 @@
 """A picture as a few marks in data coordinates, with colours as roles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from .inline import Action, Inline, Role
+from .inline import Action, Command, Inline, Role
 
 #: The row number of the point that stands for the query.
 QUERY = -1
@@ -86,22 +87,20 @@ class Label(_Mark):
 
 @dataclass(frozen=True, eq=False)
 class Cursor(_Mark):
-    """An upright line to drag. It sends the command `name` with (`subject`, its new x)."""
+    """An upright line to drag. `moved` gives the command for its new x."""
 
     x: float
     text: str
-    name: str
-    subject: object = None
+    moved: Callable[[float], Command]
 
 
 @dataclass(frozen=True, eq=False)
 class Handle(_Mark):
-    """A grip. It sends `name` with (`subject`, its place as shares of the width and the height)."""
+    """A grip. `moved` gives the command for its place, as shares of the width and the height."""
 
     x: float
     y: float
-    name: str
-    subject: object = None
+    moved: Callable[[float, float], Command]
 
 
 Mark: TypeAlias = Points | Line | Bars | Field | Label | Cursor | Handle
@@ -132,7 +131,7 @@ class Chart:
     """`caption` says what to see, and is the legend too. `weight` is its share of the room.
 
     A `square` chart is drawn as high as it is wide, which keeps right angles right. Dragging one
-    that `turns` sends that command, with the move as shares of the width and the height.
+    that `turns` sends its command for the whole move, as shares of the width and the height.
     """
 
     caption: Inline
@@ -141,7 +140,7 @@ class Chart:
     marks: tuple[Mark, ...]
     weight: float = 1.0
     square: bool = False
-    turns: str | None = None
+    turns: Callable[[float, float], Command] | None = None
     #: Whether it stands beside the chart before it, instead of under it.
     beside: bool = False
     #: How many of its marks are hidden, until their blanks are answered.

@@ -1,7 +1,7 @@
 """What goes on paper: sections of blocks, with nothing to click."""
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from .blanks import blanks, gaps, hide
@@ -63,7 +63,7 @@ def sections_of(
     labels: dict[str, str] = {}
     echoes: dict[Decimal, Gap] = {}
     for index in steps:
-        step = working.step(index)
+        step = replace(working.step(index), needs=())  # on paper nothing can be revealed
         if revealed is not None:
             asked = blanks(step)
             for key in gaps(hide(step, revealed)):

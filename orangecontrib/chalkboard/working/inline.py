@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -77,12 +77,8 @@ class Select:
     rows: Callable[[], NDArray[Any]]
 
 
-@dataclass(frozen=True)
 class Command:
-    """Ask the widget to change something."""
-
-    name: str
-    value: Any = None
+    """Something that the user asks for. The kinds are in `commands`, and in the lessons' states."""
 
 
 Action: TypeAlias = Select | Command
@@ -97,6 +93,14 @@ class Link:
     button: bool = False
 
 
+class Slip(NamedTuple):
+    """A common mistake: its fixed name, what it leads to, and what to tell the student."""
+
+    name: str
+    value: float
+    explanation: str
+
+
 @dataclass(frozen=True)
 class Blank:
     """An answer that Try first hides wherever its key occurs."""
@@ -107,8 +111,7 @@ class Blank:
     content: "Inline"
     #: What a pencil reaches from the rounded numbers shown, which is right too.
     carried: float | None = None
-    #: What common mistakes lead to here, each with the sentence that names it.
-    slips: tuple[tuple[float, str], ...] = ()
+    slips: tuple[Slip, ...] = ()
     #: How far off a small difference of rounded numbers may be.
     slack: float = 0
     #: A threshold is not right when rounded: it may then lie on a row's value.
@@ -150,15 +153,27 @@ Inline: TypeAlias = (
 )
 
 
-def say(template: str, *values: Inline) -> tuple[Inline, ...]:
-    """Our own wording, with a value put in for each {} and **stars** for emphasis."""
+def say(template: str, *values: Inline, **named: Inline) -> tuple[Inline, ...]:
+    """A sentence of ours, with **stars** for emphasis and values for its {slots}.
+
+    A sentence with one slot may leave it unnamed, as {}.
+    """
     remaining = iter(values)
     parts: list[Inline] = []
     for i, stretch in enumerate(template.split("**")):
-        pieces = re.split(r"(\{\})", stretch)
-        filled = tuple(next(remaining) if piece == "{}" else piece for piece in pieces if piece)
+        pieces = re.split(r"\{(\w*)\}", stretch)
+        filled = tuple(
+            (named[piece] if piece else next(remaining)) if j % 2 else piece
+            for j, piece in enumerate(pieces)
+            if piece or j % 2
+        )
         parts.append(strong(filled) if i % 2 else filled)
     return tuple(parts)
+
+
+def sentences(*parts: Inline | None) -> tuple[Inline, ...]:
+    """Whole sentences as one paragraph. Those that are None or empty are left out."""
+    return joined(" ", filter(None, parts))
 
 
 def strong(content: Inline) -> Styled:
@@ -175,14 +190,6 @@ def sup(content: Inline) -> Styled:
 
 def joined(separator: str, items: Iterable[Inline]) -> tuple[Inline, ...]:
     return tuple(part for item in items for part in (separator, item))[1:]
-
-
-def listed(items: Iterable[Inline], most: int = 5, last: str = " and ") -> Inline:
-    """“a, b and c”, ending in “and 12 more” past `most`."""
-    parts = list(items)
-    if len(parts) > most:
-        parts[most - 1 :] = [f"{len(parts) - most + 1:,} more"]
-    return (joined(", ", parts[:-1]), last, parts[-1]) if len(parts) > 1 else tuple(parts)
 
 
 def flatten(content: Inline) -> Iterator[Inline]:

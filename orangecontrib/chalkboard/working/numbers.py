@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from .inline import Blank, Inline, Number, flatten, joined
+from .inline import Blank, Inline, Number, Slip, flatten, joined
 
 #: Reaches exponents far past those of floats, as products of thousands of likelihoods do.
 WIDE = Context(prec=60, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
@@ -82,7 +82,7 @@ def asked(
     question: Inline,
     shown: Number,
     carried: float | None = None,
-    slips: Iterable[tuple[float, str]] = (),
+    slips: Iterable[Slip] = (),
 ) -> Blank:
     return Blank(key, question, shown.value, shown, carried, tuple(slips))
 

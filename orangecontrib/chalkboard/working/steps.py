@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -63,25 +63,28 @@ class Step:
     key: str
     title: Inline
     blocks: tuple[Block, ...]
+    #: Earlier blanks that all of it builds on. Try first keeps it closed while any is hidden.
+    needs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Page:
+class LazyStep:
     """A step that has not been built yet."""
 
     key: str
     title: Inline
     build: Callable[[], Iterable[Block]]
+    needs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Loop:
+class RepeatedSteps:
     """The same few steps, made afresh for each round from 1 to `rounds`."""
 
     rounds: int
     #: The round that the closing steps speak of.
     used: int
-    pages: Callable[[int], Sequence[Page]]
+    pages: Callable[[int], Sequence[LazyStep]]
     noun: str = "Round"
 
 
@@ -97,10 +100,10 @@ class Working:
     """
 
     title: str
-    opening: Sequence[Page]
+    opening: Sequence[LazyStep]
     colours: tuple[Colour, ...] = ()
-    loop: Loop | None = None
-    closing: Sequence[Page] = ()
+    loop: RepeatedSteps | None = None
+    closing: Sequence[LazyStep] = ()
 
     @property
     def rounds(self) -> int:
@@ -113,7 +116,7 @@ class Working:
     def __len__(self) -> int:
         return len(self.opening) + self.rounds * len(self._round_keys) + len(self.closing)
 
-    def page(self, index: int) -> Page:
+    def page(self, index: int) -> LazyStep:
         index = range(len(self))[index]
         if index < len(self.opening):
             return self.opening[index]
@@ -121,20 +124,27 @@ class Working:
             return self.closing[index - len(self)]
         done, part = divmod(index - len(self.opening), len(self._round_keys))
         page = self.loop.pages(done + 1)[part]
-        return Page(
-            f"{page.key}:{done + 1}", (f"{self.loop.noun} {done + 1:,} · ", page.title), page.build
-        )
+        title = f"{self.loop.noun} {done + 1:,} · ", page.title
+        return replace(page, key=f"{page.key}:{done + 1}", title=title)
 
     def step(self, index: int) -> Step:
         page = self.page(index)
-        return Step(page.key, page.title, tuple(page.build()))
+        return Step(page.key, page.title, tuple(page.build()), page.needs)
 
-    def index(self, key: str) -> int | None:
-        """A round past the last gives the last."""
+    def index(self, key: str) -> int:
+        """The place of the step with this key, or KeyError. Rounds stop at the last."""
         own, _, number = key.partition(":")
         if own in self._round_keys and number.isdigit():
             return self.steps_of(min(max(int(number), 1), self.rounds))[self._round_keys.index(own)]
-        return next((i for i in self.outline(0) if self.page(i).key == key), None)
+        plain = [*range(len(self.opening)), *range(len(self) - len(self.closing), len(self))]
+        return {self.page(i).key: i for i in plain}[key]
+
+    def resume(self, key: str) -> int:
+        """Where a reader who was at this step goes on. Another table may not have the step."""
+        try:
+            return self.index(key)
+        except KeyError:
+            return 0
 
     def steps_of(self, round_number: int) -> range:
         start = len(self.opening) + (round_number - 1) * len(self._round_keys)

@@ -16,9 +16,10 @@ from ..working.blanks import hide
 from ..working.handout import Handout, Section, on_paper
 from ..working.inline import Name
 from ..working.steps import Block, Text
+from .format1 import SCREENED_SLIPS
 from .moodle import DIGITS, moodle
-from .problem import Dice, Problem, Unfit, require
-from .tables import MadeUp, Sampled
+from .problem import Problem, SeededRandom, UnsuitableProblem, require
+from .tables import MadeUpRows, SampledRows
 from .topics import TOPICS
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -72,7 +73,7 @@ class Worksheet:
             variants,
             title,
         )
-        self._sampled = None if data is None else Sampled(data)
+        self._sampled = None if data is None else SampledRows(data)
 
     def problem(self, topic: str, variant: int = 1) -> Problem:
         """Its `answers` are the key. It is not `sampled` if the data gave no fit problem."""
@@ -80,17 +81,22 @@ class Worksheet:
         (title, make), level = TOPICS[topic], DIFFICULTIES.index(self.difficulty)
         name = f"{self.seed}/{level}/{topic}/{variant}"
         tries = 0 if self._sampled is None else SAMPLES
-        sampling, making = Dice(f"{name}/sampled"), Dice(name)
+        sampling, making = SeededRandom(f"{name}/sampled"), SeededRandom(name)
         while True:
             tries -= 1
             source, dice = (
-                (self._sampled, sampling) if tries >= 0 and self._sampled else (MadeUp(), making)
+                (self._sampled, sampling)
+                if tries >= 0 and self._sampled
+                else (MadeUpRows(), making)
             )
             try:
                 problem = make(dice, level, source)
-                require(0 <= tries < SAMPLES * 3 // 4 or not problem.forgives_a_slip())
+                require(
+                    0 <= tries < SAMPLES * 3 // 4
+                    or not problem.forgives_a_slip(SCREENED_SLIPS[topic])
+                )
                 return replace(problem, title=title, sampled=tries >= 0)
-            except Unfit:
+            except UnsuitableProblem:
                 continue
             except Refusal:  # such as rows that no line parts
                 if tries < 0:

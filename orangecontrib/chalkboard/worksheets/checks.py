@@ -2,7 +2,7 @@
 
 from ..working.inline import Blank, Spoiler, strong
 from ..working.steps import Step, Text
-from .problem import Dice, Problem
+from .problem import Problem, SeededRandom
 
 #: The topic, the question, the right choice and two wrong ones, and why.
 CHECKS = (
@@ -71,7 +71,7 @@ CHECKS = (
 LETTERS = "ABC"
 
 
-def knowledge_check(index: int, dice: Dice) -> Problem:
+def knowledge_check(index: int, dice: SeededRandom) -> Problem:
     _, question, choices, why = CHECKS[index]
     order = dice.some(choices, len(choices))
     right = LETTERS[order.index(choices[0])]

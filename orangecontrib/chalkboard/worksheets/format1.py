@@ -5,6 +5,25 @@ from sklearn.svm import SVC
 
 from ..methods.arrays import Floats
 
+#: A problem is drawn again if one of these slips gives its right answer. Never add one that a
+#: lesson learns later, or seeds would get other problems.
+SCREENED_SLIPS: dict[str, set[str]] = {
+    "conditional": {"flipped", "no prior", "not divided", "one way only", "unweighted"},
+    "naive_bayes": {
+        "all rows",
+        "denominator",
+        "flipped",
+        "no prior",
+        "not normalised",
+        "not smoothed",
+    },
+    "thresholds": set(),
+    "knn": {"all rows", "euclidean", "manhattan", "squared"},
+    "entropy": {"averaged", "ln", "log10", "remainder", "sign", "unweighted"},
+    "margins": {"half", "no b", "squared", "squared norm"},
+    "boosting": {"no rate", "sign", "sum"},
+}
+
 
 def score_as_first_drawn(x: Floats, y: Floats, c: float, query: Floats) -> float:
     """f at the query, with libsvm's rounding left in, for rows that a line parts.

@@ -56,7 +56,7 @@ def field(blank: Blank, choices: Iterable[str]) -> str:
     answer, within = float(blank.answer), tolerance(blank)
     slips = [
         f"~%0%{value:.6g}:{0.005 * abs(value):.2g}#{_choice(story)}"
-        for value, story in blank.slips
+        for _, value, story in blank.slips
         if 1e-9 < abs(value) < 1e15 and abs(value - answer) > within + 0.005 * abs(value)
     ]
     return f"{{1:NUMERICAL:={answer:.10g}:{within:g}{''.join(slips)}}}"

@@ -1,17 +1,18 @@
 """Practice: which problem comes next, and how each topic is going."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..lessons.bars import Bar, bar_chart
+from ..working.abridging import listed
 from ..working.blanks import answered
 from ..working.handout import on_paper
-from ..working.inline import Command, Link, Spoiler, listed, say
-from ..working.steps import Block, Page, Step, Text, Working
+from ..working.inline import Command, Link, Spoiler, say
+from ..working.steps import Block, LazyStep, Step, Text, Working
 from . import Worksheet
 from .checks import CHECKS, knowledge_check
-from .problem import Dice, Problem
+from .problem import Problem, SeededRandom
 from .topics import TOPICS
 
 #: For each topic, how many answers were right at the first try, and how many were given.
@@ -19,6 +20,11 @@ Scores = Mapping[str, Sequence[int]]
 #: Every so many problems, one is a knowledge check.
 CHECK_EVERY = 4
 SECURE = 0.75
+
+
+@dataclass(frozen=True)
+class NextProblem(Command):
+    """Go on to another problem."""
 
 
 def next_topic(topics: Sequence[str], scores: Scores, last: str, skipped: bool = False) -> str:
@@ -43,7 +49,7 @@ def check_at(topics: Sequence[str], turn: int) -> int | None:
 def practice_problem(sheets: Worksheet, topic: str, turn: int) -> tuple[str, Problem]:
     """With the topic that it counts towards. None of these is on anybody's homework."""
     if (index := check_at(sheets.topics, turn)) is not None:
-        return CHECKS[index][0], knowledge_check(index, Dice(f"{sheets.seed}/{turn}"))
+        return CHECKS[index][0], knowledge_check(index, SeededRandom(f"{sheets.seed}/{turn}"))
     return topic, sheets.problem(topic, -1 - turn)
 
 
@@ -57,7 +63,7 @@ def progress(topics: Sequence[str], scores: Scores) -> Iterator[Block]:
         yield Text("Everything that you have tried is going well.", "result")
     if untried := [TOPICS[topic][0] for topic in topics if topic not in scores]:
         yield Text(say("Not tried yet: {}.", listed(untried, len(TOPICS))))
-    yield Text(Link("Next problem", Command("next"), True))
+    yield Text(Link("Next problem", NextProblem(), True))
     bars = [
         (title, [Bar(right / asked, f"{right} of {asked}", "bad" if title in weak else "good")])
         for title, (right, asked) in tried.items()
@@ -66,10 +72,10 @@ def progress(topics: Sequence[str], scores: Scores) -> Iterator[Block]:
         yield bar_chart("Right at the first try", bars, 1)
 
 
-def working_of(problem: Problem, last: Page | None = None) -> Working:
+def working_of(problem: Problem, last: LazyStep | None = None) -> Working:
     """The problem, and then its solution, which waits until every answer is found or revealed."""
     keys = tuple(ask.key for ask in problem.asks)
-    done: list[Block] = [Text(Spoiler(keys, Link("Next problem", Command("next"), True)))] * bool(
+    done: list[Block] = [Text(Spoiler(keys, Link("Next problem", NextProblem(), True)))] * bool(
         last
     )
 
@@ -77,9 +83,11 @@ def working_of(problem: Problem, last: Page | None = None) -> Working:
         yield Text(Spoiler(keys, (), "The solution shows once every answer is found or revealed."))
         yield from (replace(block, spoils=keys) for block in answered(on_paper(step)))
 
-    pages = [Page("problem", problem.title, lambda: (*problem.given, *problem.questions(), *done))]
+    pages = [
+        LazyStep("problem", problem.title, lambda: (*problem.given, *problem.questions(), *done))
+    ]
     pages += [
-        Page(f"solution {i}", ("Solution · ", step.title), partial(solved, step))
+        LazyStep(f"solution {i}", ("Solution · ", step.title), partial(solved, step))
         for i, step in enumerate(problem.solution)
     ]
     return Working(problem.title, [*pages, *([last] if last else [])], problem.colours)

@@ -1,6 +1,6 @@
 """One problem: what is given, and what a lesson asks about it and how it works that out."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
@@ -16,16 +16,16 @@ from ..working.steps import Block, Colour, Formula, Step, Text, Working
 Item = TypeVar("Item")
 
 
-class Unfit(Exception):
+class UnsuitableProblem(Exception):
     """These numbers would make a poor problem, such as one with a tie. Others are drawn."""
 
 
 def require(fit: object) -> None:
     if not fit:
-        raise Unfit
+        raise UnsuitableProblem
 
 
-class Dice:
+class SeededRandom:
     """Only Random.random() is promised to be the same in every Python, so all is built on it."""
 
     def __init__(self, seed: str) -> None:
@@ -74,11 +74,13 @@ class Problem:
         **more: object,
     ) -> "Problem":
         """The working's own blanks are the questions, and its own steps the solution."""
-        shown = [working.step(working.index(key) or 0) for key in steps]
+        shown = [working.step(working.index(key)) for key in steps]
         found = {key: blank for step in shown for key, blank in blanks(step).items()}
         asks = tuple(replace(found[key], content=answer_of(found[key])) for key in keys)
         solution = tuple(
-            replace(step, blocks=tuple(b for b in step.blocks if not isinstance(b, Chart)))
+            replace(
+                step, needs=(), blocks=tuple(b for b in step.blocks if not isinstance(b, Chart))
+            )
             for step in shown
         )
         problem = cls(tuple(given), asks, solution, working.colours, **more)  # type: ignore[arg-type]
@@ -100,9 +102,14 @@ class Problem:
             for ask in self.asks
         ]
 
-    def forgives_a_slip(self) -> bool:
-        """Whether a common mistake happens to lead to the right answer, and so goes untested."""
-        tried = ((ask, f"{value:.3g}") for ask in self.asks for value, _ in ask.slips)
+    def forgives_a_slip(self, names: Container[str]) -> bool:
+        """Whether one of these slips happens to give the right answer, and so goes untested."""
+        tried = (
+            (ask, f"{slip.value:.3g}")
+            for ask in self.asks
+            for slip in ask.slips
+            if slip.name in names
+        )
         return any(check(ask, typed) is Verdict.RIGHT for ask, typed in tried)
 
     def gives_itself_away(self) -> bool:

@@ -7,7 +7,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Var
 
 from ..learners.checks import targets
 from ..methods.arrays import Floats, dense
-from .problem import Dice, require
+from .problem import SeededRandom, require
 
 #: A target with its two classes, and clues with their values.
 CATEGORIES: tuple[dict[str, str], ...] = (
@@ -64,10 +64,10 @@ def _table(
     return table
 
 
-class MadeUp:
+class MadeUpRows:
     """Each method gives the problem's rows, and after them one more to ask about."""
 
-    def categories(self, dice: Dice, rows: int, features: int) -> Table:
+    def categories(self, dice: SeededRandom, rows: int, features: int) -> Table:
         target, *clues = (
             DiscreteVariable(name, values.split()) for name, values in dice.one(CATEGORIES).items()
         )
@@ -84,12 +84,12 @@ class MadeUp:
 
         return _table(clues, target, [row(dice.between(0, 1)) for _ in range(rows + 1)])
 
-    def _measured(self, dice: Dice, rows: Sequence[Sequence[float]]) -> Table:
+    def _measured(self, dice: SeededRandom, rows: Sequence[Sequence[float]]) -> Table:
         name, classes, *clues = dice.one(MEASUREMENTS)
         features = [ContinuousVariable(clue) for clue in clues[: len(rows[0]) - 1]]
         return _table(features, DiscreteVariable(name, classes.split()), rows)
 
-    def numbers(self, dice: Dice, rows: int, features: int) -> Table:
+    def numbers(self, dice: SeededRandom, rows: int, features: int) -> Table:
         top = 7 if features > 1 else rows + 4
         classes = [dice.between(0, 1) for _ in range(rows + 1)]
         return self._measured(
@@ -100,7 +100,7 @@ class MadeUp:
             ],
         )
 
-    def parted(self, dice: Dice, rows: int, steep: bool) -> Table:
+    def parted(self, dice: SeededRandom, rows: int, steep: bool) -> Table:
         """Two points a whole step apart hold the street, and all the others lie behind them."""
         step = np.array(
             dice.one(
@@ -120,7 +120,7 @@ class MadeUp:
             dice, [*dice.some(points, rows), [dice.between(0, 10), dice.between(0, 10), 0]]
         )
 
-    def amounts(self, dice: Dice, rows: int) -> Table:
+    def amounts(self, dice: SeededRandom, rows: int) -> Table:
         """The mean of the problem's rows is a whole number."""
         target, clue = map(ContinuousVariable, dice.one(AMOUNTS))
         x = sorted(dice.some(range(2, 21, 2), rows))
@@ -129,7 +129,7 @@ class MadeUp:
         return _table([clue], target, [*zip(x, y, strict=True), (x[0], y[0])])
 
 
-class Sampled(MadeUp):
+class SampledRows(MadeUpRows):
     """Complete rows of two classes, on a few columns."""
 
     def __init__(self, data: Table) -> None:
@@ -137,7 +137,7 @@ class Sampled(MadeUp):
         rows = np.arange(0, len(data), len(data) // MOST_ROWS + 1)
         self.x, self.y = dense(data.X[rows][:, :MOST_COLUMNS]), targets(data)[rows]
 
-    def _columns(self, dice: Dice, count: int, numeric: bool) -> list[int]:
+    def _columns(self, dice: SeededRandom, count: int, numeric: bool) -> list[int]:
         suitable = [
             j
             for j, var in enumerate(self.features)
@@ -149,12 +149,12 @@ class Sampled(MadeUp):
         ]
         return sorted(dice.some(suitable, min(count, max(len(suitable), 2))))
 
-    def _rows(self, dice: Dice, cells: Floats, count: int) -> Floats:
+    def _rows(self, dice: SeededRandom, cells: Floats, count: int) -> Floats:
         complete = np.flatnonzero(np.isfinite(cells).all(axis=1)).tolist()
         count = min(count, max(8, len(complete) * 3 // 4))  # all the rows would make one variant
         return cells[[*dice.some(complete, count), *dice.some(complete, 1)]]
 
-    def _classed(self, dice: Dice, rows: int, columns: list[int]) -> Table:
+    def _classed(self, dice: SeededRandom, rows: int, columns: list[int]) -> Table:
         require(self.target.is_discrete)
         pair = sorted(dice.some(np.unique(self.y[np.isfinite(self.y)]).astype(int).tolist(), 2))
         y = np.select([self.y == k for k in pair], [0.0, 1.0], np.nan)
@@ -164,19 +164,19 @@ class Sampled(MadeUp):
             features, target, self._rows(dice, np.column_stack([self.x[:, columns], y]), rows)
         )
 
-    def categories(self, dice: Dice, rows: int, features: int) -> Table:
+    def categories(self, dice: SeededRandom, rows: int, features: int) -> Table:
         return self._classed(dice, rows, self._columns(dice, features, False))
 
-    def numbers(self, dice: Dice, rows: int, features: int) -> Table:
+    def numbers(self, dice: SeededRandom, rows: int, features: int) -> Table:
         table = _rounded(self._classed(dice, rows, self._columns(dice, features, True)))
         spans = np.ptp(table.X, axis=0)
         require(spans.max() < 5 * spans.min())  # else one clue alone would decide the distances
         return table
 
-    def parted(self, dice: Dice, rows: int, steep: bool) -> Table:
+    def parted(self, dice: SeededRandom, rows: int, steep: bool) -> Table:
         return self.numbers(dice, rows, 2)
 
-    def amounts(self, dice: Dice, rows: int) -> Table:
+    def amounts(self, dice: SeededRandom, rows: int) -> Table:
         require(self.target.is_continuous and not self.target.is_time)
         (j,) = self._columns(dice, 1, True)
         cells = self._rows(dice, np.column_stack([self.x[:, j], self.y]), rows)

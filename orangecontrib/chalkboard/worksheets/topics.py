@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from Orange.data import Table
 
-from ..explanation import lesson_for
 from ..learners.base import ChalkboardLearner, ChalkboardModel
 from ..learners.ensembles import BoostingLearner
 from ..learners.id3 import TreeLearner
@@ -15,21 +14,22 @@ from ..learners.naive_bayes import NaiveBayesLearner
 from ..learners.neighbours import NeighborsLearner
 from ..learners.thresholds import ThresholdLearner
 from ..lessons import bayes_rule
-from ..lessons.base import Question, View
-from ..lessons.bayes_rule.story import Story
+from ..lessons.base import Request
+from ..lessons.bayes_rule.story import NamedEvents
+from ..lessons.catalogue import lesson_for
+from ..lessons.dataset import Dataset
 from ..lessons.ensembles.tree_picture import question_at
-from ..lessons.neighbours.scene import NeighbourView
-from ..lessons.plane import Plane
-from ..lessons.sheet import Sheet
-from ..lessons.thresholds import ThresholdView
-from ..methods.thresholds import Sweep
+from ..lessons.plane import ScatterPlane
+from ..lessons.question import Question
+from ..methods.thresholds import ThresholdSweep
+from ..working.abridging import listed
 from ..working.blanks import blanks, gaps, hide
-from ..working.inline import Inline, listed, say
+from ..working.inline import Inline, say
 from ..working.numbers import number
 from ..working.steps import Block, Formula, Grid, Step, Text, Working
 from .format1 import score_as_first_drawn
-from .problem import Dice, Problem, require
-from .tables import MadeUp, Sampled
+from .problem import Problem, SeededRandom, require
+from .tables import MadeUpRows, SampledRows
 
 EVENTS = (
     ("late", "rain"),
@@ -42,7 +42,7 @@ EVENTS = (
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedTable:
     """A table's last row is the question, and the others are learnt from."""
 
     model: ChalkboardModel
@@ -50,7 +50,7 @@ class Fitted:
     query: Table
 
     @classmethod
-    def of(cls, learner: ChalkboardLearner, rows: Table) -> "Fitted":
+    def of(cls, learner: ChalkboardLearner, rows: Table) -> "FittedTable":
         table = rows[np.arange(len(rows) - 1)]
         require(
             not rows.domain.has_discrete_class
@@ -60,19 +60,17 @@ class Fitted:
         learner.keep_ids = True  # the problem uses every column that it prints
         return cls(learner(table), table, query)
 
-    @property
-    def question(self) -> Question:
-        return Question(self.query.X[0])
-
-    def lesson(self, view: View | None = None) -> tuple[Sheet, Working]:
+    def lesson(self, **chosen: object) -> tuple[Dataset, Working]:
         lesson = lesson_for(self.model, self.table)
-        return lesson.sheet, lesson.working(view or View(self.question))
+        return lesson.dataset, lesson.working(
+            Request(lesson.state_type(**chosen), Question(self.query.X[0]))
+        )
 
-    def clues(self, sheet: Sheet) -> Inline:
-        return listed(sheet.clue(j, value) for j, value in enumerate(self.query.X[0]))
+    def clues(self, dataset: Dataset) -> Inline:
+        return listed(dataset.clue(j, value) for j, value in enumerate(self.query.X[0]))
 
-    def plane(self, sheet: Sheet) -> Block:
-        plane = Plane(sheet, 0, 1, self.query.X[0])
+    def plane(self, dataset: Dataset) -> Block:
+        plane = ScatterPlane(dataset, 0, 1, self.query.X[0])
         plane.to_scale((1, 1))
         plane.x_axis, plane.y_axis = (
             replace(axis, column=None) for axis in (plane.x_axis, plane.y_axis)
@@ -98,21 +96,21 @@ class Fitted:
         )
 
 
-def conditional(dice: Dice, level: int, source: MadeUp) -> Problem:
+def conditional(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     table, given = None, list[Block]()
-    if isinstance(source, Sampled):
+    if isinstance(source, SampledRows):
         table = source.categories(dice, 10 + 2 * level, 1)[:-1]
         a, b = (table.domain.class_var, 1), (table.domain[0], int(table.X[0, 0]))
-        story = Story.from_table(
+        story = NamedEvents.from_table(
             table, a, b, (f"{a[0].name} = {a[0].values[1]}", f"{b[0].name} = {b[0].values[b[1]]}")
         )
     elif level:
         prior = dice.between(1, 4) / 10 if level == 1 else dice.between(1, 9) / 100
         numbers = prior, dice.between(12, 19) / 20, dice.between(1, 6) / 20
-        story = Story.given("likelihoods", numbers, dice.one(EVENTS))
+        story = NamedEvents.given("likelihoods", numbers, dice.one(EVENTS))
     else:
         both, a_only, b_only = dice.between(1, 6), dice.between(1, 6), dice.between(1, 6)
-        story = Story.given(
+        story = NamedEvents.given(
             "overlap", ((both + a_only) / 20, (both + b_only) / 20, both / 20), dice.one(EVENTS)
         )
     events = story.events
@@ -130,7 +128,7 @@ def conditional(dice: Dice, level: int, source: MadeUp) -> Problem:
     else:
         given += [
             Text("One of these rows is picked at random."),
-            Sheet(NaiveBayesLearner(keep_ids=True)(table), table).excerpt(),
+            Dataset(NaiveBayesLearner(keep_ids=True)(table), table).excerpt(),
         ]
     if story.way == "likelihoods":
         return Problem.of(
@@ -145,9 +143,9 @@ def _formulas(step: Step) -> list[Block]:
     return [line.blocks[0] for line in lines if not gaps(hide(line))]
 
 
-def naive_bayes(dice: Dice, level: int, source: MadeUp) -> Problem:
+def naive_bayes(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     alpha = level // 2
-    fitted = Fitted.of(
+    fitted = FittedTable.of(
         NaiveBayesLearner(alpha), source.categories(dice, 8 + 2 * level, 2 + (level > 0))
     )
     share, counts = fitted.model(fitted.query, 1)[0, 1], fitted.model.record.class_counts
@@ -159,44 +157,44 @@ def naive_bayes(dice: Dice, level: int, source: MadeUp) -> Problem:
             for column, var in zip(fitted.table.X.T, fitted.table.domain.attributes, strict=True)
         )
     )
-    sheet, working = fitted.lesson()
+    dataset, working = fitted.lesson()
     story = say(
         "Use naïve Bayes to predict {} for a new case X with {}. {} A class's score is its prior "
         "times its likelihoods.",
-        sheet.target_name,
-        fitted.clues(sheet),
+        dataset.target_name,
+        fitted.clues(dataset),
         "Smooth the likelihoods with α = 1, but not the priors." if alpha else "Do not smooth.",
     )
     keys = ["prior:1", "likelihood:0:1", "product:0", "product:1", "posterior:1", "decision"]
     steps = ["priors", "likelihoods", "products", "normalise", "decision"]
-    return fitted.problem([Text(story), sheet.excerpt()], working, steps, keys)
+    return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys)
 
 
-def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
-    fitted = Fitted.of(
+def thresholds(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    fitted = FittedTable.of(
         ThresholdLearner(), source.numbers(dice, 8 + 2 * level + dice.between(0, 3), 1)
     )
     x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
-    sweep = Sweep(x, y, np.ones(len(y)), 2)
+    sweep = ThresholdSweep(x, y, np.ones(len(y)), 2)
     losses, cuts = sweep.losses(np.ones(2)), sweep.thresholds
     require(len(cuts) > 2 and 0 < losses.min() < np.sort(losses)[1])
     tried = dice.one(cuts[losses > losses.min()].tolist())
     for cut in (tried, fitted.model.threshold):
         lead = np.diff(sweep.branches(cut)[:, :2], axis=0)
         require(lead.prod() < 0)  # each side has a majority of its own
-    sheet, working = fitted.lesson(ThresholdView(fitted.question, tried=tried))
+    dataset, working = fitted.lesson(tried=tried)
     story = say(
         "A threshold on {} cuts these rows in two, and each side is given its commonest class. The "
         "error is the share of the rows that are then wrong. First use the threshold {}. Then try "
         "every midpoint between neighbouring values, and give the best one in full.",
-        sheet.feature(0),
-        sheet.threshold(0, tried),
+        dataset.feature(0),
+        dataset.threshold(0, tried),
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
     problem = fitted.problem(
-        [Text(story), sheet.excerpt()], working, ["try", "search"], keys, False
+        [Text(story), dataset.excerpt()], working, ["try", "search"], keys, False
     )
-    when: tuple[Inline, ...] = (say(" at {}", sheet.threshold(0, tried)),) * 2 + (
+    when: tuple[Inline, ...] = (say(" at {}", dataset.threshold(0, tried)),) * 2 + (
         "",
         " at the best threshold",
     )
@@ -205,19 +203,21 @@ def thresholds(dice: Dice, level: int, source: MadeUp) -> Problem:
         for ask, more in zip(problem.asks, when, strict=True)
     )
     first, search = problem.solution
-    rows = tuple((sheet.threshold(0, cut), number(n)) for cut, n in zip(cuts, losses, strict=True))
+    rows = tuple(
+        (dataset.threshold(0, cut), number(n)) for cut, n in zip(cuts, losses, strict=True)
+    )
     every = Grid(("Midpoint", "Mistakes"), rows, (int(losses.argmin()),))
     search = replace(search, blocks=(search.blocks[0], every, *search.blocks[1:]))
     return replace(problem, asks=tuple(asks), solution=(first, search))
 
 
-def neighbours(dice: Dice, level: int, source: MadeUp) -> Problem:
+def neighbours(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     k, metric = (
         (3, 5, 3)[level],
         dice.one(("euclidean", "manhattan")) if level == 1 else "euclidean",
     )
     learner = NeighborsLearner(k, metric, False, "distance" if level == 2 else "uniform")
-    fitted = Fitted.of(learner, source.numbers(dice, 7 + level, 2))
+    fitted = FittedTable.of(learner, source.numbers(dice, 7 + level, 2))
     far = fitted.model.record.space.distances(fitted.table.X, fitted.query.X)
     order, share = np.argsort(far, kind="stable"), fitted.model(fitted.query, 1)[0, 1]
     require(
@@ -227,23 +227,23 @@ def neighbours(dice: Dice, level: int, source: MadeUp) -> Problem:
     )
     require(len(np.unique(fitted.table.X, axis=0)) == len(far))
     aslant = np.flatnonzero((fitted.table.X != fitted.query.X).all(axis=1)).tolist()
-    sheet, working = fitted.lesson(NeighbourView(fitted.question, compared=dice.some(aslant, 1)[0]))
+    dataset, working = fitted.lesson(compared=dice.some(aslant, 1)[0])
     story = say(
         "Let the {} nearest rows predict {} for a new case with {}. Use {} distance on the numbers "
         "as they are. {}",
         str(k),
-        sheet.target_name,
-        fitted.clues(sheet),
+        dataset.target_name,
+        fitted.clues(dataset),
         metric.capitalize(),
         "A neighbour's vote is 1/distance." if level == 2 else "Every neighbour has one vote.",
     )
-    given: list[Block] = [Text(story), sheet.excerpt(), fitted.plane(sheet)]
+    given: list[Block] = [Text(story), dataset.excerpt(), fitted.plane(dataset)]
     keys = ["distance", "votes:0", "posterior:1", "decision"]
     return fitted.problem(given, working, ["distance", "nearest", "tally", "decision"], keys)
 
 
-def entropy(dice: Dice, level: int, source: MadeUp) -> Problem:
-    fitted = Fitted.of(
+def entropy(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    fitted = FittedTable.of(
         TreeLearner(max_depth=1), source.categories(dice, 8 + 3 * level, 2 + level // 2)
     )
     gains = np.sort([0, *fitted.model.split_scores().values()])
@@ -252,24 +252,24 @@ def entropy(dice: Dice, level: int, source: MadeUp) -> Problem:
         and gains[-1] < 0.8
         and 2 * fitted.table.Y.sum() != len(fitted.table)
     )
-    sheet, working = fitted.lesson()
+    dataset, working = fitted.lesson()
     story = say(
         "ID3 is to predict Y = {}. Find its first split, by information gain in bits.",
-        sheet.target_name,
+        dataset.target_name,
     )
-    features = range(len(sheet.features))
+    features = range(len(dataset.features))
     keys = ["impurity:0", "after:0:0", *(f"gain:0:{j}" for j in features), "winner:0"]
     steps = ["rows:1", *(f"gain {j}:1" for j in features), "winner:1"]
-    return fitted.problem([Text(story), sheet.excerpt()], working, steps, keys, False)
+    return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys, False)
 
 
-def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
+def margins(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     rows = source.parted(dice, 6 + 2 * (level > 0), level > 0)
     second = rows.domain.class_var.values[1]
-    fitted = Fitted.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
-    street, f = fitted.model.record.streets[0], fitted.model.decision_function(fitted.query)[0]
-    require(not street.slacks.any() and np.abs(street.w).min() > 1e-3 * street.norm > 0)
-    require(abs(street.b) > 1e-3)
+    fitted = FittedTable.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
+    svm, f = fitted.model.record.svms[0], fitted.model.decision_function(fitted.query)[0]
+    require(not svm.slacks.any() and np.abs(svm.w).min() > 1e-3 * svm.norm > 0)
+    require(abs(svm.b) > 1e-3)
     if np.isclose(abs(f), (0.15, 0.99, 1.01, 6), rtol=1e-9).any():
         f = score_as_first_drawn(fitted.table.X, fitted.table.Y, 1e4, fitted.query.X)
     require(
@@ -277,52 +277,52 @@ def margins(dice: Dice, level: int, source: MadeUp) -> Problem:
         and abs(abs(f) - 1) > 0.01
         and not (fitted.table.X == fitted.query.X).all(axis=1).any()
     )
-    sheet, working = fitted.lesson()
+    dataset, working = fitted.lesson()
     story = say(
         "The widest street between these classes has the score f below, which is +1 on the edge "
         "for {} and −1 on the edge for {}. A new case has {}.",
-        sheet.klass(1),
-        sheet.klass(0),
-        fitted.clues(sheet),
+        dataset.klass(1),
+        dataset.klass(0),
+        fitted.clues(dataset),
     )
-    line = _formulas(working.step(working.index("widest") or 0))
+    line = _formulas(working.step(working.index("widest")))
     keys = ["norm", "width", "f", *["distance"] * (level > 1), "decision"]
-    given = [Text(story), *line, sheet.excerpt(), fitted.plane(sheet)]
+    given = [Text(story), *line, dataset.excerpt(), fitted.plane(dataset)]
     problem = fitted.problem(given, working, ["widest", "new point"], keys)
     widest, last = problem.solution
     end = max(i for i, b in enumerate(last.blocks) if "decision" in blanks(Step("", "", (b,))))
     return replace(problem, solution=(widest, replace(last, blocks=last.blocks[: end + 1])))
 
 
-def boosting(dice: Dice, level: int, source: MadeUp) -> Problem:
+def boosting(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     rounds, rate = 1 + level // 2, dice.one(((0.5,), (0.1, 0.2), (0.5,))[level])
-    fitted = Fitted.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 5))
+    fitted = FittedTable.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 5))
     trees = [fitted.model.record.trees[k] for k in range(rounds)]
     require(
         all(len(tree.feature) == 3 for tree in trees)
         and len({tree.threshold[0] for tree in trees}) == rounds
     )
-    sheet, working = fitted.lesson()
+    dataset, working = fitted.lesson()
     tests = [
-        say(" Tree {} asks “{}?”.", str(k + 1), question_at(sheet, tree, 0))
+        say(" Tree {} asks “{}?”.", str(k + 1), question_at(dataset, tree, 0))
         for k, tree in enumerate(trees)
     ]
     story = say(
         "Gradient boosting predicts {}, starting from the mean, with learning rate {}.{} Yes leads "
         "to leaf 1, and no to leaf 2. A leaf's value is its rows' mean residual.{}",
-        sheet.target_name,
+        dataset.target_name,
         number(rate),
         tuple(tests),
         " After the mean, work through round 1. The other answers are for round 2." * (rounds > 1),
     )
-    row, last = dice.between(0, len(sheet) - 1), rounds - 1
+    row, last = dice.between(0, len(dataset) - 1), rounds - 1
     leaves = (f"leaf:{last}:{leaf}" for leaf in trees[last].children[0, ::-1])
     keys = ["start", f"residual:{last}:{row}", *leaves, f"new:{last}:{row}"]
     steps = [
         "start",
         *(f"{step}:{k + 1}" for k in range(rounds) for step in ("residuals", "tree", "update")),
     ]
-    problem = fitted.problem([Text(story), sheet.excerpt()], working, steps, keys, False)
+    problem = fitted.problem([Text(story), dataset.excerpt()], working, steps, keys, False)
     sizes = [abs(float(ask.answer)) for ask in problem.asks]
     require(
         min(sizes) > 1e-6 * max(sizes) and len({round(size, 9) for size in sizes}) == len(sizes)
@@ -331,7 +331,7 @@ def boosting(dice: Dice, level: int, source: MadeUp) -> Problem:
 
 
 #: Each topic's title, and what makes a problem on it at a level from 0 to 2.
-TOPICS: dict[str, tuple[str, Callable[[Dice, int, MadeUp], Problem]]] = {
+TOPICS: dict[str, tuple[str, Callable[[SeededRandom, int, MadeUpRows], Problem]]] = {
     "conditional": ("Conditional probability", conditional),
     "naive_bayes": ("Naïve Bayes", naive_bayes),
     "thresholds": ("Thresholds", thresholds),

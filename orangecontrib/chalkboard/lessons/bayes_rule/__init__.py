@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from ...working.steps import Page, Working
+from ...working.steps import LazyStep, Working
 from . import conditioning, theorem
-from .story import COLOURS, Story
+from .story import COLOURS, NamedEvents
 
 _STEPS = {
     "events": ("The two events", conditioning.events),
@@ -23,8 +23,8 @@ _STEPS = {
 _FROM_LIKELIHOODS = "events words theorem evidence posterior flip counts independence"
 
 
-def working(story: Story) -> Working:
+def working(story: NamedEvents) -> Working:
     """The story must not be `impossible`."""
     keys = _FROM_LIKELIHOODS.split() if story.way == "likelihoods" else list(_STEPS)
-    pages = [Page(key, _STEPS[key][0], partial(_STEPS[key][1], story)) for key in keys]
+    pages = [LazyStep(key, _STEPS[key][0], partial(_STEPS[key][1], story)) for key in keys]
     return Working("Conditional probability and Bayes' theorem", pages, COLOURS)

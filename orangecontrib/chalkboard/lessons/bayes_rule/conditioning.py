@@ -7,10 +7,10 @@ from ...working.numbers import about, counted, equals, percent
 from ...working.steps import Block, Formula, Text
 from ..naive_bayes.case import probability
 from .pictures import square
-from .story import Story
+from .story import NamedEvents
 
 
-def events(story: Story) -> Iterator[Block]:
+def events(story: NamedEvents) -> Iterator[Block]:
     yield Text(
         say(
             "There are two events: **{}** (A) and **{}** (B). This is what we know.",
@@ -43,7 +43,7 @@ def events(story: Story) -> Iterator[Block]:
     yield square(story)
 
 
-def in_words(story: Story) -> Iterator[Block]:
+def in_words(story: NamedEvents) -> Iterator[Block]:
     yield Text(
         say(
             "We write the question as {}, and read the bar as “given”. It is a **conditional "
@@ -61,12 +61,12 @@ def in_words(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def _rule(story: Story, flipped: bool = False) -> Inline:
+def _rule(story: NamedEvents, flipped: bool = False) -> Inline:
     event, given = (story.b, story.a) if flipped else (story.a, story.b)
     return probability(event, given), "=", Fraction(probability(story.both), probability(given))
 
 
-def formula(story: Story) -> Iterator[Block]:
+def formula(story: NamedEvents) -> Iterator[Block]:
     yield Text(
         "A share is a part over a whole. The whole is the condition, and the part is the overlap."
     )
@@ -76,11 +76,11 @@ def formula(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def _put_in(story: Story) -> Inline:
+def _put_in(story: NamedEvents) -> Inline:
     return Fraction(story.count("both"), story.count("b"))
 
 
-def substitute(story: Story) -> Iterator[Block]:
+def substitute(story: NamedEvents) -> Iterator[Block]:
     yield Text(
         "Put in the numbers."
         + " Both are out of the same rows, so the counts will do." * bool(story.counted)
@@ -89,14 +89,14 @@ def substitute(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def meaning(story: Story) -> Text:
+def meaning(story: NamedEvents) -> Text:
     share = Spoiler(("a given b",), percent(float(story.events.both / story.events.b)), "…")
     return Text(
         say("Of the cases of {}, **{}** are also {}.", story.said_b, share, story.said_a), "result"
     )
 
 
-def divide(story: Story) -> Iterator[Block]:
+def divide(story: NamedEvents) -> Iterator[Block]:
     yield Text("Divide.")
     yield Formula(
         (probability(story.a, story.b), *equals(_put_in(story)), *equals(story.posterior()))
@@ -105,7 +105,7 @@ def divide(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def flip(story: Story) -> Iterator[Block]:
+def flip(story: NamedEvents) -> Iterator[Block]:
     events = story.events
     yield Text(
         say(

@@ -1,6 +1,7 @@
 """The square whose areas are the probabilities, and the same as a thousand cases."""
 
 from fractions import Fraction as Exact
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from ...methods.events import Events, exact
 from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Points, no_axis
 from ...working.inline import Inline, joined, plain, say
 from ...working.numbers import about
-from .story import CELLS, Story, shown
+from ..state import Change
+from .state import give_numbers
+from .story import CELLS, NamedEvents, shown
 
 #: The room round the square, in which the handles can reach its very edges.
 MARGIN = 0.04
@@ -19,7 +22,7 @@ def _heights(events: Events) -> dict[bool, float]:
     return {a: float(events.b_given(a) or 0) for a in (True, False)}
 
 
-def dragged(story: Story, edge: str, across: float, up: float) -> tuple[float, float, float]:
+def _dragged(story: NamedEvents, edge: str, across: float, up: float) -> tuple[float, float, float]:
     """The story's three numbers once an edge is at these shares of the picture, in hundredths."""
     x, y = (min(max(share * (1 + 2 * MARGIN) - MARGIN, 0), 1) for share in (across, up))
     heights = _heights(story.events)
@@ -40,11 +43,18 @@ def dragged(story: Story, edge: str, across: float, up: float) -> tuple[float, f
     return prior, float(both + other), float(both)
 
 
-def _legend(story: Story) -> Inline:
+def _drag_edge(story: NamedEvents, edge: str, across: float, up: float) -> Change:
+    """Moves an edge, unless the numbers could then not all be true."""
+    numbers = _dragged(story, edge, across, up)
+    impossible = NamedEvents.given(story.way, numbers, story.names).impossible()
+    return Change({}) if impossible else give_numbers(numbers)
+
+
+def _legend(story: NamedEvents) -> Inline:
     return joined("\u2003", (story.cell_name(a, b) for b in (True, False) for a in (True, False)))
 
 
-def square(story: Story, given: str | None = None) -> Chart:
+def square(story: NamedEvents, given: str | None = None) -> Chart:
     """A is the left column, and B the bottom of both. All but the `given` event is dimmed."""
     events, heights, split = story.events, _heights(story.events), float(story.events.a)
     marks: list[Mark] = []
@@ -74,9 +84,9 @@ def square(story: Story, given: str | None = None) -> Chart:
     marks += labels
     if story.way != "table":
         marks += [
-            Handle(split, 1, "edge", "a"),
-            Handle(0, heights[True], "edge", "if a"),
-            Handle(1, heights[False], "edge", "if not a"),
+            Handle(split, 1, partial(_drag_edge, story, "a")),
+            Handle(0, heights[True], partial(_drag_edge, story, "if a")),
+            Handle(1, heights[False], partial(_drag_edge, story, "if not a")),
         ]
     caption: Inline = "Each area is a probability."
     if given:
@@ -89,7 +99,7 @@ def square(story: Story, given: str | None = None) -> Chart:
     return Chart((caption, "\u2003", _legend(story)), x_axis, y_axis, tuple(marks))
 
 
-def thousand(story: Story, spoils: tuple[str, ...]) -> Chart:
+def thousand(story: NamedEvents, spoils: tuple[str, ...]) -> Chart:
     """From the top down: the cases of B, and then, hollow, the others."""
     marks: list[Mark] = []
     start = 0

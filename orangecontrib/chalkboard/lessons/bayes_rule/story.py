@@ -19,6 +19,7 @@ from ...working.inline import (
     Name,
     Number,
     Select,
+    Slip,
     Swatch,
     plain,
     say,
@@ -26,7 +27,7 @@ from ...working.inline import (
 from ...working.numbers import asked, number
 from ..naive_bayes.case import probability
 
-Way = Literal["overlap", "likelihoods", "table"]
+GivenAs = Literal["overlap", "likelihoods", "table"]
 #: The colour roles of the four cells, by (A, B), and of the four terms of the theorem.
 CELLS = {(True, False): 0, (False, True): 1, (True, True): 2, (False, False): 3}
 POSTERIOR, LIKELIHOOD, PRIOR, EVIDENCE = 4, 5, 6, 7
@@ -48,7 +49,7 @@ def shown(value: Exact | int) -> Number:
 
 
 @dataclass(frozen=True)
-class Counted:
+class EventRows:
     """The rows behind the probabilities. Those in which either column is unknown weigh 0."""
 
     a: Bools
@@ -59,14 +60,16 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Story:
+class NamedEvents:
     events: Events
     names: tuple[str, str]
-    way: Way
-    counted: Counted | None = None
+    way: GivenAs
+    counted: EventRows | None = None
 
     @classmethod
-    def given(cls, way: Way, numbers: tuple[float, ...], names: tuple[str, str]) -> "Story":
+    def given(
+        cls, way: GivenAs, numbers: tuple[float, ...], names: tuple[str, str]
+    ) -> "NamedEvents":
         make = Events if way == "overlap" else Events.from_likelihoods
         return cls(make(*map(exact, numbers)), names, way)
 
@@ -77,7 +80,7 @@ class Story:
         a: tuple[DiscreteVariable, int],
         b: tuple[DiscreteVariable, int],
         names: tuple[str, str],
-    ) -> "Story":
+    ) -> "NamedEvents":
         first, second = (np.asarray(table.get_column(var), dtype=float) for var, _ in (a, b))
         known = np.isfinite(first) & np.isfinite(second)
         weights = known * (table.W.ravel() if table.has_weights() else 1.0)
@@ -90,7 +93,9 @@ class Story:
         if not (total := neither + b_alone + a_alone + both):
             raise Refusal("No row has a value in both of these columns. Choose others.")
         events = Events((a_alone + both) / total, (b_alone + both) / total, both / total)
-        return cls(events, names, "table", Counted(in_a, in_b, weights, total, int(np.sum(~known))))
+        return cls(
+            events, names, "table", EventRows(in_a, in_b, weights, total, int(np.sum(~known)))
+        )
 
     @property
     def a(self) -> Name:
@@ -157,7 +162,7 @@ class Story:
             )
         return None
 
-    def _rows(self, description: Inline, test: Callable[[Counted], Bools]) -> Select | None:
+    def _rows(self, description: Inline, test: Callable[[EventRows], Bools]) -> Select | None:
         if (counted := self.counted) is None:
             return None
         return Select(description, lambda: np.flatnonzero(test(counted) & (counted.weights > 0)))
@@ -188,11 +193,15 @@ class Story:
     def posterior(self) -> Blank:
         events = self.events
         slips = [
-            (float(events.b_given(True) or 0), FLIPPED),
-            (float(events.both), "That is not divided by the probability of the condition."),
+            Slip("flipped", float(events.b_given(True) or 0), FLIPPED),
+            Slip(
+                "not divided",
+                float(events.both),
+                "That is not divided by the probability of the condition.",
+            ),
         ]
         if if_a := events.b_given(True):
-            slips.append((float(if_a / events.b), "The prior is left out."))
+            slips.append(Slip("no prior", float(if_a / events.b), "The prior is left out."))
         return asked(
             "a given b", probability(self.a, self.b), shown(events.both / events.b), slips=slips
         )
@@ -203,8 +212,9 @@ class Story:
         if self.way == "likelihoods":
             return shown(value)
         slips = [
-            (float(self.events.cell(a, True) / self.events.b), FLIPPED),
-            (
+            Slip("flipped", float(self.events.cell(a, True) / self.events.b), FLIPPED),
+            Slip(
+                "not divided",
                 float(self.events.cell(a, True)),
                 "That is not divided by the probability of the condition.",
             ),
@@ -226,7 +236,13 @@ class Story:
             return shown(self.events.b)
         plain_sum = sum(self.events.b_given(a) or 0 for a in (True, False))
         slips = [
-            (float(plain_sum), "Weight each likelihood by its prior before adding."),
-            (float(self.events.both), "That is only one of the two ways in which it can happen."),
+            Slip(
+                "unweighted", float(plain_sum), "Weight each likelihood by its prior before adding."
+            ),
+            Slip(
+                "one way only",
+                float(self.events.both),
+                "That is only one of the two ways in which it can happen.",
+            ),
         ]
         return asked("evidence", probability(self.b), shown(self.events.b), slips=slips)

@@ -9,7 +9,7 @@ from ..errors import advice
 from ..naive_bayes.case import probability
 from .conditioning import meaning
 from .pictures import CASES, square, thousand
-from .story import EVIDENCE, LIKELIHOOD, POSTERIOR, PRIOR, Story, shown
+from .story import EVIDENCE, LIKELIHOOD, POSTERIOR, PRIOR, NamedEvents, shown
 
 
 def _theorem(
@@ -19,7 +19,7 @@ def _theorem(
     return Tint(POSTERIOR, posterior), Fraction(top, Tint(EVIDENCE, evidence))
 
 
-def theorem(story: Story) -> Iterator[Block]:
+def theorem(story: NamedEvents) -> Iterator[Block]:
     yield Text(say("**Bayes' theorem** turns one condition into the other."))
     left, right = _theorem("posterior", "likelihood", "prior", "evidence")
     yield Formula((left, "=", right))
@@ -45,7 +45,7 @@ def theorem(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def evidence(story: Story) -> Iterator[Block]:
+def evidence(story: NamedEvents) -> Iterator[Block]:
     events = story.events
     yield Text(
         say(
@@ -85,7 +85,7 @@ def evidence(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def posterior(story: Story) -> Iterator[Block]:
+def posterior(story: NamedEvents) -> Iterator[Block]:
     events = story.events
     yield Text("Now put the numbers into the theorem.")
     if events.a:
@@ -121,7 +121,7 @@ def posterior(story: Story) -> Iterator[Block]:
     yield square(story, "b")
 
 
-def as_counts(story: Story) -> Iterator[Block]:
+def as_counts(story: NamedEvents) -> Iterator[Block]:
     events, keys = story.events, ("evidence",) * (story.way == "likelihoods")
     yield Text(say("It is easier to feel as **counts**. Imagine {} cases.", f"{CASES:,}"))
 
@@ -146,7 +146,7 @@ def as_counts(story: Story) -> Iterator[Block]:
     yield thousand(story, keys)
 
 
-def independence(story: Story) -> Iterator[Block]:
+def independence(story: NamedEvents) -> Iterator[Block]:
     events = story.events
     yield Text(
         say("Two events are **independent** if knowing of one tells nothing about the other.")

@@ -11,79 +11,79 @@ from ...methods.arrays import Bools, Floats
 from ...working.chart import Chart, Field
 from ...working.inline import Blank, Fraction, Inline, Spoiler, Swatch, joined, plain, say, sup
 from ...working.numbers import about, counted, equals, number, percent, relation
-from ...working.steps import Block, Formula, Grid, Page, Text
+from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from . import pictures, rivals
 from .closing import losses
+from .context import EnsembleContext
 from .curves import error_chart
-from .scene import Scene
 from .tree_picture import LeafLabel, tree_chart
 
 MOST_TERMS = 5
 MOST_CLASSES = 4
 
 
-def weights(scene: Scene[AdaBoost], k: int) -> Floats:
+def weights(context: EnsembleContext[AdaBoost], k: int) -> Floats:
     """Of the drawn rows, after round `k`."""
-    sample = scene.sample
-    return scene.record.weights(
-        sample.w / scene.sheet.weights.sum(), sample.scores(k), sample.y.astype(int), k
+    sample = context.sample
+    return context.record.weights(
+        sample.w / context.dataset.weights.sum(), sample.scores(k), sample.y.astype(int), k
     )
 
 
 def weight_chart(
-    scene: Scene[AdaBoost],
+    context: EnsembleContext[AdaBoost],
     k: int,
     caption: Inline,
     wrong: Bools | None = None,
     spoils: tuple[str, ...] = (),
     *under: Field,
 ) -> Chart:
-    sizes = pictures.sizes_for(weights(scene, k), 1 / len(scene.sheet.used))
-    return scene.plane.chart(
-        caption, *under, *scene.plane.points(sizes, wrong, spoils, all_spoil=spoils)
+    sizes = pictures.sizes_for(weights(context, k), 1 / len(context.dataset.used))
+    return context.plane.chart(
+        caption, *under, *context.plane.points(sizes, wrong, spoils, all_spoil=spoils)
     )
 
 
-def start(scene: Scene[AdaBoost]) -> Iterator[Block]:
-    sheet = scene.sheet
+def start(context: EnsembleContext[AdaBoost]) -> Iterator[Block]:
+    dataset = context.dataset
     yield Text(
         say(
             "AdaBoost uses the simplest trees of all: **stumps**, which make one test. Each row "
             "has a **weight**, and each stump tries hardest on the heavy rows."
         )
     )
-    value = number(weights(scene, 0)[0])
-    blank = Blank("start", f"The weight of row {scene.sample.rows[0] + 1:,}", value.value, value)
-    everyone = sheet.link(
-        number(sheet.weights.sum()), "all the rows", lambda: np.ones(len(sheet), dtype=bool)
+    value = number(weights(context, 0)[0])
+    blank = Blank("start", f"The weight of row {context.sample.rows[0] + 1:,}", value.value, value)
+    everyone = dataset.link(
+        number(dataset.weights.sum()), "all the rows", lambda: np.ones(len(dataset), dtype=bool)
     )
     yield Text(
         "At first each has its share of the table's own weights."
-        if sheet.weighted
+        if dataset.weighted
         else "At first all weigh the same, and the weights add up to 1."
     )
     yield Formula(
         (
-            f"weight of row {scene.sample.rows[0] + 1:,}",
+            f"weight of row {context.sample.rows[0] + 1:,}",
             "=",
-            Fraction(number(scene.sample.w[0]), everyone),
+            Fraction(number(context.sample.w[0]), everyone),
             *equals(blank),
         )
     )
-    if len(scene.classes) > MOST_CLASSES:
+    if len(context.classes) > MOST_CLASSES:
         yield Text(
-            f"A stump can name only two classes, and there are {len(scene.classes):,}. AdaBoost "
+            f"A stump can name only two classes, and there are {len(context.classes):,}. AdaBoost "
             "may do badly here; gradient boosting and bagging cope better.",
             "warning",
         )
-    if not scene.record.rounds:
-        yield from ending(scene)
-    yield weight_chart(scene, 0, "A marker's area is its row's weight.")
+    if not context.record.rounds:
+        yield from ending(context)
+    yield weight_chart(context, 0, "A marker's area is its row's weight.")
 
 
-def ending(scene: Scene[AdaBoost]) -> Iterator[Block]:
-    if scene.record.ending == "chance":
-        chance = percent(1 - 1 / len(scene.classes))
+def ending(context: EnsembleContext[AdaBoost]) -> Iterator[Block]:
+    if context.record.ending == "chance":
+        chance = percent(1 - 1 / len(context.classes))
         yield Text(
             say(
                 "**AdaBoost stops here.** The best next stump would get {} of the weight wrong, "
@@ -92,7 +92,7 @@ def ending(scene: Scene[AdaBoost]) -> Iterator[Block]:
             ),
             "warning",
         )
-    elif scene.record.ending == "perfect":
+    elif context.record.ending == "perfect":
         yield Text(
             say(
                 "**AdaBoost stops here.** This stump makes no mistake, so nothing is left to "
@@ -102,26 +102,28 @@ def ending(scene: Scene[AdaBoost]) -> Iterator[Block]:
         )
 
 
-class Round:
-    def __init__(self, scene: Scene[AdaBoost], k: int) -> None:
-        self.scene, self.k, self.record, self.sample = scene, k, scene.record, scene.sample
+class AdaBoostRound:
+    def __init__(self, context: EnsembleContext[AdaBoost], k: int) -> None:
+        self.context, self.k, self.record, self.sample = context, k, context.record, context.sample
         self.stump = self.record.trees[k - 1]
         error, alpha = (
             number(self.record.errors[k - 1]),
             number(self.record.alphas[k - 1], rounded=True),
         )
         self.error: Inline = error
-        self.error_keys = scene.error_keys(k)
+        self.error_keys = context.error_keys(k)
         if self.error_keys:
             self.error = Blank(self.error_keys[0], "The weighted error ε", error.value, error)
         self.alpha = Blank(f"alpha:{k}", "The stump's say α", alpha.value, alpha)
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[LazyStep]:
         return [
-            Page("stump", "The best stump", self.stump_step),
-            Page(rivals.KEY, "Why that stump won", partial(rivals.rivals_step, self.scene, self.k)),
-            Page("reweight", "Its say, and new weights", self.reweight_step),
-            Page("vote", "The weighted vote", self.vote_step),
+            LazyStep("stump", "The best stump", self.stump_step),
+            LazyStep(
+                rivals.KEY, "Why that stump won", partial(rivals.rivals_step, self.context, self.k)
+            ),
+            LazyStep("reweight", "Its say, and new weights", self.reweight_step),
+            LazyStep("vote", "The weighted vote", self.vote_step),
         ]
 
     @cached_property
@@ -129,17 +131,23 @@ class Round:
         return self.stump.output[self.stump.leaves(self.sample.columns)[0]] != self.sample.y
 
     def stump_step(self) -> Iterator[Block]:
-        scene, sheet, before = self.scene, self.scene.sheet, weights(self.scene, self.k - 1)
+        context, dataset, before = (
+            self.context,
+            self.context.dataset,
+            weights(self.context, self.k - 1),
+        )
         yield Text(
             say(
                 "Try every test of every clue. Keep the one whose mistakes weigh least. That "
                 "weight is its **weighted error**, ε.{}",
-                scene.followed_note,
+                context.followed_note,
             )
         )
 
         def mistaken() -> Bools:
-            return self.record.classes[self.stump.output[scene.all_leaves(self.stump)]] != sheet.y
+            return (
+                self.record.classes[self.stump.output[context.all_leaves(self.stump)]] != dataset.y
+            )
 
         description = f"the mistakes of stump {self.k:,}"
         yield Formula(
@@ -147,10 +155,10 @@ class Round:
                 "ε",
                 "=",
                 "sum of the weights of ",
-                sheet.link("the rows that it gets wrong", description, mistaken),
+                dataset.link("the rows that it gets wrong", description, mistaken),
             )
         )
-        whole = len(self.sample.rows) == len(sheet.used)
+        whole = len(self.sample.rows) == len(dataset.used)
         terms = (
             joined("+", map(number, before[self.wrong]))
             if whole and 1 < self.wrong.sum() <= MOST_TERMS
@@ -160,34 +168,36 @@ class Round:
         yield Formula(("ε", Spoiler(self.error_keys, worked), *equals(self.error, terms)))
         rows = tuple(
             (
-                scene.row_link(i),
-                scene.klass(int(self.sample.y[i])),
+                context.row_link(i),
+                context.klass(int(self.sample.y[i])),
                 about(number(before[i])),
                 "✕ wrong" if self.wrong[i] else "right",
             )
-            for i in scene.followed
+            for i in context.followed
         )
         yield Grid(
             ("Row", "Class", "Weight", "The stump is"),
             rows,
-            tuple(np.flatnonzero(self.wrong[scene.followed]).tolist()),
+            tuple(np.flatnonzero(self.wrong[context.followed]).tolist()),
         )
 
         def label(leaf: int) -> LeafLabel:
-            klass = scene.classes[self.stump.output[leaf]]
-            return LeafLabel(plain(sheet.class_name(klass)), klass)
+            klass = context.classes[self.stump.output[leaf]]
+            return LeafLabel(plain(dataset.class_name(klass)), klass)
 
         yield replace(
-            tree_chart(sheet, self.stump, self.stump.path(scene.query), label, f"Stump {self.k:,}"),
+            tree_chart(
+                dataset, self.stump, self.stump.path(context.query), label, f"Stump {self.k:,}"
+            ),
             weight=0.55,
         )
         caption = "Area is weight.\u2003", Swatch("ink", "cross"), "wrong"
         yield weight_chart(
-            scene, self.k - 1, caption, self.wrong, (), *pictures.regions_of(scene, self.k)
+            context, self.k - 1, caption, self.wrong, (), *pictures.regions_of(context, self.k)
         )
 
     def reweight_step(self) -> Iterator[Block]:
-        scene, classes = self.scene, len(self.scene.classes)
+        context, classes = self.context, len(self.context.classes)
         yield Text(say("The smaller its error, the greater the stump's **say**, α."))
         extra: tuple[Inline, ...] = ("+", f"½ ln({classes} − 1)") if classes > 2 else ()
         error: Inline = self.error
@@ -230,12 +240,12 @@ class Round:
             )
         )
         before, after, alpha = (
-            weights(scene, self.k - 1),
-            weights(scene, self.k),
+            weights(context, self.k - 1),
+            weights(context, self.k),
             self.record.alphas[self.k - 1],
         )
         rows, keys = [], []
-        for i in scene.followed:
+        for i in context.followed:
             value, factor = (
                 number(after[i]),
                 number(np.exp(alpha if self.wrong[i] else -alpha)),
@@ -249,7 +259,7 @@ class Round:
             power = ("e", sup("α" if self.wrong[i] else "−α"))
             rows.append(
                 (
-                    scene.row_link(i),
+                    context.row_link(i),
                     about(number(before[i])),
                     (power, Spoiler((self.alpha.key,), equals(factor))),
                     about(new),
@@ -259,13 +269,13 @@ class Round:
         yield Grid(
             ("Row", "Weight", "Times", "New weight"),
             tuple(rows),
-            tuple(np.flatnonzero(self.wrong[scene.followed]).tolist()),
+            tuple(np.flatnonzero(self.wrong[context.followed]).tolist()),
         )
         yield weight_chart(
-            scene, self.k - 1, ("Before\u2003", Swatch("ink", "cross"), "wrong"), self.wrong
+            context, self.k - 1, ("Before\u2003", Swatch("ink", "cross"), "wrong"), self.wrong
         )
         yield weight_chart(
-            scene,
+            context,
             self.k,
             "After: the mistakes have grown." if self.wrong.any() else "After",
             self.wrong,
@@ -273,34 +283,34 @@ class Round:
         )
 
     def vote_step(self) -> Iterator[Block]:
-        scene = self.scene
+        context = self.context
         yield Text(
             "Each stump so far votes on the question, with its α for a voice. The class with the "
             "largest total leads."
         )
-        keys = yield from votes(scene, self.k)
-        leader = scene.klass(self.record.labels(scene.estimate(self.k)[:, None])[0])
+        keys = yield from votes(context, self.k)
+        leader = context.klass(self.record.labels(context.estimate(self.k)[:, None])[0])
         yield Text(
             Spoiler(keys, say("After round {} the question goes to {}.", f"{self.k:,}", leader)),
             "result",
         )
         if self.k == self.record.rounds:
-            yield from ending(scene)
-        yield from losses(scene, self.k, ())
-        yield pictures.fit(scene, self.k, keys)
-        yield error_chart(scene.curves, scene.view.ghost, self.record.rounds, self.k)
+            yield from ending(context)
+        yield from losses(context, self.k, ())
+        yield pictures.fit(context, self.k, keys)
+        yield error_chart(context.curves, context.previous, self.record.rounds, self.k)
 
 
-def votes(scene: Scene[AdaBoost], k: int) -> Generator[Block, None, tuple[str, ...]]:
+def votes(context: EnsembleContext[AdaBoost], k: int) -> Generator[Block, None, tuple[str, ...]]:
     """The leading classes' sums of α. Returns the keys of their blanks."""
-    trees = scene.record.trees_of(0, k)
+    trees = context.record.trees_of(0, k)
     voted, totals, keys = (
-        trees.output[trees.leaves(scene.query[:, None])[:, 0]],
-        scene.history[:, k],
+        trees.output[trees.leaves(context.query[:, None])[:, 0]],
+        context.history[:, k],
         [],
     )
     for output in np.sort(np.argsort(-totals, kind="stable")[:MOST_CLASSES]):
-        own = scene.record.alphas[:k][voted == output]
+        own = context.record.alphas[:k][voted == output]
         terms: list[Inline] = [number(alpha, rounded=True) for alpha in own[:MOST_TERMS]]
         if len(own) > MOST_TERMS:
             terms[-1] = (
@@ -309,20 +319,23 @@ def votes(scene: Scene[AdaBoost], k: int) -> Generator[Block, None, tuple[str, .
             )
         value = number(totals[output], rounded=bool(len(own)))
         blank = Blank(
-            f"votes:{k}:{output}", say("The votes for {}", scene.klass(output)), value.value, value
+            f"votes:{k}:{output}",
+            say("The votes for {}", context.klass(output)),
+            value.value,
+            value,
         )
         worked = Spoiler((blank.key,), ("≈", *joined("+", terms))) if len(own) > 1 else ()
-        yield Formula((("votes for ", scene.klass(output)), worked, *equals(blank)))
+        yield Formula((("votes for ", context.klass(output)), worked, *equals(blank)))
         keys.append(blank.key)
     return tuple(keys)
 
 
-def total(scene: Scene[AdaBoost]) -> Iterator[Block]:
-    if not scene.last:
+def total(context: EnsembleContext[AdaBoost]) -> Iterator[Block]:
+    if not context.last:
         yield Text("With no stump, each class's probability is its share of the rows.")
         return
-    yield Text(f"The model is the weighted vote of {counted(scene.last, 'stump')}.")
-    yield from votes(scene, scene.last)
+    yield Text(f"The model is the weighted vote of {counted(context.last, 'stump')}.")
+    yield from votes(context, context.last)
     share = Fraction(
         ("e", sup("2 × its votes")), ("sum of e", sup("2 × votes"), " over the classes")
     )

@@ -11,11 +11,11 @@ from ...methods.bagging import Bagging, resample
 from ...working.chart import Chart, Points
 from ...working.inline import Blank, Fraction, Inline, Link, Select, Swatch, joined, plain, say
 from ...working.numbers import about, counted, equals, number, percent, relation, signed_terms
-from ...working.steps import Block, Formula, Grid, Page, Text
+from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..errors import baseline_row
 from . import pictures, rivals
+from .context import EnsembleContext
 from .curves import ERROR, Series, rounds_chart
-from .scene import Scene
 from .tree_picture import LeafLabel, route, tree_chart
 
 MOST_TERMS, MOST_CLASSES, MOST_ANSWERS = 5, 4, 6
@@ -25,9 +25,9 @@ def is_forest(record: Bagging) -> bool:
     return record.columns_per_split < record.columns
 
 
-def start(scene: Scene[Bagging]) -> Iterator[Block]:
-    record = scene.record
-    verdict = "vote" if scene.classes else "are averaged"
+def start(context: EnsembleContext[Bagging]) -> Iterator[Block]:
+    record = context.record
+    verdict = "vote" if context.classes else "are averaged"
     yield Text(
         say(
             "One full tree learns its rows by heart, noise and all, so it changes a lot when the "
@@ -47,76 +47,84 @@ def start(scene: Scene[Bagging]) -> Iterator[Block]:
             ),
             "note",
         )
-    everyone = scene.sheet.link(
-        counted(len(scene.sheet.used), "row"),
+    everyone = context.dataset.link(
+        counted(len(context.dataset.used), "row"),
         "all the rows",
-        lambda: np.ones(len(scene.sheet), dtype=bool),
+        lambda: np.ones(len(context.dataset), dtype=bool),
     )
-    estimate = scene.estimate(0)
+    estimate = context.estimate(0)
     guess = (
-        scene.klass(record.labels(estimate[:, None])[0])
-        if scene.classes
+        context.klass(record.labels(estimate[:, None])[0])
+        if context.classes
         else about(number(estimate[0]))
     )
     value = number(estimate.max())
-    what = "The share of the commonest class" if scene.classes else "The mean"
+    what = "The share of the commonest class" if context.classes else "The mean"
     blank = Blank("start", what, value.value, value)
     yield Text(
         say(
             "Before any tree, the best guess for all {} is {}.",
             everyone,
             (guess, ", whose share is ", about(blank))
-            if scene.classes
+            if context.classes
             else ("their mean, ", about(blank)),
         )
     )
-    yield pictures.fit(scene, 0, ("start",))
+    yield pictures.fit(context, 0, ("start",))
 
 
-def error_of(scene: Scene[Bagging], value: float) -> Inline:
-    return percent(value) if scene.classes else about(number(value))
+def error_of(context: EnsembleContext[Bagging], value: float) -> Inline:
+    return percent(value) if context.classes else about(number(value))
 
 
-def panel_chart(scene: Scene[Bagging], at: int | None) -> Chart:
+def panel_chart(context: EnsembleContext[Bagging], at: int | None) -> Chart:
     """The panel against its members, both on rows that they never saw."""
-    record, curves = scene.record, scene.curves
+    record, curves = context.record, context.curves
+    rounds = np.arange(1, record.rounds + 1)
     series = [
-        Series("each tree alone", record.member_errors, "muted", first=1, dots=True),
-        Series("the panel", record.out_of_bag_errors, "good", width=1.3, first=1),
+        Series("each tree alone", record.member_errors, "muted", x=rounds, scattered=True),
+        Series("the panel", record.out_of_bag_errors, "good", width=1.3, x=rounds),
     ]
     if curves is not None and curves.unseen_rows:
         series.append(
-            Series("training", curves.training[ERROR, 1:], "ink", dashed=True, width=0.7, first=1)
+            Series("training", curves.training[ERROR, 1:], "ink", dashed=True, width=0.7, x=rounds)
         )
-    measure = "Error" if scene.classes else "Mean squared error"
+    measure = "Error" if context.classes else "Mean squared error"
     return rounds_chart("On rows left out:", measure, series, record.rounds, at)
 
 
-class Round:
-    def __init__(self, scene: Scene[Bagging], k: int) -> None:
-        self.scene, self.k, self.record, self.sheet = scene, k, scene.record, scene.sheet
+class BaggingRound:
+    def __init__(self, context: EnsembleContext[Bagging], k: int) -> None:
+        self.context, self.k, self.record, self.dataset = (
+            context,
+            k,
+            context.record,
+            context.dataset,
+        )
         self.tree = self.record.trees[k - 1]
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[LazyStep]:
         return [
-            Page("resample", "A resample", self.resample_step),
-            Page("tree", "Its tree", self.tree_step),
-            Page(rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.scene, self.k)),
-            Page("vote", "The vote" if self.scene.classes else "The average", self.vote_step),
+            LazyStep("resample", "A resample", self.resample_step),
+            LazyStep("tree", "Its tree", self.tree_step),
+            LazyStep(
+                rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.context, self.k)
+            ),
+            LazyStep("vote", "The vote" if self.context.classes else "The average", self.vote_step),
         ]
 
     @cached_property
     def drawn(self) -> Ints:
         """How often each row that counts was drawn."""
-        return resample(self.record.seed, self.k, len(self.sheet.used))
+        return resample(self.record.seed, self.k, len(self.dataset.used))
 
     def rows_link(self, content: Inline, description: str, which: Bools) -> Inline:
         return Link(
-            content, Select(f"{description} in round {self.k:,}", lambda: self.sheet.used[which])
+            content, Select(f"{description} in round {self.k:,}", lambda: self.dataset.used[which])
         )
 
     def resample_step(self) -> Iterator[Block]:
-        scene, n, drawn = self.scene, len(self.sheet.used), self.drawn
+        context, n, drawn = self.context, len(self.dataset.used), self.drawn
         yield Text(
             say(
                 "Draw {} at random, putting each back before the next draw. Some come up twice or "
@@ -132,7 +140,9 @@ class Round:
             ("drawn more often", drawn > 2),
         ):
             listing = (
-                [joined(", ", map(self.sheet.row_link, self.sheet.used[which]))] if n <= 30 else []
+                [joined(", ", map(self.dataset.row_link, self.dataset.used[which]))]
+                if n <= 30
+                else []
             )
             rows.append(
                 (name.capitalize(), self.rows_link(number(which.sum()), name, which), *listing)
@@ -148,20 +158,20 @@ class Round:
         )
         yield Formula(("share left out", "=", blank))
         yield Text("This tree never sees those rows, so they can test it for free.")
-        times = drawn[np.searchsorted(self.sheet.used, scene.sample.rows)]
-        marks = list(scene.plane.points(np.sqrt(times.clip(min=1))))
+        times = drawn[np.searchsorted(self.dataset.used, context.sample.rows)]
+        marks = list(context.plane.points(np.sqrt(times.clip(min=1))))
         marks = [
             m
             for mark in marks
             if isinstance(mark, Points)
             for m in self._hollow_if_left_out(mark, times)
         ]
-        yield scene.plane.chart(
+        yield context.plane.chart(
             ("Bigger: drawn more often.\u2003", Swatch("muted", "ring"), "hollow: left out"), *marks
         )
 
     def _hollow_if_left_out(self, mark: Points, times: Ints) -> Iterator[Points]:
-        out = times[np.searchsorted(self.scene.sample.rows, np.asarray(mark.rows))] == 0
+        out = times[np.searchsorted(self.context.sample.rows, np.asarray(mark.rows))] == 0
         for which in (out, ~out):
             x, y, size, rows = (
                 np.asarray(part)[which] for part in (mark.x, mark.y, mark.size, mark.rows)
@@ -172,13 +182,13 @@ class Round:
 
     def says(self, leaf: int) -> Inline:
         return (
-            self.scene.klass(self.tree.output[leaf])
-            if self.scene.classes
+            self.context.klass(self.tree.output[leaf])
+            if self.context.classes
             else about(number(self.tree.value[leaf]))
         )
 
     def tree_step(self) -> Iterator[Block]:
-        scene, tree = self.scene, self.tree
+        context, tree = self.context, self.tree
         size = counted(int(np.sum(tree.feature < 0)), "leaf", "leaves")
         choice = (
             f", choosing each among {counted(self.record.columns_per_split, 'random column')}"
@@ -188,16 +198,16 @@ class Round:
             f"On the resample, keep adding the test that best separates the rows{choice}, "
             f"until no leaf can be made purer. This tree has {size}."
         )
-        path = tree.path(scene.query)
-        answers = route(self.sheet, tree, path)
+        path = tree.path(context.query)
+        answers = route(self.dataset, tree, path)
         if len(answers) > MOST_ANSWERS:
             answers[MOST_ANSWERS - 1 :] = [f"{len(answers) - MOST_ANSWERS + 1} more answers"]
         if answers:
             yield Grid(("The question's path",), tuple((answer,) for answer in answers))
-        leaf = self.sheet.link(
+        leaf = self.dataset.link(
             "its leaf",
             f"the question's leaf of tree {self.k:,}",
-            lambda: scene.all_leaves(tree) == path[-1],
+            lambda: context.all_leaves(tree) == path[-1],
         )
         yield Text(say("In {} this tree says {}.", leaf, self.says(path[-1])), "result")
         if np.isfinite(error := self.record.member_errors[self.k - 1]):
@@ -208,26 +218,26 @@ class Round:
                 say(
                     "On the {} left out, its {} is {}.",
                     out,
-                    "error" if scene.classes else "mean squared error",
-                    error_of(scene, error),
+                    "error" if context.classes else "mean squared error",
+                    error_of(context, error),
                 )
             )
 
         def label(node: int) -> LeafLabel:
             return LeafLabel(
                 plain(self.says(node)),
-                scene.classes[tree.output[node]] if scene.classes else "muted",
+                context.classes[tree.output[node]] if context.classes else "muted",
             )
 
-        yield tree_chart(self.sheet, tree, path, label, f"Tree {self.k:,}")
+        yield tree_chart(self.dataset, tree, path, label, f"Tree {self.k:,}")
 
     def vote_step(self) -> Iterator[Block]:
-        scene, record, k = self.scene, self.record, self.k
+        context, record, k = self.context, self.record, self.k
         yield Text(
             "Put the question to every tree so far. "
-            f"{'Each has one vote.' if scene.classes else 'Average what they say.'}"
+            f"{'Each has one vote.' if context.classes else 'Average what they say.'}"
         )
-        keys = yield from votes(scene, k)
+        keys = yield from votes(context, k)
         yield Text(
             say(
                 "For the **out-of-bag error**, each row is judged only by the trees that never saw "
@@ -237,27 +247,29 @@ class Round:
         members = record.member_errors[:k][np.isfinite(record.member_errors[:k])]
         if len(members):
             rows = (
-                ("A tree alone, on average", error_of(scene, members.mean())),
-                (f"The panel of {k:,}", error_of(scene, record.out_of_bag_errors[k - 1])),
-                baseline_row(scene.sheet, scene.sheet.baseline),
+                ("A tree alone, on average", error_of(context, members.mean())),
+                (f"The panel of {k:,}", error_of(context, record.out_of_bag_errors[k - 1])),
+                baseline_row(context.dataset, context.dataset.baseline),
             )
             yield Grid(
-                ("On rows left out", "Error" if scene.classes else "Mean squared error"), rows, (1,)
+                ("On rows left out", "Error" if context.classes else "Mean squared error"),
+                rows,
+                (1,),
             )
         else:
             yield Text("No row has been left out yet.", "note")
-        yield pictures.fit(scene, k, keys)
-        yield panel_chart(scene, k)
+        yield pictures.fit(context, k, keys)
+        yield panel_chart(context, k)
 
 
-def votes(scene: Scene[Bagging], k: int) -> Generator[Block, None, tuple[str, ...]]:
+def votes(context: EnsembleContext[Bagging], k: int) -> Generator[Block, None, tuple[str, ...]]:
     """The leading classes' shares of the votes, or the average. Returns the keys of the blanks."""
-    estimate, totals, keys = scene.estimate(k), scene.history[:, k], []
+    estimate, totals, keys = context.estimate(k), context.history[:, k], []
     if not k:
         return ()
-    if not scene.classes:
-        trees = scene.record.trees_of(0, k)
-        said = trees.value[trees.leaves(scene.query[:, None])[:, 0]]
+    if not context.classes:
+        trees = context.record.trees_of(0, k)
+        said = trees.value[trees.leaves(context.query[:, None])[:, 0]]
         top = signed_terms(map(number, said)) if k <= MOST_TERMS else number(totals[0])
         value = number(estimate[0])
         blank = Blank(f"votes:{k}", "The average of the trees", value.value, value)
@@ -276,13 +288,13 @@ def votes(scene: Scene[Bagging], k: int) -> Generator[Block, None, tuple[str, ..
         value = number(estimate[output])
         blank = Blank(
             f"votes:{k}:{output}",
-            say("The share of the votes for {}", scene.klass(output)),
+            say("The share of the votes for {}", context.klass(output)),
             value.value,
             value,
         )
         yield Formula(
             (
-                ("share of votes for ", scene.klass(output)),
+                ("share of votes for ", context.klass(output)),
                 "=",
                 Fraction(number(totals[output]), number(k)),
                 *equals(blank),
@@ -292,9 +304,9 @@ def votes(scene: Scene[Bagging], k: int) -> Generator[Block, None, tuple[str, ..
     return tuple(keys)
 
 
-def total(scene: Scene[Bagging]) -> Iterator[Block]:
+def total(context: EnsembleContext[Bagging]) -> Iterator[Block]:
     meaning = " A class's probability is its share of the votes." * bool(
-        scene.classes and scene.last
+        context.classes and context.last
     )
-    yield Text(f"The model is the panel of {counted(scene.last, 'tree')}.{meaning}")
-    yield from votes(scene, scene.last)
+    yield Text(f"The model is the panel of {counted(context.last, 'tree')}.{meaning}")
+    yield from votes(context, context.last)

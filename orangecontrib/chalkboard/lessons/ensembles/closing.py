@@ -7,35 +7,37 @@ import numpy as np
 
 from ...methods.coding import BINS, MOST_CATEGORIES
 from ...methods.decision import leaders
+from ...working.abridging import listed
 from ...working.chart import Line
-from ...working.inline import Blank, Command, Inline, Link, Spoiler, listed, say, strong
+from ...working.inline import Blank, Inline, Link, Spoiler, say, strong
 from ...working.numbers import about, counted, number, percent
 from ...working.steps import Block, Grid, Text
 from ..errors import PENDING, TOO_FEW, baseline_row, caveats, doubts, unseen_name, unseen_story
 from ..opening import chosen_class, conclusion
 from . import pictures
-from .curves import ERROR, Curves, Series, error_chart, rounds_chart
-from .scene import Scene
+from .context import EnsembleContext
+from .curves import ERROR, LossCurves, Series, error_chart, rounds_chart
+from .state import EnsembleState, stop_at
 
 MOST_CLASSES = 4
 MOST_FEATURES = 6
 
 
-def needs_preparing(scene: Scene) -> bool:
-    sheet = scene.sheet
+def needs_preparing(context: EnsembleContext) -> bool:
+    dataset = context.dataset
     return bool(
-        scene.record.bins
-        or sheet.has_unknown.any()
-        or any(var.is_discrete for var in sheet.features)
+        context.record.bins
+        or dataset.has_unknown.any()
+        or any(var.is_discrete for var in dataset.features)
     )
 
 
-def questions(scene: Scene) -> Iterator[Block]:
+def questions(context: EnsembleContext) -> Iterator[Block]:
     """How categories, unknown values and long columns of numbers become yes-or-no questions."""
-    sheet, bins = scene.sheet, scene.record.bins
-    categorical = [j for j, var in enumerate(sheet.features) if var.is_discrete and var.values]
+    dataset, bins = context.dataset, context.record.bins
+    categorical = [j for j, var in enumerate(dataset.features) if var.is_discrete and var.values]
     yield Text("A tree is made of yes-or-no tests, each of one clue.")
-    if any(var.is_continuous for var in sheet.features):
+    if any(var.is_continuous for var in dataset.features):
         yield Text(
             say(
                 "Of a **number** it asks “is it below a threshold?”. The threshold lies halfway "
@@ -48,16 +50,19 @@ def questions(scene: Scene) -> Iterator[Block]:
                 "In {} rows there are too many to try. So the values are first sorted into up to "
                 "{} **bins** of about as many rows, and only the thresholds between bins are "
                 "tried. That goes for {}.",
-                f"{len(sheet.used):,}",
+                f"{len(dataset.used):,}",
                 str(BINS),
-                sheet.feature_list(list(bins)),
+                dataset.feature_list(list(bins)),
             ),
             "note",
         )
     if categorical:
         j = categorical[0]
         examples = listed(
-            (("“", sheet.clue(j, v), "?”") for v in range(min(len(sheet.features[j].values), 3))),
+            (
+                ("“", dataset.clue(j, v), "?”")
+                for v in range(min(len(dataset.features[j].values), 3))
+            ),
             last=" or ",
         )
         yield Text(
@@ -67,12 +72,12 @@ def questions(scene: Scene) -> Iterator[Block]:
                 examples,
             )
         )
-    if many := [j for j in categorical if len(sheet.features[j].values) > MOST_CATEGORIES]:
+    if many := [j for j in categorical if len(dataset.features[j].values) > MOST_CATEGORIES]:
         yield Text(
             say(
                 "Only the {} commonest values are asked about in {}.",
                 str(MOST_CATEGORIES),
-                sheet.feature_list(many),
+                dataset.feature_list(many),
             ),
             "note",
         )
@@ -82,8 +87,8 @@ def questions(scene: Scene) -> Iterator[Block]:
             "fitted the training rows best or, if they had none, where most of them went."
         )
     )
-    plane = scene.plane
-    if (cuts := bins.get(scene.across)) is None:
+    plane = context.plane
+    if (cuts := bins.get(context.across)) is None:
         yield plane.chart("Each marker is a row.", *plane.points())
     else:
         lines = Line(
@@ -93,13 +98,13 @@ def questions(scene: Scene) -> Iterator[Block]:
             width=0.3,
         )
         yield plane.chart(
-            say("The {} bins of {}", str(len(cuts) + 1), sheet.feature(scene.across)),
+            say("The {} bins of {}", str(len(cuts) + 1), dataset.feature(context.across)),
             lines,
             *plane.points(),
         )
 
 
-def _figure(curves: Curves, value: float, measure: int) -> Inline:
+def _figure(curves: LossCurves, value: float, measure: int) -> Inline:
     return (
         percent(value)
         if measure == ERROR and curves.name != "Mean squared error"
@@ -108,7 +113,7 @@ def _figure(curves: Curves, value: float, measure: int) -> Inline:
 
 
 def _loss_grid(
-    curves: Curves, rounds: Iterable[tuple[str, int]], spoils: tuple[str, ...] = ()
+    curves: LossCurves, rounds: Iterable[tuple[str, int]], spoils: tuple[str, ...] = ()
 ) -> Grid:
     rows = tuple(
         (
@@ -124,17 +129,21 @@ def _loss_grid(
     return Grid((curves.name, "Training", unseen[0].upper() + unseen[1:]), rows, spoils=spoils)
 
 
-def losses(scene: Scene, k: int, spoils: tuple[str, ...]) -> Iterator[Block]:
-    if scene.curves is not None and scene.curves.unseen_rows:
-        yield _loss_grid(scene.curves, [("Baseline", 0), (f"After round {k:,}", k)], spoils)
+def losses(context: EnsembleContext, k: int, spoils: tuple[str, ...]) -> Iterator[Block]:
+    if context.curves is not None and context.curves.unseen_rows:
+        yield _loss_grid(context.curves, [("Baseline", 0), (f"After round {k:,}", k)], spoils)
 
 
-def answer(scene: Scene) -> Iterator[Block]:
+def answer(context: EnsembleContext) -> Iterator[Block]:
     """What follows the method's own sum. It ends with the pictures."""
-    sheet, estimate, question = scene.sheet, scene.estimate(scene.last), scene.view.question
+    dataset, estimate, question = (
+        context.dataset,
+        context.estimate(context.last),
+        context.question,
+    )
     keys: tuple[str, ...] = ("decision",)
-    if scene.classes:
-        winner = int(scene.record.labels(estimate[:, None])[0])
+    if context.classes:
+        winner = int(context.record.labels(estimate[:, None])[0])
         shown = sorted(
             {
                 winner,
@@ -147,12 +156,14 @@ def answer(scene: Scene) -> Iterator[Block]:
         for output in shown:
             value = number(
                 estimate[output],
-                rounded=not scene.record.COUNTS_VOTES and len(estimate) > 1 and scene.last > 0,
+                rounded=not context.record.COUNTS_VOTES and len(estimate) > 1 and context.last > 0,
             )
-            asked = ("P(", sheet.class_name(scene.classes[output]), ")")
-            chances[output] = Blank(f"posterior:{scene.classes[output]}", asked, value.value, value)
+            asked = ("P(", dataset.class_name(context.classes[output]), ")")
+            chances[output] = Blank(
+                f"posterior:{context.classes[output]}", asked, value.value, value
+            )
         rows: list[tuple[Inline, ...]] = [
-            (scene.klass(output), about(blank)) for output, blank in chances.items()
+            (context.klass(output), about(blank)) for output, blank in chances.items()
         ]
         if len(shown) < len(estimate):
             rows.append(
@@ -163,24 +174,26 @@ def answer(scene: Scene) -> Iterator[Block]:
             )
         yield Grid(("Class", "Probability"), tuple(rows))
         keys = (*keys, *(blank.key for blank in chances.values()))
-        result = chosen_class(sheet, scene.classes[winner])
+        result = chosen_class(dataset, context.classes[winner])
         if (tied := np.flatnonzero(leaders(estimate[:, None]))).size > 1:
             tie = say(
                 "**A tie** between {}. The commoner class is chosen, and then the one listed "
                 "first.",
-                listed(map(scene.klass, tied)),
+                listed(map(context.klass, tied)),
             )
             yield Text(Spoiler(keys, tie), "warning")
     else:
         value = number(estimate[0])
         result = Blank("decision", "The prediction", value.value, strong(value))
-    yield conclusion(sheet, question, (" = " if scene.classes or value.exact else " ≈ ", result))
-    yield pictures.course(scene, scene.last, keys, draggable=False)
-    yield pictures.importances(scene, scene.last)
+    yield conclusion(
+        dataset, question, (" = " if context.classes or value.exact else " ≈ ", result)
+    )
+    yield pictures.course(context, context.last, keys, draggable=False)
+    yield pictures.importances(context, context.last)
 
 
-def how_many_rounds(scene: Scene, overfits: bool) -> Iterator[Block]:
-    curves, rounds = scene.curves, scene.record.rounds
+def how_many_rounds(context: EnsembleContext, overfits: bool) -> Iterator[Block]:
+    curves, rounds = context.curves, context.record.rounds
     if curves is None or not curves.unseen_rows:
         yield PENDING if curves is None else TOO_FEW
     else:
@@ -218,23 +231,27 @@ def how_many_rounds(scene: Scene, overfits: bool) -> Iterator[Block]:
                 ),
                 "warning",
             )
-        elif best == rounds and not getattr(scene.record, "ending", None):
+        elif best == rounds and not getattr(context.record, "ending", None):
             yield Text("The last round is the best so far, so more rounds may still help.", "note")
-        if overfits and best != scene.last:
+        if overfits and best != context.last:
             yield Text(
                 Link(
                     f"Use round {best:,} for the output",
-                    Command("use round", (None, best)),
+                    stop_at(rounds, best),
                     button=True,
                 ),
                 "hint",
             )
     yield Text("Drag the line to choose the round at which the model on the output stops.", "hint")
-    yield error_chart(curves, scene.view.ghost, rounds, scene.last, "use round")
+    yield error_chart(curves, context.previous, rounds, context.last, chooses=True)
 
 
 def comparison(
-    scene: Scene, name: str, rival_name: str, rival: Curves | str | None, wanted: bool
+    context: EnsembleContext,
+    name: str,
+    rival_name: str,
+    rival: LossCurves | str | None,
+    wanted: bool,
 ) -> Iterator[Block]:
     """`rival` is a sentence if the other method refused the table."""
     yield Text("Both are panels of trees. They differ in how the trees come about.")
@@ -248,11 +265,13 @@ def comparison(
             ("Too many rounds", "do no harm", "overfit"),
         ),
     )
-    own = scene.curves
+    own = context.curves
     if not wanted:
         yield Text(
             Link(
-                f"Run {rival_name.lower()} on this table too", Command("compare", True), button=True
+                f"Run {rival_name.lower()} on this table too",
+                EnsembleState.compare.to(True),
+                button=True,
             ),
             "hint",
         )
@@ -263,22 +282,22 @@ def comparison(
     both = [
         (n, c)
         for n, c in ((name, own), (rival_name, rival))
-        if isinstance(c, Curves) and c.unseen_rows
+        if isinstance(c, LossCurves) and c.unseen_rows
     ]
-    measure = "Error" if scene.classes else "Mean squared error"
+    measure = "Error" if context.classes else "Mean squared error"
     if both:
         unseen = unseen_name(both[0][1].method)
         rows = tuple(
             (
                 f"{n}, {counted(c.training.shape[1] - 1, 'round')}",
                 *(
-                    percent(side[ERROR, -1]) if scene.classes else about(number(side[ERROR, -1]))
+                    percent(side[ERROR, -1]) if context.classes else about(number(side[ERROR, -1]))
                     for side in (c.training, c.unseen)
                 ),
             )
             for n, c in both
         )
-        last = baseline_row(scene.sheet, scene.sheet.baseline, both[0][1].method.baseline)
+        last = baseline_row(context.dataset, context.dataset.baseline, both[0][1].method.baseline)
         yield Grid((measure, "Training", unseen[0].upper() + unseen[1:]), (*rows, last))
         yield from doubts(both[0][1].method)
     charts = [
@@ -298,4 +317,4 @@ def comparison(
     scale = max((chart.y for chart in charts), key=lambda axis: axis.high, default=None)
     yield from (replace(chart, y=scale or chart.y) for chart in charts)
     if not charts:
-        yield error_chart(own, None, scene.record.rounds, None)
+        yield error_chart(own, None, context.record.rounds, None)

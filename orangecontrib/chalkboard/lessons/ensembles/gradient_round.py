@@ -7,47 +7,50 @@ import numpy as np
 
 from ...methods.arrays import Floats, Ints
 from ...methods.boosting import LEAST_CURVATURE, Boosting, leaf_factor
-from ...methods.slices import NO_RULING, Slice
+from ...methods.slices import NO_AXIS, EnsembleSlice
 from ...working.chart import Axis, Chart, Line, Mark
 from ...working.inline import (
     Blank,
     Fraction,
     Inline,
+    Slip,
     Spoiler,
     Swatch,
     plain,
     say,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, signed_terms
-from ...working.steps import Block, Formula, Grid, Page, Text
+from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..plane import padded
 from ..regions import staircase
 from . import pictures, rivals
 from .closing import losses
+from .context import EnsembleContext
 from .curves import error_chart
 from .gradient import class_links, output_shown, own_class, so_far
-from .scene import Scene
 from .tree_picture import LeafLabel, in_order, tree_chart
 
 MOST_LEAVES, MOST_STEMS = 8, 100
 
 
-class Round:
+class GradientRound:
     """One round's numbers for the drawn rows, and its steps."""
 
-    def __init__(self, scene: Scene[Boosting], k: int) -> None:
-        self.scene, self.k, self.output = scene, k, output_shown(scene)
-        self.record, self.sheet, self.sample = scene.record, scene.sheet, scene.sample
+    def __init__(self, context: EnsembleContext[Boosting], k: int) -> None:
+        self.context, self.k, self.output = context, k, output_shown(context)
+        self.record, self.dataset, self.sample = context.record, context.dataset, context.sample
         self.index = (k - 1) * self.record.per_round + self.output
         self.tree = self.record.trees[self.index]
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[LazyStep]:
         return [
-            Page("residuals", "What is still wrong", self.residuals_step),
-            Page("tree", "A tree for the residuals", self.tree_step),
-            Page(rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.scene, self.k)),
-            Page("update", "New predictions", self.update_step),
-            Page("so far", "The question so far", partial(so_far, self.scene, self.k)),
+            LazyStep("residuals", "What is still wrong", self.residuals_step),
+            LazyStep("tree", "A tree for the residuals", self.tree_step),
+            LazyStep(
+                rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.context, self.k)
+            ),
+            LazyStep("update", "New predictions", self.update_step),
+            LazyStep("so far", "The question so far", partial(so_far, self.context, self.k)),
         ]
 
     @cached_property
@@ -69,7 +72,7 @@ class Round:
 
     def chances(self, scores: Floats) -> Floats:
         return self.record.estimates(scores, self.k)[
-            self.scene.classes.index(own_class(self.scene))
+            self.context.classes.index(own_class(self.context))
         ]
 
     def key(self, kind: str, which: int) -> str:
@@ -82,9 +85,15 @@ class Round:
             f"The residual of row {self.sample.rows[place] + 1:,}",
             number(value),
             None
-            if self.scene.classes
+            if self.context.classes
             else as_shown(number(value + guess)) - as_shown(number(guess)),
-            [(-value, "The sign is the wrong way round. Take the prediction from the truth.")],
+            [
+                Slip(
+                    "sign",
+                    -value,
+                    "The sign is the wrong way round. Take the prediction from the truth.",
+                )
+            ],
         )
 
     def sums(self, leaf: int) -> tuple[float, float]:
@@ -94,46 +103,47 @@ class Round:
     def leaf_value(self, leaf: int) -> Blank:
         top, bottom = self.sums(leaf)
         value = number(
-            leaf_factor(len(self.scene.classes)) * top / bottom if bottom > LEAST_CURVATURE else 0
+            leaf_factor(len(self.context.classes)) * top / bottom if bottom > LEAST_CURVATURE else 0
         )
         here = self.residuals[self.leaf_of == leaf]
-        whole = not self.scene.classes and len(here) == bottom <= MOST_STEMS
+        whole = not self.context.classes and len(here) == bottom <= MOST_STEMS
         return asked(
             self.key("leaf", leaf),
             f"The value of leaf {self.leaves.index(leaf) + 1}",
             value,
             sum(as_shown(number(residual)) for residual in here) / bottom if whole else None,
             [
-                (
+                Slip(
+                    "sign",
                     -float(value.value),
                     "The sign is the wrong way round. A residual is the truth minus the "
                     "prediction.",
                 ),
-                (top, "That is the sum of the residuals. It has still to be divided."),
+                Slip("sum", top, "That is the sum of the residuals. It has still to be divided."),
             ],
         )
 
     def residuals_step(self) -> Iterator[Block]:
-        scene, followed = self.scene, self.scene.followed
-        if scene.classes:
-            name = self.sheet.klass(own_class(scene))
+        context, followed = self.context, self.context.followed
+        if context.classes:
+            name = self.dataset.klass(own_class(context))
             yield Text(
                 say(
                     "A row's **residual** is what is still wrong. Its truth is 1 if it is {} and 0 "
                     "if not, and p is the probability that we give to {} so far.{}",
                     name,
                     name,
-                    scene.followed_note,
+                    context.followed_note,
                 )
             )
-            yield from class_links(scene)
+            yield from class_links(context)
             yield Formula(("residual", "=", "truth", "−", "p"))
             chances = self.chances(self.before)
             header: tuple[Inline, ...] = ("Row", "Class", "Truth", "p", "Residual")
             cells: list[tuple[Inline, ...]] = [
                 (
-                    scene.klass(int(self.sample.y[i])),
-                    str(int(scene.classes[int(self.sample.y[i])] == own_class(scene))),
+                    context.klass(int(self.sample.y[i])),
+                    str(int(context.classes[int(self.sample.y[i])] == own_class(context))),
                     about(number(chances[i])),
                 )
                 for i in followed
@@ -143,40 +153,40 @@ class Round:
                 say(
                     "A row's **residual** is what is still wrong: above 0 we guessed too low, and "
                     "below 0 too high.{}",
-                    scene.followed_note,
+                    context.followed_note,
                 )
             )
-            yield Formula(("residual", "=", scene.sheet.target_name, "−", "prediction"))
+            yield Formula(("residual", "=", context.dataset.target_name, "−", "prediction"))
             header = (
                 "Row",
-                self.sheet.feature(scene.across),
-                scene.sheet.target_name,
+                self.dataset.feature(context.across),
+                context.dataset.target_name,
                 "Prediction",
                 "Residual",
             )
             cells = [
                 (
-                    self.sheet.value(scene.across, self.sample.columns[scene.across, i]),
+                    self.dataset.value(context.across, self.sample.columns[context.across, i]),
                     about(number(self.sample.y[i])),
                     about(number(self.before[0, i])),
                 )
                 for i in followed
             ]
         rows = tuple(
-            (scene.row_link(i), *own, about(self.residual(i)))
+            (context.row_link(i), *own, about(self.residual(i)))
             for i, own in zip(followed, cells, strict=True)
         )
         yield Grid(header, rows)
         yield Text("The next tree will learn to predict these residuals, not the target itself.")
-        yield pictures.fit(scene, self.k - 1)
+        yield pictures.fit(context, self.k - 1)
         yield self.residual_chart(with_tree=False)
 
     def residual_chart(self, with_tree: bool) -> Chart:
         """On the scale of the first round, so that the residuals are seen to shrink."""
-        scene, plane = self.scene, self.scene.plane
+        context, plane = self.context, self.context.plane
         first = self.record.residuals(self.sample.scores(0), self.sample.y)[self.output]
         reach = max(np.abs(first).max(), np.abs(self.residuals).max()) or 1
-        spoils = tuple(self.key("residual", i) for i in scene.followed)
+        spoils = tuple(self.key("residual", i) for i in context.followed)
         marks: list[Mark] = [
             Line([plane.x_axis.low, plane.x_axis.high], [0, 0], "muted", width=0.5)
         ]
@@ -184,10 +194,10 @@ class Round:
             marks.append(pictures.stems(plane.x[:-1], 0, self.residuals, spoils))
         caption: Inline = "The residuals. Big: still far off."
         if with_tree:
-            across = scene.slice.across
-            added = Slice(self.tree, scene.query, across, NO_RULING).scores(len(self.before), 0, 1)[
-                self.output, 0
-            ]
+            across = context.slice.across
+            added = EnsembleSlice(self.tree, context.query, across, NO_AXIS).scores(
+                len(self.before), 0, 1
+            )[self.output, 0]
             hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves[:MOST_LEAVES])
             marks.append(
                 Line(
@@ -211,10 +221,10 @@ class Round:
         )
 
     def tree_step(self) -> Iterator[Block]:
-        scene, classes, weight = (
-            self.scene,
-            len(self.scene.classes),
-            "w\u202f×\u202f" * self.sheet.weighted,
+        context, classes, weight = (
+            self.context,
+            len(self.context.classes),
+            "w\u202f×\u202f" * self.dataset.weighted,
         )
         yield Text(
             say(
@@ -222,7 +232,7 @@ class Round:
                 "says how far its rows should move."
             )
         )
-        yield from class_links(scene)
+        yield from class_links(context)
         factor: tuple[Inline, ...] = (
             (Fraction(str(classes - 1), str(classes)), "×") if classes > 2 else ()
         )
@@ -234,7 +244,7 @@ class Round:
             else "number of rows"
         )
         yield Formula(("leaf value", "=", *factor, Fraction(f"sum of {weight}residuals", bottom)))
-        path = self.tree.path(scene.query)
+        path = self.tree.path(context.query)
         shown = self.leaves[:MOST_LEAVES]
         if path[-1] not in shown:
             shown[-1] = path[-1]
@@ -267,22 +277,22 @@ class Round:
                 spoils=(value.key,) * (leaf in shown),
             )
 
-        yield tree_chart(self.sheet, self.tree, path, label, f"Tree {self.k:,}", numbered=True)
-        if len(self.leaves) <= 4 and not classes and set(self.tree.feature) <= {-1, scene.across}:
+        yield tree_chart(self.dataset, self.tree, path, label, f"Tree {self.k:,}", numbered=True)
+        if len(self.leaves) <= 4 and not classes and set(self.tree.feature) <= {-1, context.across}:
             yield self.residual_chart(with_tree=True)
 
     def _leaf_rows(self, leaf: int) -> Inline:
         description = f"leaf {self.leaves.index(leaf) + 1} of tree {self.k:,}"
-        return self.sheet.link(
+        return self.dataset.link(
             about(number(self.tree.weight[leaf])),
             description,
-            lambda: self.scene.all_leaves(self.tree) == leaf,
+            lambda: self.context.all_leaves(self.tree) == leaf,
         )
 
     def _leaf_arithmetic(self, leaf: int, factor: tuple[Inline, ...]) -> Inline:
         top, bottom = map(number, self.sums(leaf))
         members = np.flatnonzero(self.leaf_of == leaf)
-        by_hand = len(self.sheet.used) <= len(self.scene.followed) and not self.sheet.weighted
+        by_hand = len(self.dataset.used) <= len(self.context.followed) and not self.dataset.weighted
         terms: Inline = (
             signed_terms(map(self.residual, members)) if by_hand and len(members) <= 4 else top
         )
@@ -292,12 +302,12 @@ class Round:
         return *factor, Fraction(terms, bottom), *equals(value, terms, bottom)
 
     def update_step(self) -> Iterator[Block]:
-        scene, rate, after = (
-            self.scene,
+        context, rate, after = (
+            self.context,
             number(self.record.learning_rate),
             self.sample.scores(self.k),
         )
-        what = "score" if scene.classes else "prediction"
+        what = "score" if context.classes else "prediction"
         size = (
             "Small steps take more rounds, but overfit less."
             if rate.value < 1
@@ -308,14 +318,14 @@ class Round:
                 "Each row moves by its leaf's value times the **learning rate**, {}. {}{}",
                 rate,
                 size,
-                scene.followed_note,
+                context.followed_note,
             )
         )
-        yield from class_links(scene)
+        yield from class_links(context)
         yield Formula((f"new {what}", "=", f"previous {what}", "+", rate, "×", "tree's value"))
         rows: list[tuple[Inline, ...]] = []
         keys = []
-        for i in scene.followed:
+        for i in context.followed:
             previous, step = (
                 number(self.before[self.output, i]),
                 self.leaf_value(int(self.leaf_of[i])),
@@ -327,11 +337,13 @@ class Round:
                 number(after[self.output, i]),
                 as_shown(previous) + as_shown(rate) * as_shown(number(move)),
                 [
-                    (
+                    Slip(
+                        "no rate",
                         start + move,
                         "The learning rate is left out. Multiply the leaf's value by it.",
                     ),
-                    (
+                    Slip(
+                        "sign",
                         start - float(rate.value) * move,
                         "The sign is the wrong way round. Add the tree's value.",
                     ),
@@ -344,12 +356,12 @@ class Round:
                 )
             chance = (
                 [Spoiler((new.key,), about(number(self.chances(after)[i])))]
-                if scene.classes
+                if context.classes
                 else []
             )
             rows.append(
                 (
-                    scene.row_link(i),
+                    context.row_link(i),
                     about(previous),
                     about(self.residual(i)),
                     about(step),
@@ -365,7 +377,7 @@ class Round:
             ("Tree's", "\n", "value"),
             ("New", "\n", what),
         )
-        yield Grid((*header, *[("New", "\n", "p")] * bool(scene.classes)), tuple(rows))
-        yield from losses(scene, self.k, tuple(keys))
-        yield pictures.fit(scene, self.k, tuple(keys))
-        yield error_chart(scene.curves, scene.view.ghost, self.record.rounds, self.k)
+        yield Grid((*header, *[("New", "\n", "p")] * bool(context.classes)), tuple(rows))
+        yield from losses(context, self.k, tuple(keys))
+        yield pictures.fit(context, self.k, tuple(keys))
+        yield error_chart(context.curves, context.previous, self.record.rounds, self.k)

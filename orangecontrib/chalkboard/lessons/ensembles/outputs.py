@@ -20,14 +20,14 @@ from ...methods.bagging import Bagging, resample
 from ...methods.boosting import Boosting
 from ...methods.ensemble import Ensemble
 from ...methods.trees import NO, YES, Trees, as_columns
+from ..dataset import Dataset, same_rows
 from ..errors import unseen_name
-from ..sheet import Sheet, same_rows
-from .curves import ERROR, LOSS, Curves
+from .curves import ERROR, LOSS, LossCurves
 
 
-def prediction_domain(record: Ensemble, sheet: Sheet) -> Domain:
+def prediction_domain(record: Ensemble, dataset: Dataset) -> Domain:
     """The table's columns, and the round's figures as metas."""
-    classes = [sheet.target.values[k] for k in sheet.classes]
+    classes = [dataset.target.values[k] for k in dataset.classes]
     names = ["Prediction", *(f"P({name})" for name in classes)]
     if isinstance(record, Boosting):
         of = [f" ({name})" for name in classes[len(classes) == 2 :]] or [""]
@@ -36,39 +36,39 @@ def prediction_domain(record: Ensemble, sheet: Sheet) -> Domain:
         names.append("Residual")
     if isinstance(record, AdaBoost | Bagging):
         names.append("Weight" if isinstance(record, AdaBoost) else "Times drawn")
-    return sheet.domain_with(names, classes_first=bool(classes))
+    return dataset.domain_with(names, classes_first=bool(classes))
 
 
-def prediction_table(record: Ensemble, sheet: Sheet, k: int, domain: Domain) -> Table:
+def prediction_table(record: Ensemble, dataset: Dataset, k: int, domain: Domain) -> Table:
     """After round `k`. A row that does not count has no residual, weight or draw."""
-    scores = record.at_round(k).all_scores(sheet.table.X)
-    estimates, used = record.estimates(scores, k), sheet.used
-    y = np.searchsorted(record.classes, sheet.y[used]) if sheet.classes else sheet.y[used]
+    scores = record.at_round(k).all_scores(dataset.table.X)
+    estimates, used = record.estimates(scores, k), dataset.used
+    y = np.searchsorted(record.classes, dataset.y[used]) if dataset.classes else dataset.y[used]
     own: list[Floats] = []
     if isinstance(record, Boosting):
-        before = record.at_round(k - 1).all_scores(sheet.table.X) if k else scores * np.nan
+        before = record.at_round(k - 1).all_scores(dataset.table.X) if k else scores * np.nan
         own += [
             row
             for part in (before, scores)
             for row in record.residuals(part[:, used], y.astype(float))
         ]
-    elif not sheet.classes:
+    elif not dataset.classes:
         own.append(y - estimates[0, used])
     if isinstance(record, AdaBoost):
         own.append(
             record.weights(
-                sheet.weights[used] / sheet.weights.sum(), scores[:, used], y.astype(int), k
+                dataset.weights[used] / dataset.weights.sum(), scores[:, used], y.astype(int), k
             )
         )
     elif isinstance(record, Bagging):
         own.append(resample(record.seed, k, len(used)).astype(float) * (k > 0))
-    extra = np.full((len(own), len(sheet)), np.nan)
+    extra = np.full((len(own), len(dataset)), np.nan)
     extra[:, used] = own
-    labels = [record.classes[record.labels(estimates)]] if sheet.classes else []
-    return sheet.table_with(domain, [*labels, *estimates, *extra], f"Round {k}")
+    labels = [record.classes[record.labels(estimates)]] if dataset.classes else []
+    return dataset.table_with(domain, [*labels, *estimates, *extra], f"Round {k}")
 
 
-def loss_table(record: Ensemble, curves: Curves) -> Table:
+def loss_table(record: Ensemble, curves: LossCurves) -> Table:
     columns: dict[str, Floats] = {"Round": np.arange(record.rounds + 1, dtype=np.float64)}
     measures = {curves.name: curves.measure} | (
         {"Error": ERROR} if len(record.classes) and curves.measure == LOSS else {}
@@ -95,24 +95,24 @@ def loss_table(record: Ensemble, curves: Curves) -> Table:
     return table
 
 
-def importance_table(record: Ensemble, sheet: Sheet, k: int) -> Table:
-    shares = record.trees_of(0, k).importances(len(sheet.features))
+def importance_table(record: Ensemble, dataset: Dataset, k: int) -> Table:
+    shares = record.trees_of(0, k).importances(len(dataset.features))
     order = np.argsort(-shares, kind="stable")
     domain = Domain([ContinuousVariable("Importance")], None, [StringVariable("Feature")])
     table = Table.from_numpy(
         domain,
         shares[order, None],
-        metas=np.array([[sheet.features[j].name] for j in order], dtype=object),
+        metas=np.array([[dataset.features[j].name] for j in order], dtype=object),
     )
     table.name = "Importances"
     return table
 
 
-def tree_model(record: Ensemble, sheet: Sheet, k: int, output: int) -> TreeModel:
+def tree_model(record: Ensemble, dataset: Dataset, k: int, output: int) -> TreeModel:
     """The tree of round `k` for Tree Viewer, with the rows and the target that it learnt from."""
-    tree, used = record.trees[(k - 1) * record.per_round + output], sheet.used
-    data, w = sheet.table[used], sheet.weights[used]
-    y, target = sheet.y[used], sheet.target
+    tree, used = record.trees[(k - 1) * record.per_round + output], dataset.used
+    data, w = dataset.table[used], dataset.weights[used]
+    y, target = dataset.y[used], dataset.target
     labels = np.searchsorted(record.classes, y)
     if isinstance(record, Bagging):
         rows = np.repeat(np.arange(len(used)), resample(record.seed, k, len(used)))
@@ -123,7 +123,8 @@ def tree_model(record: Ensemble, sheet: Sheet, k: int, output: int) -> TreeModel
         ) * len(w)
     elif isinstance(record, Boosting):
         y = record.residuals(
-            record.at_round(k - 1).all_scores(data.X), labels.astype(float) if sheet.classes else y
+            record.at_round(k - 1).all_scores(data.X),
+            labels.astype(float) if dataset.classes else y,
         )[output]
         target = ContinuousVariable(get_unique_names(data.domain, "Residual"))
     data = same_rows(data, Domain(data.domain.attributes, target, data.domain.metas), y, data.metas)
@@ -135,7 +136,7 @@ def tree_model(record: Ensemble, sheet: Sheet, k: int, output: int) -> TreeModel
         return np.array([mean, np.average(np.square(y[rows] - mean), weights=w[rows])])
 
     model = TreeModel(
-        data, _node(tree, 0, as_columns(data.X), np.arange(len(data)), sheet.features, value)
+        data, _node(tree, 0, as_columns(data.X), np.arange(len(data)), dataset.features, value)
     )
     _describe(model.root)
     model.name = f"Tree {k}"

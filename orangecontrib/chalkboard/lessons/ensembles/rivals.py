@@ -9,10 +9,10 @@ from ...methods.arrays import Bools, Floats, Ints, sum_by
 from ...methods.boosting import Boosting
 from ...methods.splits.criteria import gini
 from ...methods.trees import NO, YES
+from ...working.abridging import listed
 from ...working.chart import Axis, Chart, Line, Mark, Points
 from ...working.inline import (
     Blank,
-    Command,
     Fraction,
     Inline,
     Link,
@@ -20,7 +20,6 @@ from ...working.inline import (
     Spoiler,
     Swatch,
     joined,
-    listed,
     plain,
     say,
     sup,
@@ -28,12 +27,13 @@ from ...working.inline import (
 from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
-from ..plane import Plane, numeric_axis, padded
-from ..sheet import MOST_POINTS
+from ..dataset import MOST_POINTS
+from ..plane import ScatterPlane, numeric_axis, padded
 from . import pictures
-from .contests import Contest, Place
+from .context import EnsembleContext
 from .gradient import class_links
-from .scene import Scene
+from .rival_search import Place, RivalSplits
+from .state import EnsembleState
 from .tree_picture import question_at
 
 KEY = "rivals"
@@ -42,27 +42,30 @@ FEW_RIVALS, STRONGEST, MOST_RIVALS = 9, 6, 400
 MOST_WRONG_ROWS = 5
 
 
-def place_of(scene: Scene, k: int) -> Place | None:
+def place_of(context: EnsembleContext, k: int) -> Place | None:
     """The node on show in round `k`: as far along the chosen answers as its tree has tests."""
-    output = scene.record.output_for(scene.view.klass)
-    tree, node = scene.record.trees[(k - 1) * scene.record.per_round + output], 0
-    for yes in scene.view.answers:
+    output = context.record.output_for(context.state.class_shown)
+    tree, node = context.record.trees[(k - 1) * context.record.per_round + output], 0
+    for yes in context.state.rival_path:
         if tree.feature[child := int(tree.children[node, int(yes)])] < 0:
             break
         node = child
     return (k, output, node) if tree.feature[0] >= 0 else None
 
 
-def rivals_step(scene: Scene, k: int) -> Iterator[Block]:
-    if (place := place_of(scene, k)) is None:
+def rivals_step(context: EnsembleContext, k: int) -> Iterator[Block]:
+    ready = context.request.ready
+    if (place := place_of(context, k)) is None:
         yield Text("This tree makes no test: its rows already agree, or no clue tells them apart.")
-        yield pictures.fit(scene, k - 1)
-    elif scene.view.waits or scene.contests.is_quick(place):
-        kind = _StumpRivals if isinstance(scene.record, AdaBoost) else _TreeRivals
-        yield from kind(scene, place, scene.contests.at(place)).blocks()
+        yield pictures.fit(context, k - 1)
+    elif ready is None or place in ready or context.rival_search.is_quick(place):
+        kind = _StumpRivals if isinstance(context.record, AdaBoost) else _TreeRivals
+        yield from kind(
+            context, place, (ready or {}).get(place) or context.rival_search.at(place)
+        ).blocks()
     else:
         yield Text("Trying every test again, on all the rows. This takes a moment…", "note")
-        yield pictures.fit(scene, k - 1)
+        yield pictures.fit(context, k - 1)
 
 
 class _Rivals:
@@ -72,20 +75,20 @@ class _Rivals:
     #: The blanks that the winner's figure would give away.
     keys: tuple[str, ...]
 
-    def __init__(self, scene: Scene, place: Place, contest: Contest) -> None:
-        self.scene, self.sheet, self.contest, self.rivals = (
-            scene,
-            scene.sheet,
+    def __init__(self, context: EnsembleContext, place: Place, contest: RivalSplits) -> None:
+        self.context, self.dataset, self.contest, self.rivals = (
+            context,
+            context.dataset,
             contest,
             contest.rivals,
         )
         self.k, self.output, self.node = place
-        self.tree = scene.record.trees[(self.k - 1) * scene.record.per_round + self.output]
+        self.tree = context.record.trees[(self.k - 1) * context.record.per_round + self.output]
         self.best = int(contest.tied.argmax()) if contest.winner is None else contest.winner
         count = len(self.rivals)
         self.shown: Ints = np.arange(count)
-        if count > (MOST_RIVALS if scene.view.every_rival else FEW_RIVALS):
-            most = MOST_RIVALS if scene.view.every_rival else STRONGEST
+        if count > (MOST_RIVALS if context.state.every_rival else FEW_RIVALS):
+            most = MOST_RIVALS if context.state.every_rival else STRONGEST
             self.shown = self.rivals.strongest(self.best, most)
         self.tests = self.rivals.tests(self.shown)
         self.lit = self.shown.tolist().index(self.best)
@@ -99,9 +102,9 @@ class _Rivals:
     def test(self, i: int) -> Inline:
         """The i-th test listed."""
         if i == self.lit and self.contest.winner is not None:
-            words = question_at(self.sheet, self.tree, self.node)
+            words = question_at(self.dataset, self.tree, self.node)
         else:
-            words = question_at(self.sheet, self.tests, i)
+            words = question_at(self.dataset, self.tests, i)
         return words, " or unknown" * bool(self.tests.unknown_yes[i])
 
     def rows_link(self, content: Inline, description: Inline, which: Bools) -> Link:
@@ -119,7 +122,7 @@ class _Rivals:
             yield Text(
                 say(
                     "This model was saved by another version of Chalkboard, whose search chose {}.",
-                    question_at(self.sheet, self.tree, self.node),
+                    question_at(self.dataset, self.tree, self.node),
                 ),
                 "warning",
             )
@@ -128,10 +131,10 @@ class _Rivals:
             rule = " The first column wins, and then the lowest threshold." * bool(by_rule)
             yield Text(say("**A tie** between {} tests.{}", f"{tied:,}", rule), "note")
         if count > FEW_RIVALS:
-            every = self.scene.view.every_rival
+            every = self.context.state.every_rival
             more = f"List all {count:,}" if count <= MOST_RIVALS else f"List {MOST_RIVALS} of them"
             label = "List only the strongest" if every else more
-            yield Text(Link(label, Command("every rival", not every), button=True), "hint")
+            yield Text(Link(label, EnsembleState.every_rival.to(not every), button=True), "hint")
 
     @property
     def listing(self) -> str:
@@ -173,7 +176,7 @@ class _Rivals:
     def axis(self, j: int) -> Axis:
         values = self.contest.columns[j]
         ends = padded(np.fmin.reduce(values), np.fmax.reduce(values))
-        return numeric_axis(self.sheet.features[j], *ends)
+        return numeric_axis(self.dataset.features[j], *ends)
 
     def rows_chart(
         self, title: Inline | None, sizes: Floats | None, means: tuple[float, float] | None = None
@@ -184,13 +187,13 @@ class _Rivals:
         """
         j, rows = int(self.rivals.feature[self.best]), self.contest.rows
         some = slice(None, None, len(rows) // MOST_POINTS + 1)
-        plane = Plane(self.sheet.including(rows[some], alone=True), j, None, None)
+        plane = ScatterPlane(self.dataset.including(rows[some], alone=True), j, None, None)
         heights = None if title is None else self.contest.y[some]
         y_axis = Axis(plane.y_axis.title, plane.y_axis.low, plane.y_axis.high, plane.y_axis.ticks)
         if title is not None:
             y_axis = Axis(title, *padded(self.contest.y.min(), self.contest.y.max(), 0.12))
         x_axis = plane.x_axis
-        x_axis = self.axis(j) if self.sheet.features[j].is_continuous else x_axis
+        x_axis = self.axis(j) if self.dataset.features[j].is_continuous else x_axis
         x_axis = Axis(x_axis.title, x_axis.low, x_axis.high, x_axis.ticks)
         t, is_category = self.tests.threshold[self.lit], self.tests.is_category[self.lit]
         edges = [t - 0.5, t + 0.5] if is_category else [t] if np.isfinite(t) else []
@@ -216,8 +219,8 @@ class _StumpRivals(_Rivals):
         return np.where(errors > 1e-14, errors, 0)
 
     def blocks(self) -> Iterator[Block]:
-        scene, contest, y = self.scene, self.contest, self.contest.y.astype(np.intp)
-        self.keys = scene.error_keys(self.k)
+        context, contest, y = self.context, self.contest, self.contest.y.astype(np.intp)
+        self.keys = context.error_keys(self.k)
         yield Text(
             say(
                 "AdaBoost tried {}. Each makes a stump, whose two sides say their heaviest class, "
@@ -228,18 +231,18 @@ class _StumpRivals(_Rivals):
         )
         rows = []
         for i in range(len(self.shown)):
-            yes, classes = contest.says_yes(self.tests, i), len(scene.classes)
+            yes, classes = contest.says_yes(self.tests, i), len(context.classes)
             says = heaviest(sum_by(yes * classes + y, contest.w, 2 * classes).reshape(2, classes))
             wrong = says[yes.astype(np.intp)] != y
             count, description = int(wrong.sum()), say("wrong under {}", self.test(i))
             listing: Inline = self.rows_link(counted(count, "row"), description, wrong)
             if 0 < count <= MOST_WRONG_ROWS:
-                listing = joined(", ", map(self.sheet.row_link, contest.rows[wrong]))
+                listing = joined(", ", map(self.dataset.row_link, contest.rows[wrong]))
             error = about(number(float(contest.w[wrong].sum())))
             rows.append(
                 (
                     self.test(i),
-                    *(self.sheet.klass(scene.classes[says[side]]) for side in (YES, NO)),
+                    *(self.dataset.klass(context.classes[says[side]]) for side in (YES, NO)),
                     listing,
                     self.guarded(i, error, "the least"),
                 )
@@ -257,14 +260,14 @@ class _TreeRivals(_Rivals):
 
     @property
     def by_gini(self) -> bool:
-        return bool(self.scene.classes) and not isinstance(self.scene.record, Boosting)
+        return bool(self.context.classes) and not isinstance(self.context.record, Boosting)
 
     @property
     def size(self) -> str:
         """What the size of a side counts."""
-        if self.sheet.weighted:
+        if self.dataset.weighted:
             return "Weight"
-        return "Rows" if isinstance(self.scene.record, Boosting) else "Draws"
+        return "Rows" if isinstance(self.context.record, Boosting) else "Draws"
 
     def figures(self, which: Ints) -> Floats:
         return self.rivals.gain[which] / (self.contest.w.sum() if self.by_gini else 1)
@@ -278,13 +281,13 @@ class _TreeRivals(_Rivals):
         return float(w.sum()), mean * (abs(mean) > 1e-13 * np.abs(y).max())
 
     def blocks(self) -> Iterator[Block]:
-        boosting, contest = isinstance(self.scene.record, Boosting), self.contest
+        boosting, contest = isinstance(self.context.record, Boosting), self.contest
         self.keys = (f"gain:{self.k}:{self.output}:{self.node}",)
         aim: Inline = "parts the classes"
         if not self.by_gini:
             aim = ("parts high ", "residuals" if boosting else "values", " from low ones")
         where = listed(
-            question_at(self.sheet, self.tree, above, yes)
+            question_at(self.dataset, self.tree, above, yes)
             for above, yes in self.tree.answers_to(self.node)
         )
         yield Text(
@@ -297,14 +300,14 @@ class _TreeRivals(_Rivals):
                 if contest.drawn is None
                 else say(
                     " of the clues that it drew at random ({})",
-                    self.sheet.feature_list(contest.drawn),
+                    self.dataset.feature_list(contest.drawn),
                 ),
                 aim,
                 self.listing,
             )
         )
         if boosting:
-            yield from class_links(self.scene)
+            yield from class_links(self.context)
         formula, blank = self.winners_gain()
         rows = []
         for i, gain in enumerate(self.figures(self.shown)):
@@ -335,7 +338,9 @@ class _TreeRivals(_Rivals):
         else:
             yes = contest.says_yes(self.tests, self.lit)
             means = self.side(yes)[1], self.side(~yes)[1]
-            yield self.rows_chart("Residual" if boosting else self.sheet.target_name, sizes, means)
+            yield self.rows_chart(
+                "Residual" if boosting else self.dataset.target_name, sizes, means
+            )
         yield self.chart()
 
     def winners_gain(self) -> tuple[list[Block], Blank]:
@@ -374,5 +379,7 @@ class _TreeRivals(_Rivals):
             if self.tree.feature[self.tree.children[self.node, int(yes)]] >= 0
         ]
         if moves:
-            links = (Link(label, Command("answers", to), button=True) for label, to in moves)
+            links = (
+                Link(label, EnsembleState.rival_path.to(to), button=True) for label, to in moves
+            )
             yield Text(joined("\u2003", links), "hint")

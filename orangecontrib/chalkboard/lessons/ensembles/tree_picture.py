@@ -9,8 +9,8 @@ import numpy as np
 from ...methods.trees import NO, YES, Trees
 from ...working.chart import Chart
 from ...working.inline import Inline, Role, Swatch, plain
-from ..sheet import Sheet, value_of
-from ..tree_picture import Twig, twig_chart
+from ..dataset import Dataset, value_of
+from ..tree_picture import TreeRow, tree_outline
 
 MOST_LEVELS = 3
 
@@ -22,21 +22,21 @@ class LeafLabel:
     spoils: tuple[str, ...] = ()
 
 
-def question_at(sheet: Sheet, tree: Trees, node: int, yes: bool = True) -> Inline:
+def question_at(dataset: Dataset, tree: Trees, node: int, yes: bool = True) -> Inline:
     """“area < 925”, or with `yes` false “area ≥ 925”."""
     j, threshold = int(tree.feature[node]), float(tree.threshold[node])
-    var, name = sheet.features[j], sheet.feature(j)
+    var, name = dataset.features[j], dataset.feature(j)
     if np.isinf(threshold):
         return name, " is known" if yes else " is unknown"
     if tree.is_category[node]:
         return name, " = " if yes else " ≠ ", value_of(var, threshold)
-    return name, " < " if yes else " ≥ ", sheet.threshold(j, threshold)
+    return name, " < " if yes else " ≥ ", dataset.threshold(j, threshold)
 
 
-def route(sheet: Sheet, tree: Trees, path: list[int]) -> list[Inline]:
+def route(dataset: Dataset, tree: Trees, path: list[int]) -> list[Inline]:
     """The answers along a path, as statements."""
     return [
-        question_at(sheet, tree, node, tree.children[node, YES] == child)
+        question_at(dataset, tree, node, tree.children[node, YES] == child)
         for node, child in pairwise(path)
     ]
 
@@ -55,7 +55,7 @@ def in_order(tree: Trees, levels: int | None = None) -> list[tuple[int, int]]:
 
 
 def tree_chart(
-    sheet: Sheet,
+    dataset: Dataset,
     tree: Trees,
     path: list[int],
     leaf_label: Callable[[int], LeafLabel],
@@ -71,17 +71,19 @@ def tree_chart(
         if tree.feature[node] >= 0 and level < MOST_LEVELS
         for answer in (YES, NO)
     }
-    twigs, passed = [], 0  # leaves
+    tree_rows, passed = [], 0  # leaves
     for node, level in nodes:
-        twig = Twig(None, level, "", lit=node in path)
+        tree_row = TreeRow(None, level, "", lit=node in path)
         if node in hangs:
             above, answer = hangs[node]
-            too = sheet.has_unknown[tree.feature[above]] and tree.unknown_yes[above] == answer
-            twig = replace(twig, parent=line[above], word=("no", "yes")[answer] + "*" * bool(too))
+            too = dataset.has_unknown[tree.feature[above]] and tree.unknown_yes[above] == answer
+            tree_row = replace(
+                tree_row, parent=line[above], word=("no", "yes")[answer] + "*" * bool(too)
+            )
         if tree.feature[node] < 0:
             label, passed = leaf_label(node), passed + 1
             role: Role = label.role if isinstance(label.role, int) else "ink"
-            twig = replace(twig, text=label.text, role=role, spoils=label.spoils)
+            tree_row = replace(tree_row, text=label.text, role=role, spoils=label.spoils)
         elif level == MOST_LEVELS:
             first, passed = passed + 1, passed + _leaves_under(tree, node)
             text = (
@@ -89,18 +91,20 @@ def tree_chart(
                 if numbered
                 else f"… {passed - first + 1:,} leaves"
             )
-            twig = replace(twig, text=text, role="muted")
+            tree_row = replace(tree_row, text=text, role="muted")
         else:
-            twig = replace(twig, text=f"{plain(question_at(sheet, tree, node))}?", asks=True)
-        twigs.append(twig)
+            tree_row = replace(
+                tree_row, text=f"{plain(question_at(dataset, tree, node))}?", asks=True
+            )
+        tree_rows.append(tree_row)
     caption = (
         caption,
         "\u2003",
         Swatch("accent", "line"),
         "the question's path",
-        "\u2003*\u00a0unknown goes here too" * any("*" in twig.word for twig in twigs),
+        "\u2003*\u00a0unknown goes here too" * any("*" in tree_row.word for tree_row in tree_rows),
     )
-    return twig_chart(twigs, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
+    return tree_outline(tree_rows, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
 
 
 def _leaves_under(tree: Trees, node: int) -> int:

@@ -1,6 +1,7 @@
 """The step that comes before any tree: how mixed is a group of rows?"""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,41 +12,42 @@ from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Point
 from ...working.inline import Command, Fraction, Inline, Link, Spoiler, Swatch, plain, say
 from ...working.numbers import about, equals, number
 from ...working.steps import Block, Formula, Text
+from ..dataset import Dataset
 from ..plane import marker_size, padded
-from ..sheet import Sheet
+from .context import TreeContext
 from .measures import ENTROPY, GINI, MOST_TERMS, SPREAD, bits
-from .scene import Scene
+from .state import TreeState
 
 #: How far above the table's own total the bars' axis reaches.
 HEADROOM = 1.2
 
 
-def classes_shown(sheet: Sheet, counts: Floats) -> list[int]:
-    return sorted(sorted(sheet.classes, key=lambda k: -counts[k])[:MOST_TERMS])
+def classes_shown(dataset: Dataset, counts: Floats) -> list[int]:
+    return sorted(sorted(dataset.classes, key=lambda k: -counts[k])[:MOST_TERMS])
 
 
-def heights(scene: Scene) -> tuple[Floats, float]:
+def heights(context: TreeContext) -> tuple[Floats, float]:
     """The bars as they stand, and the height at the top of their picture."""
-    counts = scene.tree.summary[0]
-    own = counts[classes_shown(scene.sheet, counts)]
-    changed = scene.view.bars
+    counts = context.tree.summary[0]
+    own = counts[classes_shown(context.dataset, counts)]
+    changed = context.state.bars
     if changed is not None and len(changed) == len(own):
         return np.array(changed, dtype=float), HEADROOM * max(own.sum(), 10)
     return own, HEADROOM * max(own.sum(), 10)
 
 
-def dragged(scene: Scene, bar: int, share: float) -> tuple[float, ...]:
-    """With one bar brought to this share of the picture's height. Some row always remains."""
-    bars, top = heights(scene)
+def _drag_bar(context: TreeContext, bar: int, _across: float, share: float) -> Command:
+    """Brings one bar to this share of the picture's height. Some row always remains."""
+    bars, top = heights(context)
     bars = bars.copy()
     bars[bar] = min(round((share * 1.05 - 0.05) * top), round(top / HEADROOM)) * (share > 0.05)
     bars[bar] = bars[bar] if bars.any() else 1
-    return tuple(bars.tolist())
+    return TreeState.bars.to(tuple(bars.tolist()))
 
 
-def entropy_step(scene: Scene) -> Iterator[Block]:
-    sheet, (bars, top), measure = scene.sheet, heights(scene), scene.measure
-    classes, total = classes_shown(sheet, scene.tree.summary[0]), bars.sum()
+def entropy_step(context: TreeContext) -> Iterator[Block]:
+    dataset, (bars, top), measure = context.dataset, heights(context), context.measure
+    classes, total = classes_shown(dataset, context.tree.summary[0]), bars.sum()
     yield Text(
         say(
             "A tree asks questions until each group of rows is of one class. So we need a measure "
@@ -75,11 +77,14 @@ def entropy_step(scene: Scene) -> Iterator[Block]:
         "Peaked": (float(whole - len(bars) + 1), *[1.0] * (len(bars) - 1)),
         "As in the table": None,
     }
-    links = [(Link(name, Command("bars", shape), True), "\u2003") for name, shape in shapes.items()]
+    links = [
+        (Link(name, TreeState.bars.to(shape), True), "\u2003") for name, shape in shapes.items()
+    ]
     yield Text(("Drag the bars, or choose:\u2003", *links), "hint")
-    if len(classes) < len(sheet.classes):
+    if len(classes) < len(dataset.classes):
         yield Text(
-            f"The bars are the {len(classes)} commonest of {len(sheet.classes):,} classes.", "note"
+            f"The bars are the {len(classes)} commonest of {len(dataset.classes):,} classes.",
+            "note",
         )
     marks: list[Mark] = []
     for i, (k, height) in enumerate(zip(classes, bars, strict=True)):
@@ -87,9 +92,9 @@ def entropy_step(scene: Scene) -> Iterator[Block]:
         marks += [
             Bars(i - 0.35, i + 0.35, 0, height, k),
             Label(i, height + 0.035 * top, share, (0.5, 0)),
-            Handle(i, height, "bar", i),
+            Handle(i, height, partial(_drag_bar, context, i)),
         ]
-    ticks = tuple((float(i), plain(sheet.class_name(k))) for i, k in enumerate(classes))
+    ticks = tuple((float(i), plain(dataset.class_name(k))) for i, k in enumerate(classes))
     caption: Inline = (
         "Rows in each class\u2003",
         Spoiler(("entropy",), ("H ", *equals(bits(ENTROPY.value(bars))))),
@@ -102,34 +107,34 @@ def entropy_step(scene: Scene) -> Iterator[Block]:
             Line(p, -n_log_n(p) - n_log_n(1 - p), "ink"),
             Points(bars[1] / total, ENTROPY.value(bars), "accent", spoils=("entropy",)),
         )
-        x_axis = Axis(say("Share of {}", sheet.class_name(classes[1])), -0.03, 1.03)
+        x_axis = Axis(say("Share of {}", dataset.class_name(classes[1])), -0.03, 1.03)
         yield Chart("Entropy at every mix", x_axis, Axis("H", -0.08, 1.12), curve)
 
 
-def variance_step(scene: Scene) -> Iterator[Block]:
-    sheet, summary = scene.sheet, scene.tree.summary[0]
+def variance_step(context: TreeContext) -> Iterator[Block]:
+    dataset, summary = context.dataset, context.tree.summary[0]
     yield Text(
         say(
             "A tree asks questions until the rows in each group have much the same {}. So we need "
             "a measure of how spread out a group is: its **variance**. It takes the place that "
             "entropy has for classes.",
-            sheet.target_name,
+            dataset.target_name,
         )
     )
-    yield Formula((Link("mean", scene.select(0)), *equals(number(summary[MEAN]))))
+    yield Formula((Link("mean", context.select(0)), *equals(number(summary[MEAN]))))
     blank = SPREAD.blank("impurity:0", SPREAD.of(), summary)
     yield Formula((SPREAD.of(), "=", SPREAD.rule, *equals(SPREAD.worked(summary)), *equals(blank)))
     yield Text(
         "With no questions asked, the best guess is the mean, and this is its squared error."
     )
-    y = sheet.y[sheet.sample]
+    y = dataset.y[dataset.sample]
     order, places = np.argsort(y, kind="stable"), np.arange(len(y)) + 1
     stems = np.column_stack(np.broadcast_arrays(summary[MEAN], y[order], np.nan)).ravel()
     marks = (
         Line(np.repeat(places, 3), stems, "bad", width=0.8 if len(y) <= 40 else 0.2),
         Line([0, len(y) + 1], [summary[MEAN]] * 2, "accent"),
-        Points(places, y[order], "muted", size=marker_size(len(y)), rows=sheet.sample[order]),
+        Points(places, y[order], "muted", size=marker_size(len(y)), rows=dataset.sample[order]),
     )
     caption = Swatch("accent", "line"), "mean\u2003", Swatch("bad", "line"), "y − mean"
-    y_axis = Axis(sheet.target_name, *padded(y.min(), y.max()))
+    y_axis = Axis(dataset.target_name, *padded(y.min(), y.max()))
     yield Chart(caption, Axis("Rows, from least to greatest", 0, len(y) + 1, ()), y_axis, marks)

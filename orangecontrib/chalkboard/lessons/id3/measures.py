@@ -8,7 +8,7 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.id3.tree import VARIANCE, WEIGHT
 from ...methods.splits.criteria import entropy, gini, n_log_n
-from ...working.inline import Blank, Fraction, Inline, Number, joined, sub, sup
+from ...working.inline import Blank, Fraction, Inline, Number, Slip, joined, sub, sup
 from ...working.numbers import asked, number
 
 MOST_TERMS = 4
@@ -24,7 +24,7 @@ def bits(value: float) -> Number:
 
 
 @dataclass(frozen=True)
-class Measure:
+class Impurity:
     noun: str
     letter: str
 
@@ -65,18 +65,24 @@ class Measure:
         value = self.value(summary)
         slips = {
             ENTROPY: [
-                (value * math.log(2), NATURAL_LOG),
-                (value * math.log10(2), "That uses log₁₀. Entropy in bits uses log₂."),
-                (-value, "The minus sign in front of the sum is missing."),
+                Slip("ln", value * math.log(2), NATURAL_LOG),
+                Slip("log10", value * math.log10(2), "That uses log₁₀. Entropy in bits uses log₂."),
+                Slip("sign", -value, "The minus sign in front of the sum is missing."),
             ],
-            GINI: [(1 - value, "That is Σ p². Take it from 1.")],
-            SPREAD: [(value**0.5, "That is the standard deviation. The variance is its square.")],
+            GINI: [Slip("not from 1", 1 - value, "That is Σ p². Take it from 1.")],
+            SPREAD: [
+                Slip(
+                    "root",
+                    value**0.5,
+                    "That is the standard deviation. The variance is its square.",
+                )
+            ],
         }
         return asked(key, name, self.shown(value), slips=slips[self])
 
 
 ENTROPY, GINI, SPREAD = (
-    Measure("entropy", "H"),
-    Measure("Gini impurity", "G"),
-    Measure("variance", "Var"),
+    Impurity("entropy", "H"),
+    Impurity("Gini impurity", "G"),
+    Impurity("variance", "Var"),
 )

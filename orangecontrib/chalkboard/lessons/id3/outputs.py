@@ -6,7 +6,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from ...learners.tree_nodes import branch_words, joining_word
 from ...methods.arrays import finite
 from ...methods.id3.tree import Tree
-from ..sheet import Sheet
+from ..dataset import Dataset
 
 SCORES = Domain(
     [
@@ -23,19 +23,19 @@ RULES = Domain(
 )
 
 
-def _conditions(tree: Tree, sheet: Sheet) -> list[str]:
+def _conditions(tree: Tree, dataset: Dataset) -> list[str]:
     """For every node. A later cut replaces an earlier one on the same side of the same feature."""
     found: list[dict[tuple[int, int], str]] = [{}]
     for above, branch in zip(tree.parent[1:].tolist(), tree.branch[1:].tolist(), strict=True):
         j, threshold = int(tree.feature[above]), tree.threshold[above]
-        var = sheet.features[j]
+        var = dataset.features[j]
         words = branch_words(var, threshold, branch, tree.unknown)
         text = f"{var.name}{joining_word(threshold, branch, tree.unknown)}{words}"
         found.append({**found[above], (j, branch): text})
     return [" and ".join(parts.values()) or "always" for parts in found]
 
 
-def score_table(tree: Tree, sheet: Sheet) -> Table:
+def score_table(tree: Tree, dataset: Dataset) -> Table:
     split, feature = np.nonzero(np.isfinite(tree.scores))
     node = tree.splits[split]
     columns = (
@@ -46,21 +46,21 @@ def score_table(tree: Tree, sheet: Sheet) -> Table:
         tree.thresholds[split, feature],
         tree.feature[node] == feature,
     )
-    places = np.array(_conditions(tree, sheet), dtype=object)
-    names = np.array([var.name for var in sheet.features], dtype=object)
+    places = np.array(_conditions(tree, dataset), dtype=object)
+    names = np.array([var.name for var in dataset.features], dtype=object)
     metas = np.column_stack([places[node], names[feature]])
     table = Table.from_numpy(SCORES, finite(np.column_stack(columns)), metas=metas)
     table.name = "Scores"
     return table
 
 
-def rule_table(tree: Tree, sheet: Sheet) -> Table:
-    leaves, places = np.flatnonzero(tree.feature < 0), _conditions(tree, sheet)
+def rule_table(tree: Tree, dataset: Dataset) -> Table:
+    leaves, places = np.flatnonzero(tree.feature < 0), _conditions(tree, dataset)
     said = (
-        sheet.target.values[int(a)] if tree.classes else f"{a:.10g}" for a in tree.answer[leaves]
+        dataset.target.values[int(a)] if tree.classes else f"{a:.10g}" for a in tree.answer[leaves]
     )
     metas = [
-        (places[leaf], f"{sheet.target.name} = {a}") for leaf, a in zip(leaves, said, strict=True)
+        (places[leaf], f"{dataset.target.name} = {a}") for leaf, a in zip(leaves, said, strict=True)
     ]
     numbers = np.column_stack([tree.rows[leaves], tree.depth[leaves]]).astype(float)
     table = Table.from_numpy(RULES, numbers, metas=np.array(metas, dtype=object))

@@ -14,21 +14,21 @@ from ...working.inline import (
 )
 from ...working.numbers import about, counted, number
 from ...working.steps import Block, Grid, Text
-from ..plane import Plane, numeric_axis, padded
-from ..sheet import MOST_POINTS, value_of
-from .scene import Scene
+from ..dataset import MOST_POINTS, value_of
+from ..plane import ScatterPlane, numeric_axis, padded
+from .context import TreeContext
 
 MOST_CUTS, MOST_SORTED = 5, 16
 
 
 def cut_charts(
-    scene: Scene, node: int, j: int, chosen: Points | Cursor, spoils: tuple[str, ...]
+    context: TreeContext, node: int, j: int, chosen: Points | Cursor, spoils: tuple[str, ...]
 ) -> Iterator[Chart]:
     """The node's rows along the feature, over the gain at every midpoint."""
-    cuts, sheet, rows = scene.nodes.cuts(node, j), scene.sheet, scene.nodes.rows(node)
+    cuts, dataset, rows = context.nodes.cuts(node, j), context.dataset, context.nodes.rows(node)
     some = rows[:: len(rows) // MOST_POINTS + 1]
-    plane = Plane(sheet.including(some, alone=True), j, None, None)
-    x_axis = numeric_axis(sheet.features[j], *padded(cuts.values[0], cuts.values[-1]))
+    plane = ScatterPlane(dataset.including(some, alone=True), j, None, None)
+    x_axis = numeric_axis(dataset.features[j], *padded(cuts.values[0], cuts.values[-1]))
     y_axis = replace(plane.y_axis, column=None)
     at = float(np.asarray(chosen.x).ravel()[0])
     line = Line([at, at], [y_axis.low, y_axis.high], "accent", spoils=spoils)
@@ -51,13 +51,13 @@ def cut_charts(
     yield Chart(caption, x_axis, Axis("Gain", -0.06 * top, top), marks)
 
 
-def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block]:
-    tree, sheet = scene.tree, scene.sheet
-    node, var, name = int(tree.splits[number_of_split]), sheet.features[j], sheet.feature(j)
-    cuts = scene.nodes.cuts(node, j)
+def threshold_step(context: TreeContext, number_of_split: int, j: int) -> Iterator[Block]:
+    tree, dataset = context.tree, context.dataset
+    node, var, name = int(tree.splits[number_of_split]), dataset.features[j], dataset.feature(j)
+    cuts = context.nodes.cuts(node, j)
     if len(cuts.values) < 2:
         yield Text(say("The rows here have no two different values of {} to cut between.", name))
-        yield from scene.pictures(node, number_of_split)
+        yield from context.pictures(node, number_of_split)
         return
     yield Text(
         say(
@@ -67,7 +67,7 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
         )
     )
     if tree.rows[node] <= MOST_SORTED:
-        values, y = scene.nodes.values(node, j), sheet.y[scene.nodes.rows(node)]
+        values, y = context.nodes.values(node, j), dataset.y[context.nodes.rows(node)]
         order = [i for i in np.lexsort((y, values)) if np.isfinite(values[i])]
         marked = [
             (Swatch(int(y[i])) if tree.classes else (), value_of(var, values[i])) for i in order
@@ -80,7 +80,7 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
             f"Only a midpoint between different classes can be the best. That leaves "
             f"{len(places):,} of {counted(midpoints, 'midpoint')}."
         )
-    if sheet.has_unknown[j] and np.isnan(scene.nodes.values(node, j)).any():
+    if dataset.has_unknown[j] and np.isnan(context.nodes.values(node, j)).any():
         yield Text("Rows whose value is unknown get a third branch, whatever t is.", "note")
     best = min(
         int(np.searchsorted(cuts.thresholds, tree.thresholds[number_of_split, j])), midpoints - 1
@@ -92,14 +92,14 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
     rows = tuple(
         (
             (value_of(var, cuts.values[i]), " and ", value_of(var, cuts.values[i + 1])),
-            sheet.threshold(j, cuts.thresholds[i]),
-            about(scene.measure.shown(cuts.gains[i])),
+            dataset.threshold(j, cuts.thresholds[i]),
+            about(context.measure.shown(cuts.gains[i])),
         )
         for i in places
     )
     yield Grid(("Between", "t", "Gain"), rows)
     t = float(cuts.thresholds[best])
-    shown = sheet.threshold(j, t)
+    shown = dataset.threshold(j, t)
     blank = Blank(key, say("The best threshold for {}", name), number(t).value, shown, exact=True)
     again = node and (tree.feature[tree.path(node)[:-1]] == j).any()
     yield Text(
@@ -114,5 +114,5 @@ def threshold_step(scene: Scene, number_of_split: int, j: int) -> Iterator[Block
         "result",
     )
     yield from cut_charts(
-        scene, node, j, Points(t, cuts.gains[best], "accent", "ring", spoils=(key,)), (key,)
+        context, node, j, Points(t, cuts.gains[best], "accent", "ring", spoils=(key,)), (key,)
     )

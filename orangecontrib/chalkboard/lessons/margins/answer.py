@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...methods.decision import leaders
+from ...working.abridging import listed
 from ...working.inline import (
     Blank,
-    Command,
     Fraction,
     Inline,
     Link,
+    Slip,
     Spoiler,
     Swatch,
     joined,
-    listed,
     plain,
     say,
     strong,
@@ -24,15 +24,16 @@ from ...working.numbers import about, as_shown, asked, counted, equals, number, 
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
-from .scene import Scene
-from .street import strongest
+from .context import MarginContext
+from .maximum_margin import strongest
+from .state import MarginState
 
 KERNEL_NAMES = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
 MOST_PAIRS, MOST_CLASSES = 6, 6
 
 
-def kernels(scene: Scene) -> Iterator[Block]:
-    kernel, street, x = scene.machine.kernel, scene.street, scene.symbol
+def kernels(context: MarginContext) -> Iterator[Block]:
+    kernel, svm, x = context.machine.kernel, context.svm, context.symbol
     gamma, likeness = number(kernel.gamma), f"K(s, {x})"
     yield Text(
         say(
@@ -79,74 +80,85 @@ def kernels(scene: Scene) -> Iterator[Block]:
             )
         )
     yield Text(
-        say("It has {} support vectors.", scene.rows_link(street.rows, "the support vectors"))
+        say("It has {} support vectors.", context.rows_link(svm.rows, "the support vectors"))
     )
-    if kernel.name == "rbf" and kernel.gamma >= 10 and len(street.rows) > 0.9 * scene.drawn.count:
+    if kernel.name == "rbf" and kernel.gamma >= 10 and len(svm.rows) > 0.9 * context.drawn.count:
         yield Text(
             "Nearly every row has a hill of its own, perhaps too narrow to see. Between the hills "
             "f is just b, so the machine only remembers these rows.",
             "warning",
         )
     others = (
-        Link(f"Try {name if key == 'rbf' else name.lower()}", Command("kernel", key), button=True)
+        Link(
+            f"Try {name if key == 'rbf' else name.lower()}", MarginState.kernel.to(key), button=True
+        )
         for key, name in KERNEL_NAMES.items()
         if key != kernel.name
     )
     yield Text(joined("\u2003", others), "hint")
     if kernel.name != "linear":
         yield Text("Move γ on the left, and the street follows.", "hint")
-    yield scene.picture((), scene.circled(scene.board, scene.drawn.supports))
+    yield context.picture((), context.circled(context.projection, context.drawn.supports))
 
 
-def _terms(scene: Scene) -> tuple[Grid, float, Blank]:
+def _terms(context: MarginContext) -> tuple[Grid, float, Blank]:
     """f for the question, term by term."""
-    street, machine, z = scene.street, scene.machine, scene.query
-    if street.w is not None:
-        weights, values = street.w, z[0]
-        header: tuple[Inline, ...] = ("Column", "w", scene.symbol, f"w × {scene.symbol}")
+    svm, machine, z = context.svm, context.machine, context.query
+    if svm.w is not None:
+        weights, values = svm.w, z[0]
+        header: tuple[Inline, ...] = ("Column", "w", context.symbol, f"w × {context.symbol}")
     else:
-        weights, values = street.coefficients, machine.kernel(z, machine.vectors_of(street))[0]
+        weights, values = svm.coefficients, machine.kernel(z, machine.vectors_of(svm))[0]
         header = ("Support vector", "±α", "K", "±α × K")
     terms, size = weights * values, float(np.abs(weights).max(initial=0))
-    weight_of = scene.solved if scene.linear else scene.precision.alpha
+    weight_of = context.solved if context.linear else context.precision.alpha
     shown, rest = strongest(terms)
     rows: list[tuple[Inline, ...]] = []
     for i in shown:
-        name = scene.name(i) if scene.linear else ("row ", scene.sheet.row_link(street.rows[i]))
+        name = (
+            context.name(i) if context.linear else ("row ", context.dataset.row_link(svm.rows[i]))
+        )
         factors = weight_of(weights[i], size), number(values[i])
         term = (
             weight_of(terms[i], size)
-            if relation(factors) == "=" or not scene.precision.exact
+            if relation(factors) == "=" or not context.precision.exact
             else number(terms[i], rounded=bool(terms[i]))
         )
         rows.append((name, about(factors[0]), about(factors[1]), about(term)))
     if rest:
         others = number(terms[rest].sum(), rounded=True)
-        others = others if scene.precision.exact else scene.solved(terms[rest].sum())
+        others = others if context.precision.exact else context.solved(terms[rest].sum())
         rows.append((f"The other {len(rest):,}", "", "", about(others)))
-    f = float(machine.f(street, z)[0])
+    f = float(machine.f(svm, z)[0])
     carried = sum(
         as_shown(weight_of(weights[i], size)) * as_shown(number(values[i])) for i in shown
     )
-    carried += terms[rest].sum() + as_shown(scene.solved(street.b))
-    score = asked("f", "The score f", scene.solved(f), carried, [(f - street.b, "b is left out.")])
+    carried += terms[rest].sum() + as_shown(context.solved(svm.b))
+    score = asked(
+        "f", "The score f", context.solved(f), carried, [Slip("no b", f - svm.b, "b is left out.")]
+    )
     rows += [
-        ("b", "", "", about(scene.solved(street.b))),
+        ("b", "", "", about(context.solved(svm.b))),
         ("f", "", "", about(score)),
     ]
     return Grid(header, tuple(rows), totals=True), f, score
 
 
-def new_point(scene: Scene) -> Iterator[Block]:
-    street, sheet, machine, board = scene.street, scene.sheet, scene.machine, scene.board
-    yield Text(
-        f"To answer the question, {'standardise its clues, and then ' * (scene.symbol == 'z')}add "
-        "up its score f, term by term."
+def new_point(context: MarginContext) -> Iterator[Block]:
+    svm, dataset, machine, projection = (
+        context.svm,
+        context.dataset,
+        context.machine,
+        context.projection,
     )
-    grid, f, score = _terms(scene)
+    yield Text(
+        f"To answer the question, {'standardise its clues, and then ' * (context.symbol == 'z')}"
+        "add up its score f, term by term."
+    )
+    grid, f, score = _terms(context)
     yield grid
-    value = scene.solved(f)
-    if not sheet.classes:
+    value = context.solved(f)
+    if not dataset.classes:
         guess = number(float(machine.numbers(np.array(f))), rounded=not value.exact)
         blank = Blank("decision", "The prediction", guess.value, strong(guess))
         if machine.encoding.standardised:
@@ -158,22 +170,22 @@ def new_point(scene: Scene) -> Iterator[Block]:
                 ("(", score, ")"),
             )
             yield Formula(("back in its own units:\u2002", *worked, *equals(blank, worked)))
-        yield _conclusion(scene, (f" {relation(guess)} ", blank))
-        yield scene.picture(
-            (Swatch("accent", "star"), "the question"), scene.star(board, ("f", "decision"))
+        yield _conclusion(context, (f" {relation(guess)} ", blank))
+        yield context.picture(
+            (Swatch("accent", "star"), "the question"), context.star(projection, ("f", "decision"))
         )
         return
-    if street.norm:
+    if svm.norm:
         away, norm = (
-            scene.solved(abs(f) / street.norm, street.width),
-            scene.solved(street.norm, street.norm),
+            context.solved(abs(f) / svm.norm, svm.width),
+            context.solved(svm.norm, svm.norm),
         )
         carried = abs(score.carried or 0) / as_shown(norm)
         distance = asked("distance", "The distance from the middle", away, carried)
         worked_out = Fraction(("|", score, "|"), norm)
         yield Formula(
             (
-                "distance from the middle" if scene.linear else "distance, once lifted",
+                "distance from the middle" if context.linear else "distance, once lifted",
                 "=",
                 Fraction("|f|", "‖w‖"),
                 relation(worked_out),
@@ -182,20 +194,20 @@ def new_point(scene: Scene) -> Iterator[Block]:
             )
         )
     side = "exactly 0: a **tie**" if f == 0 else "above 0" if f > 0 else "below 0"
-    if len(sheet.classes) > 2:
+    if len(dataset.classes) > 2:
         yield Text(
             Spoiler(
                 ("f",),
                 say(
                     f"f is {side}, so this pair's vote goes to {{}}.",
-                    sheet.klass(street.pair[f > 0]) if f else "both",
+                    dataset.klass(svm.pair[f > 0]) if f else "both",
                 ),
             ),
             "result",
         )
     else:
         labels, shares = machine.classify(np.array([[f]]))
-        winner = sheet.classes[labels[0]]
+        winner = dataset.classes[labels[0]]
         yield Text(
             Spoiler(
                 ("f",),
@@ -207,8 +219,8 @@ def new_point(scene: Scene) -> Iterator[Block]:
         )
         chance = number(shares.max(), rounded=bool(f))
         posterior = Blank(f"posterior:{winner}", "Its probability", chance.value, chance)
-        slope = number(street.slope, rounded=True)
-        yield _conclusion(scene, (" = ", chosen_class(sheet, winner)))
+        slope = number(svm.slope, rounded=True)
+        yield _conclusion(context, (" = ", chosen_class(dataset, winner)))
         yield Formula(
             (
                 "its probability",
@@ -222,55 +234,60 @@ def new_point(scene: Scene) -> Iterator[Block]:
             "left out.",
             "hint",
         )
-    start = board.place(scene.query)
-    reach = scene.segments(start, board.foot(scene.query, np.zeros(1)), "accent", 1, ("f",))
-    yield scene.picture(
-        (Swatch("accent", "star"), "the question"), reach, scene.star(board, ("f",)), spoils=("f",)
+    start = projection.place(context.query)
+    reach = context.segments(
+        start, projection.foot(context.query, np.zeros(1)), "accent", 1, ("f",)
+    )
+    yield context.picture(
+        (Swatch("accent", "star"), "the question"),
+        reach,
+        context.star(projection, ("f",)),
+        spoils=("f",),
     )
 
 
-def _conclusion(scene: Scene, result: Inline) -> Text:
-    return conclusion(scene.sheet, scene.view.question, result)
+def _conclusion(context: MarginContext, result: Inline) -> Text:
+    return conclusion(context.dataset, context.question, result)
 
 
-def vote(scene: Scene) -> Iterator[Block]:
-    machine, sheet = scene.machine, scene.sheet
-    decisions = machine.decisions(scene.view.question.values[None])
+def vote(context: MarginContext) -> Iterator[Block]:
+    machine, dataset = context.machine, context.dataset
+    decisions = machine.decisions(context.question.values[None])
     votes, (labels, shares) = machine.votes(decisions)[:, 0], machine.classify(decisions)
-    winner = sheet.classes[labels[0]]
+    winner = dataset.classes[labels[0]]
     yield Text(
         "A street parts only two classes. So there is one for each of the "
-        f"{len(machine.streets):,} pairs, and each casts a vote."
+        f"{len(machine.svms):,} pairs, and each casts a vote."
     )
     listed_pairs = sorted(
         sorted(
-            range(len(machine.streets)),
+            range(len(machine.svms)),
             key=lambda i: (
-                machine.streets[i] is not scene.street,
-                abs(decisions[0, i]) if winner in machine.streets[i].pair else np.inf,
+                machine.svms[i] is not context.svm,
+                abs(decisions[0, i]) if winner in machine.svms[i].pair else np.inf,
             ),
         )[:MOST_PAIRS]
     )
     rows: list[tuple[Inline, ...]] = []
     for i in listed_pairs:
-        street, f = machine.streets[i], decisions[0, i]
-        pair: Inline = say("{} or {}", *map(sheet.class_name, street.pair))
-        own = street is scene.street
-        value = scene.solved(f)
+        svm, f = machine.svms[i], decisions[0, i]
+        pair: Inline = say("{} or {}", *map(dataset.class_name, svm.pair))
+        own = svm is context.svm
+        value = context.solved(f)
         score = Blank("f", "The score f", value.value, value) if own else value
         rows.append(
             (
-                pair if own else Link(pair, Command("pair", street.pair)),
+                pair if own else Link(pair, MarginState.pair.to(svm.pair)),
                 about(score),
-                Spoiler(("f",) * own, sheet.klass(street.pair[int(f > 0)]) if f else "half each"),
+                Spoiler(("f",) * own, dataset.klass(svm.pair[int(f > 0)]) if f else "half each"),
             )
         )
-    if len(machine.streets) > len(rows):
-        rows.append((f"{len(machine.streets) - len(rows):,} more", "…", "…"))
+    if len(machine.svms) > len(rows):
+        rows.append((f"{len(machine.svms) - len(rows):,} more", "…", "…"))
     yield Grid(
         ("Pair", "f", "Votes for"),
         tuple(rows),
-        tuple(n for n, i in enumerate(listed_pairs) if machine.streets[i] is scene.street),
+        tuple(n for n, i in enumerate(listed_pairs) if machine.svms[i] is context.svm),
     )
     yield Text("Click a pair to see its street in the other steps.", "hint")
     chance = number(shares.max(), rounded=True)
@@ -278,16 +295,16 @@ def vote(scene: Scene) -> Iterator[Block]:
     if (tied := np.flatnonzero(leaders(votes[:, None]))).size > 1:
         tie = say(
             "**A tie** between {}. The more probable of them is chosen.",
-            listed(sheet.klass(sheet.classes[k]) for k in tied),
+            listed(dataset.klass(dataset.classes[k]) for k in tied),
         )
         yield Text(Spoiler(("decision",), tie), "warning")
-    yield _conclusion(scene, (" = ", chosen_class(sheet, winner)))
+    yield _conclusion(context, (" = ", chosen_class(dataset, winner)))
     yield Text(say("From the pairs' odds together, its probability is {}.", about(posterior)))
     leading = np.sort(np.argsort(-votes, kind="stable")[:MOST_CLASSES])
     groups = [
         (
-            plain(sheet.class_name(sheet.classes[k])),
-            [Bar(votes[k], plain(number(votes[k])), sheet.classes[k], ("decision",))],
+            plain(dataset.class_name(dataset.classes[k])),
+            [Bar(votes[k], plain(number(votes[k])), dataset.classes[k], ("decision",))],
         )
         for k in leading
     ]

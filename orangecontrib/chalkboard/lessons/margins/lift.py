@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from ...methods.arrays import Floats
 from ...methods.margins.kernels import Kernel
-from ...methods.margins.solvers import Problem, Unsettled, solve
+from ...methods.margins.solvers import NotConverged, SvmProblem, solve
 from ...methods.threads import no_progress
 from ...working.chart import Chart, Line, Mark, Points, no_axis
+from ...working.commands import Replay
 from ...working.inline import Command, Inline, Link, Swatch, joined, say, sup
 from ...working.numbers import bracketed, number
 from ...working.steps import Block, Formula, Text
 from ..plane import class_legend, marker_size
-from .scene import Scene
+from .context import MarginContext
+from .state import MarginState
 
 MOST_POINTS = 300
 #: Lifting is shown on the table's own rows if it leaves at most this share of them wrong.
@@ -24,7 +26,7 @@ STRICT = 30.0
 
 
 @dataclass(frozen=True)
-class Lift:
+class KernelLift:
     """Points within the unit circle, and the plane w · (u, v, u² + v²) + b = 0 that parts them."""
 
     points: Floats
@@ -34,11 +36,11 @@ class Lift:
     own: bool
 
     @classmethod
-    def fit(cls, points: Floats, sides: Floats, own: bool) -> "Lift":
+    def fit(cls, points: Floats, sides: Floats, own: bool) -> "KernelLift":
         points = points - points.mean(axis=0)
         points /= np.hypot(*points.T).max() or 1
         lifted = np.column_stack([points, np.square(points).sum(axis=1)])
-        found = solve(Problem(lifted, sides, np.full(len(sides), STRICT), Kernel()), no_progress)
+        found = solve(SvmProblem(lifted, sides, np.full(len(sides), STRICT), Kernel()), no_progress)
         assert found.w is not None
         return cls(points, sides, found.w, found.b, own)
 
@@ -67,26 +69,26 @@ class Lift:
 
 
 @cache
-def _two_rings() -> Lift:
+def _two_rings() -> KernelLift:
     turns = np.arange(70) * 2.39996  # the golden angle spreads them evenly
     outer = np.arange(70) >= 28
     radii = np.where(
         outer, 0.75 + 0.25 * (np.arange(70) * 0.37 % 1), 0.42 * np.sqrt((np.arange(70) + 0.5) / 28)
     )
-    return Lift.fit(
+    return KernelLift.fit(
         np.column_stack([np.cos(turns), np.sin(turns)]) * radii[:, None],
         np.where(outer, 1.0, -1.0),
         False,
     )
 
 
-def lift_for(z: Floats, sides: Floats) -> Lift:
+def lift_for(z: Floats, sides: Floats) -> KernelLift:
     """Of these two columns if one class encircles the other there, and otherwise of two rings."""
     kept = np.random.RandomState(0).permutation(len(z))[:MOST_POINTS]
     if len(set(sides[kept])) == 2:
         try:
-            own = Lift.fit(z[kept], sides[kept], True)
-        except Unsettled:
+            own = KernelLift.fit(z[kept], sides[kept], True)
+        except NotConverged:
             return _two_rings()
         centre, radius = own.circle
         if own.wrong <= GOOD_ENOUGH and radius > 0 and np.hypot(*centre) + radius < 1:
@@ -94,7 +96,7 @@ def lift_for(z: Floats, sides: Floats) -> Lift:
     return _two_rings()
 
 
-def kernel_trick(scene: Scene, lift: Lift) -> Iterator[Block]:
+def kernel_trick(context: MarginContext, lift: KernelLift) -> Iterator[Block]:
     yield Text(
         "When one class surrounds the other, no line can part them. So give each point (u, v) a "
         "height: its squared distance from the middle."
@@ -127,17 +129,23 @@ def kernel_trick(scene: Scene, lift: Lift) -> Iterator[Block]:
     yield Text(
         (
             "Drag the picture to turn it.\u2003",
-            Link("Play the lift again", Command("lift"), button=True),
+            Link("Play the lift again", Replay(), button=True),
         ),
         "hint",
     )
-    yield _picture(scene, lift)
+    yield _picture(context, lift)
 
 
-def _picture(scene: Scene, lift: Lift) -> Chart:
+def _turn_view(start: tuple[float, float], across: float, up: float) -> Command:
+    return MarginState.turn.to((start[0] + 4 * across, min(max(start[1] - 2 * up, 0), np.pi / 2)))
+
+
+def _picture(context: MarginContext, lift: KernelLift) -> Chart:
     """A plain projection, needing no OpenGL. It starts from above, and tilts as points rise."""
-    rise, slide, fall = (t * t * (3 - 2 * t) for t in np.clip(scene.view.lift - np.arange(3), 0, 1))
-    turn, tilt = scene.view.turn[0] * rise, scene.view.turn[1] * rise + np.pi / 2 * (1 - rise)
+    rise, slide, fall = (
+        t * t * (3 - 2 * t) for t in np.clip(3 * context.request.played - np.arange(3), 0, 1)
+    )
+    turn, tilt = context.state.turn[0] * rise, context.state.turn[1] * rise + np.pi / 2 * (1 - rise)
 
     def seen(points: Floats, heights: Floats | float) -> tuple[Floats, Floats]:
         u, v = points.T
@@ -157,7 +165,7 @@ def _picture(scene: Scene, lift: Lift) -> Chart:
     centre, radius = lift.circle
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = centre + radius * np.column_stack([np.cos(angles), np.sin(angles)])
-    roles = scene.street.pair if scene.sheet.classes else (0, 1)
+    roles = context.svm.pair if context.dataset.classes else (0, 1)
     heights, size = rise * lift.heights, marker_size(len(lift.points))
 
     def points(which: Floats, on_floor: bool = False) -> Iterator[Mark]:
@@ -175,8 +183,8 @@ def _picture(scene: Scene, lift: Lift) -> Chart:
         marks.append(Line(*seen(circle, lift.plane_height(circle) * (1 - fall)), "ink", width=1.2))
     marks += points(-above)
     if slide:
-        sheet = mesh + np.array([3 * (1 - slide), 0])
-        marks.append(Line(*seen(sheet, lift.plane_height(sheet)), "accent", width=0.6))
+        surface = mesh + np.array([3 * (1 - slide), 0])
+        marks.append(Line(*seen(surface, lift.plane_height(surface)), "accent", width=0.6))
     if slide == 1:
         marks.append(Line(*seen(circle, lift.plane_height(circle)), "accent", width=1.4))
     marks += points(above + 1e-12)
@@ -186,12 +194,12 @@ def _picture(scene: Scene, lift: Lift) -> Chart:
         Swatch("ink", "line"),
         "its cut, fallen back\u2003",
     )
-    legend = class_legend(scene.sheet, roles) if lift.own else ()
+    legend = class_legend(context.dataset, roles) if lift.own else ()
     return Chart(
         (keys, legend),
         no_axis(-1.4, 1.4),
         no_axis(-1.45, 1.35),
         tuple(marks),
         square=True,
-        turns="turn",
+        turns=partial(_turn_view, context.state.turn),
     )

@@ -6,8 +6,8 @@ import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from ...methods.arrays import finite
-from ...methods.margins.machine import Machine, Street
-from ..sheet import Sheet
+from ...methods.margins.machine import BinarySvm, SupportVectorMachine
+from ..dataset import Dataset
 
 COEFFICIENTS = Domain(
     [ContinuousVariable("Coefficient"), ContinuousVariable("In the table's units")],
@@ -16,35 +16,37 @@ COEFFICIENTS = Domain(
 )
 
 
-def decision_domain(sheet: Sheet) -> Domain:
-    return sheet.domain_with(["f(x)", "α", "Slack"])
+def decision_domain(dataset: Dataset) -> Domain:
+    return dataset.domain_with(["f(x)", "α", "Slack"])
 
 
-def decision_table(machine: Machine, street: Street, sheet: Sheet, domain: Domain) -> Table:
+def decision_table(
+    machine: SupportVectorMachine, svm: BinarySvm, dataset: Dataset, domain: Domain
+) -> Table:
     """For the pair on show. Rows that it did not learn from have f, but no α or slack."""
-    f = replace(machine, streets=(street,)).decisions(sheet.table.X)[:, 0]
-    learnt = (sheet.weights > 0) & (np.isin(sheet.y, street.pair) if sheet.classes else True)
+    f = replace(machine, svms=(svm,)).decisions(dataset.table.X)[:, 0]
+    learnt = (dataset.weights > 0) & (np.isin(dataset.y, svm.pair) if dataset.classes else True)
     alphas, slacks = np.tile(np.where(learnt, 0.0, np.nan), (2, 1))
-    alphas[street.rows], slacks[street.rows] = np.abs(street.coefficients), street.slacks
-    return sheet.table_with(domain, [f, alphas, slacks], "Decision values")
+    alphas[svm.rows], slacks[svm.rows] = np.abs(svm.coefficients), svm.slacks
+    return dataset.table_with(domain, [f, alphas, slacks], "Decision values")
 
 
-def coefficient_table(machine: Machine, sheet: Sheet) -> Table:
+def coefficient_table(machine: SupportVectorMachine, dataset: Dataset) -> Table:
     """For every pair: w and b, also in the original units; or each ±α and b."""
     encoding, numbers, names = machine.encoding, [], []
     columns = [
         f"{var.name} = {var.values[value]}" if value >= 0 and var.values else var.name
         for j, value in zip(encoding.feature, encoding.category, strict=True)
-        for var in [sheet.features[j]]
+        for var in [dataset.features[j]]
     ]
-    for street in machine.streets:
-        if street.w is not None:
-            terms, own, plain = columns, street.w, np.append(*machine.in_own_units(street))
+    for svm in machine.svms:
+        if svm.w is not None:
+            terms, own, plain = columns, svm.w, np.append(*machine.in_own_units(svm))
         else:
-            terms, own = [f"row {row + 1}" for row in street.rows], street.coefficients
+            terms, own = [f"row {row + 1}" for row in svm.rows], svm.coefficients
             plain = np.full(len(own) + 1, np.nan)
-        numbers.append(np.column_stack([np.append(own, street.b), plain]))
-        pair = [sheet.target.values[k] for k in street.pair] if sheet.classes else ["", ""]
+        numbers.append(np.column_stack([np.append(own, svm.b), plain]))
+        pair = [dataset.target.values[k] for k in svm.pair] if dataset.classes else ["", ""]
         names += [(term, *pair) for term in (*terms, "b")]
     table = Table.from_numpy(
         COEFFICIENTS,

@@ -10,7 +10,7 @@ from ...working.steps import Block, Text
 
 
 @dataclass(frozen=True)
-class Precision:
+class SolverPrecision:
     """Of a street that meets the conditions for an optimum to within `tolerance`."""
 
     tolerance: float
@@ -38,7 +38,7 @@ class Precision:
 
     def alpha(self, value: float, size: float) -> Number:
         """Neighbouring rows can trade their α with little change in f, so α has fewer digits."""
-        return (self if self.exact else Precision(self.tolerance * 100)).solved(value, size)
+        return (self if self.exact else SolverPrecision(self.tolerance * 100)).solved(value, size)
 
     def count(self, rows: int) -> Inline:
         """A row within the tolerance of an edge may belong on either side of it."""

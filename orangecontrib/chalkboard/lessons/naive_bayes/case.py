@@ -18,13 +18,14 @@ from ...working.inline import (
     Name,
     Number,
     Select,
+    Slip,
     joined,
     plain,
     say,
 )
 from ...working.numbers import CARRIED_DIGITS, as_shown, asked, from_log, number
-from ..base import Question
-from ..sheet import Sheet, value_of
+from ..dataset import Dataset, value_of
+from ..question import Question
 
 MOST_CLASSES = 6
 #: With more clues than the first, the second says how many are written out.
@@ -63,16 +64,18 @@ def value_name(var: Variable, edges: Floats | None, index: int) -> Inline:
     return say("{} or more", low) if index == len(edges) - 2 else say("{} to {}", low, high)
 
 
-class Case:
-    def __init__(self, record: NaiveBayes, sheet: Sheet, question: Question, focus: int) -> None:
-        self.record, self.sheet, self.question, self.query = (
+class NaiveBayesQuery:
+    def __init__(
+        self, record: NaiveBayes, dataset: Dataset, question: Question, focus: int
+    ) -> None:
+        self.record, self.dataset, self.question, self.query = (
             record,
-            sheet,
+            dataset,
             question,
             question.values,
         )
         self.counted = {int(j): f for f, j in enumerate(record.slots.columns)}
-        self.measured = {int(j): f for f, j in enumerate(record.bells.columns)}
+        self.measured = {int(j): f for f, j in enumerate(record.gaussians.columns)}
         self.switched_on = sorted([*self.counted, *self.measured])
         #: The feature that the pictures draw, if any is switched on.
         self.focus = next((j for j in (focus, *self.switched_on) if self.is_on(j)), None)
@@ -92,7 +95,7 @@ class Case:
         self.tied = np.flatnonzero(leaders(self.scores)).tolist()
         self.present: list[int] = np.flatnonzero(record.class_counts).tolist()
         self.all_zero = bool(self.zeros[self.present].all())
-        self.has_bells = bool(self.used[record.bells.columns].any())
+        self.has_gaussians = bool(self.used[record.gaussians.columns].any())
 
         ranked = sorted(self.present, key=lambda k: (k != self.winner, self.zeros[k], -log[k, 0]))
         self.classes, self.other_classes = sorted(ranked[:MOST_CLASSES]), ranked[MOST_CLASSES:]
@@ -113,7 +116,7 @@ class Case:
 
     def value(self, j: int, index: int) -> Inline:
         return value_name(
-            self.sheet.features[j], self.record.slots.edges.get(self.counted[j]), index
+            self.dataset.features[j], self.record.slots.edges.get(self.counted[j]), index
         )
 
     def value_index(self, j: int) -> int | None:
@@ -125,22 +128,22 @@ class Case:
     def clue(self, j: int) -> Inline:
         """What was counted: the value or, in a histogram, its bar."""
         index = self.value_index(j) if j in self.counted else None
-        if index is None or self.sheet.features[j].is_discrete:
-            return self.sheet.clue(j, self.query[j])
+        if index is None or self.dataset.features[j].is_discrete:
+            return self.dataset.clue(j, self.query[j])
         bar = self.value(j, index)
         return (
-            self.sheet.feature(j),
+            self.dataset.feature(j),
             "\u00a0= " if isinstance(bar, Number) else " is ",
             bar,
         )
 
     def short_clue(self, j: int) -> Inline:
         """Just “Sunny”, as on a slide, where that cannot be taken for another clue."""
-        values = [plain(self.sheet.value(i, self.query[i])) for i in self.clues]
+        values = [plain(self.dataset.value(i, self.query[i])) for i in self.clues]
         value = values[self.clues.index(j)]
         telling = value.isalpha() and value.lower() not in ("yes", "no", "true", "false")
         return (
-            self.sheet.value(j, self.query[j])
+            self.dataset.value(j, self.query[j])
             if telling and values.count(value) == 1
             else self.clue(j)
         )
@@ -154,23 +157,23 @@ class Case:
 
     def rows(self, k: int | None, j: int | None = None, index: int | None = None) -> Select:
         """The rows of class `k` in which feature `j` has this value or, with no `index`, any."""
-        sheet = self.sheet
-        conditions: list[Inline] = [] if k is None else [sheet.is_class(k)]
+        dataset = self.dataset
+        conditions: list[Inline] = [] if k is None else [dataset.is_class(k)]
         if j is not None and index is not None:
-            sign = " = " if sheet.features[j].is_discrete else " is "
-            conditions.insert(0, (sheet.feature(j), sign, self.value(j, index)))
-        elif j is not None and sheet.has_unknown[j]:
-            conditions.append((sheet.feature(j), " is known"))
+            sign = " = " if dataset.features[j].is_discrete else " is "
+            conditions.insert(0, (dataset.feature(j), sign, self.value(j, index)))
+        elif j is not None and dataset.has_unknown[j]:
+            conditions.append((dataset.feature(j), " is known"))
 
         def test() -> Bools:
-            passed = np.ones(len(sheet), dtype=bool) if k is None else sheet.y == k
+            passed = np.ones(len(dataset), dtype=bool) if k is None else dataset.y == k
             if j is None:
                 return passed
             if index is None:
-                return passed & np.isfinite(sheet.column(j))
-            return passed & (self.record.slots.codes(self.counted[j], sheet.column(j)) == index)
+                return passed & np.isfinite(dataset.column(j))
+            return passed & (self.record.slots.codes(self.counted[j], dataset.column(j)) == index)
 
-        return sheet.select(joined(" and ", conditions) or "all the rows", test)
+        return dataset.select(joined(" and ", conditions) or "all the rows", test)
 
     # Numbers
 
@@ -181,7 +184,7 @@ class Case:
         )
 
     def prior(self, k: int, content: Inline | None = None) -> Blank:
-        question = probability(self.sheet.class_name(k))
+        question = probability(self.dataset.class_name(k))
         answer = number(self.record.priors[k]).value
         return Blank(f"prior:{k}", question, answer, content or self.prior_fraction(k))
 
@@ -203,7 +206,7 @@ class Case:
         )
 
     def likelihood(self, j: int, k: int, content: Inline | None = None) -> Blank:
-        question = probability(self.clue(j), self.sheet.class_name(k))
+        question = probability(self.clue(j), self.dataset.class_name(k))
         answer = self.likelihood_value(j, k).value
         content = content or self.likelihood_factor(j, k)
         if (index := self.value_index(j) if j in self.counted else None) is None:
@@ -215,11 +218,13 @@ class Case:
         top, size = counts[k] + alpha, int(record.slots.sizes[f])
         ways = [
             (
+                "all rows",
                 top,
                 totals.sum() + alpha * size,
                 "That divides by all the rows. Use the class's rows alone.",
             ),
             (
+                "flipped",
                 counts[k],
                 counts.sum(),
                 "That is the condition flipped. Look among the rows of the class, not those with "
@@ -228,16 +233,27 @@ class Case:
         ]
         if alpha:
             below = f"Below, add α for each of the clue's {size} values."
-            ways += [(top, totals[k] + alpha * n, below) for n in (0, 1, len(self.present))]
-            ways.append((counts[k], totals[k], "That is not smoothed. Add α to every count."))
-        slips = tuple((float(a / b), story) for a, b, story in ways if b)
+            ways += [
+                ("denominator", top, totals[k] + alpha * n, below)
+                for n in (0, 1, len(self.present))
+            ]
+            ways.append(
+                (
+                    "not smoothed",
+                    counts[k],
+                    totals[k],
+                    "That is not smoothed. Add α to every count.",
+                )
+            )
+        slips = tuple(Slip(name, float(a / b), story) for name, a, b, story in ways if b)
         return Blank(likelihood_key(j, k), question, answer, content, slips=slips)
 
     def _carried_height(self, j: int, k: int) -> float | None:
         if j not in self.measured or not self.used[j]:
             return None
         mean, sd = (
-            part[k, self.measured[j]] for part in (self.record.bells.mean, self.record.bells.sd)
+            part[k, self.measured[j]]
+            for part in (self.record.gaussians.mean, self.record.gaussians.sd)
         )
         mean, sd = as_shown(number(mean, scale=sd)), as_shown(number(sd))
         with np.errstate(all="ignore"):
@@ -249,7 +265,7 @@ class Case:
         """The likelihoods that are not written out, multiplied together."""
         if self.zero[self.other_clues, k].any():
             return number(0)
-        return from_log(self.logs[self.other_clues, k].sum(), rounded=self.has_bells)
+        return from_log(self.logs[self.other_clues, k].sum(), rounded=self.has_gaussians)
 
     def product_value(self, classes: list[int]) -> Number:
         """The products of these classes, added up."""
@@ -258,17 +274,17 @@ class Case:
 
     def from_logs(self, logs: Floats) -> Number:
         total = logsumexp(logs) if np.isfinite(logs).any() else -np.inf
-        return from_log(total, rounded=self.has_bells, digits=CARRIED_DIGITS)
+        return from_log(total, rounded=self.has_gaussians, digits=CARRIED_DIGITS)
 
     def product(self, k: int) -> Blank:
         value = self.product_value([k])
         prior, score = self.record.priors[k], float(value.value)
         carried = as_shown(number(prior)) * as_shown(self.other_clues_factor(k))
         carried *= math.prod(as_shown(self.likelihood_value(j, k)) for j in self.clues)
-        slip = score / prior, "The prior is left out. Multiply by it too."
+        slip = Slip("no prior", score / prior, "The prior is left out. Multiply by it too.")
         return asked(
             f"product:{k}",
-            say("The score of {}", self.sheet.class_name(k)),
+            say("The score of {}", self.dataset.class_name(k)),
             value,
             carried or None,
             [slip],
@@ -279,20 +295,25 @@ class Case:
         if alive[k] and share < 1e-300:
             return from_log(self.scores[k] - logsumexp(self.scores), rounded=True)
         contested = alive[k] and alive.sum() > len(self.tied) * (k in self.tied)
-        return number(share, rounded=bool(contested and (self.has_bells or share > 1 - 1e-9)))
+        return number(share, rounded=bool(contested and (self.has_gaussians or share > 1 - 1e-9)))
 
     def posterior(self, k: int) -> Blank:
         value = self.posterior_value(k)
         unweighted = softmax(self.scores[self.present] - self.record.log_priors[self.present])
         slips = [
-            (
+            Slip(
+                "not normalised",
                 float(self.product_value([k]).value),
                 "That is the score. Normalise it: divide by the sum of the scores.",
             ),
-            (float(unweighted[self.present.index(k)]), "The priors are left out of the scores."),
+            Slip(
+                "no prior",
+                float(unweighted[self.present.index(k)]),
+                "The priors are left out of the scores.",
+            ),
         ]
         return asked(
-            f"posterior:{k}", probability(self.sheet.class_name(k), "X"), value, slips=slips
+            f"posterior:{k}", probability(self.dataset.class_name(k), "X"), value, slips=slips
         )
 
     @cached_property
@@ -302,7 +323,7 @@ class Case:
 
     @property
     def target(self) -> Name:
-        return Name(self.sheet.target.name)
+        return Name(self.dataset.target.name)
 
 
 def likelihood_key(j: int, k: int) -> str:

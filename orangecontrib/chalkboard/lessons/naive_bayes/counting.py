@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...methods.bells import SPREAD_FLOOR, Spread
+from ...methods.gaussians import SPREAD_FLOOR, DeviationSource
+from ...working.abridging import listed
 from ...working.inline import (
     Blank,
-    Command,
     Fraction,
     Inline,
     Link,
-    listed,
     plain,
     say,
     sup,
@@ -19,28 +18,29 @@ from ...working.inline import (
 from ...working.numbers import about, counted, equals, number
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
+from ..choices import LessonState
 from . import pictures
-from .case import Case, count_key, probability
+from .case import NaiveBayesQuery, count_key, probability
 
 #: The rows of one frequency table, and of all of them together.
 MOST_VALUES, MOST_VALUES_IN_ALL = 12, 48
 MOST_PRIORS = 10
 
 
-def priors(case: Case) -> Iterator[Block]:
-    sheet, counts = case.sheet, case.record.class_counts
+def priors(case: NaiveBayesQuery) -> Iterator[Block]:
+    dataset, counts = case.dataset, case.record.class_counts
     yield Text(
         say(
             "Before looking at any clue, how common is each class? "
             "Its share of the rows is its **prior**."
         )
     )
-    rows = "weight of the rows" if sheet.weighted else "rows"
+    rows = "weight of the rows" if dataset.weighted else "rows"
     yield Formula(
         (
             probability("class"),
             "=",
-            Fraction(f"{rows} of the class", f"{'weight of ' * sheet.weighted}all the rows"),
+            Fraction(f"{rows} of the class", f"{'weight of ' * dataset.weighted}all the rows"),
         )
     )
     commonest = sorted(case.present, key=lambda k: (k not in case.classes, -counts[k]))
@@ -48,16 +48,16 @@ def priors(case: Case) -> Iterator[Block]:
     bars = []
     for k in shown:
         prior = case.prior(k, (case.prior_fraction(k), *equals(number(case.record.priors[k]))))
-        yield Formula((probability(sheet.klass(k)), "=", prior))
+        yield Formula((probability(dataset.klass(k)), "=", prior))
         bar = Bar(
             case.record.priors[k], plain(case.prior_fraction(k)), k, (prior.key,), case.rows(k)
         )
-        bars.append((sheet.class_name(k).shown, [bar]))
+        bars.append((dataset.class_name(k).shown, [bar]))
     if others:
         rest = Fraction(number(counts[others].sum()), number(counts.sum()))
         yield Formula((f"the other {counted(len(others), 'class', 'classes')}", "=", rest))
     if absent := np.flatnonzero(counts == 0).tolist():
-        names = listed((sheet.class_name(k) for k in absent), last=" or ")
+        names = listed((dataset.class_name(k) for k in absent), last=" or ")
         yield Text(
             say("No row that counts is {}, so that prior is 0 and we leave it out.", names), "note"
         )
@@ -68,7 +68,7 @@ def priors(case: Case) -> Iterator[Block]:
     yield bar_chart("Each class's share of the rows", bars)
 
 
-def frequencies(case: Case) -> Iterator[Block]:
+def frequencies(case: NaiveBayesQuery) -> Iterator[Block]:
     tallied = [j for j in case.features if j in case.counted]
     measured = [j for j in case.features if j in case.measured]
     if not case.features:
@@ -86,7 +86,7 @@ def frequencies(case: Case) -> Iterator[Block]:
         yield from (_frequency_table(case, j, most) for j in tallied)
     if measured:
         yield from _bell_tables(case, measured)
-    if case.sheet.has_unknown[case.features].any():
+    if case.dataset.has_unknown[case.features].any():
         yield Text(
             "A row with an unknown value is left out for that clue only, so totals can differ.",
             "note",
@@ -98,7 +98,7 @@ def frequencies(case: Case) -> Iterator[Block]:
         yield pictures.counts(case, case.focus)
 
 
-def abridged(case: Case, other_features: int) -> Iterator[Block]:
+def abridged(case: NaiveBayesQuery, other_features: int) -> Iterator[Block]:
     """Says what a long table leaves out."""
     parts = []
     if other_features:
@@ -115,16 +115,16 @@ def abridged(case: Case, other_features: int) -> Iterator[Block]:
         )
 
 
-def drawable(case: Case, j: int, content: Inline) -> Inline:
+def drawable(case: NaiveBayesQuery, j: int, content: Inline) -> Inline:
     """`content`, as a link that turns the picture to feature `j`."""
     return (
         content
         if j == case.focus
-        else Link(content, Command("across", case.sheet.features[j].name))
+        else Link(content, LessonState.across.to(case.dataset.features[j].name))
     )
 
 
-def _frequency_table(case: Case, j: int, most: int) -> Grid:
+def _frequency_table(case: NaiveBayesQuery, j: int, most: int) -> Grid:
     f, asked = case.counted[j], case.value_index(j)
     counts = case.record.counts[case.record.slots.of_feature(f)]
     values = pictures.commonest_values(case, j, most + (len(counts) == most + 1))
@@ -152,17 +152,17 @@ def _frequency_table(case: Case, j: int, most: int) -> Grid:
         )
     totals = (case.rows_link(about(number(case.record.totals[f, k])), k, j) for k in case.classes)
     header = (
-        drawable(case, j, case.sheet.feature(j)),
-        *(case.sheet.klass(k) for k in case.classes),
+        drawable(case, j, case.dataset.feature(j)),
+        *(case.dataset.klass(k) for k in case.classes),
     )
     lit = () if asked is None else (values.index(asked),)
     return Grid(header, (*rows, ("Total", *totals)), lit, totals=True)
 
 
-def mean_and_sd(case: Case, j: int, k: int) -> tuple[Blank, Blank]:
-    bells, f = case.record.bells, case.measured[j]
-    of = say("{} in {}", case.sheet.feature(j), case.sheet.class_name(k))
-    mean, sd = number(bells.mean[k, f], scale=bells.sd[k, f]), number(bells.sd[k, f])
+def mean_and_sd(case: NaiveBayesQuery, j: int, k: int) -> tuple[Blank, Blank]:
+    gaussians, f = case.record.gaussians, case.measured[j]
+    of = say("{} in {}", case.dataset.feature(j), case.dataset.class_name(k))
+    mean, sd = number(gaussians.mean[k, f], scale=gaussians.sd[k, f]), number(gaussians.sd[k, f])
     return (
         Blank(f"mean:{j}:{k}", say("The mean of {}", of), mean.value, case.rows_link(mean, k, j)),
         Blank(
@@ -174,53 +174,55 @@ def mean_and_sd(case: Case, j: int, k: int) -> tuple[Blank, Blank]:
     )
 
 
-def _bell_tables(case: Case, features: list[int]) -> Iterator[Block]:
-    bells, sheet = case.record.bells, case.sheet
+def _bell_tables(case: NaiveBayesQuery, features: list[int]) -> Iterator[Block]:
+    gaussians, dataset = case.record.gaussians, case.dataset
     yield Text(
         say(
             "A numeric clue gets a **bell curve** for each class, set by that class's mean μ "
             "and standard deviation σ, the typical distance from the mean."
         )
     )
-    weight = "w\u202f" * sheet.weighted
+    weight = "w\u202f" * dataset.weighted
     yield Formula(
         (
             *("μ", "=", Fraction(f"sum of {weight}x", "n"), AND_ALSO),
             *(("σ", sup("2")), "=", Fraction((f"sum of {weight}(x − μ)", sup("2")), "n − 1")),
         )
     )
-    if sheet.weighted:
+    if dataset.weighted:
         yield Text(
             "Here w is a row's weight and n their sum. For weights under 1, Σw²/Σw replaces the 1.",
             "note",
         )
-    usable = [j for j in features if bells.usable[case.measured[j]]]
+    usable = [j for j in features if gaussians.usable[case.measured[j]]]
     for j in usable:
         rows = []
         for k in case.classes:
-            n = case.rows_link(about(number(bells.count[k, case.measured[j]])), k, j)
-            rows.append((sheet.klass(k), n, *map(about, mean_and_sd(case, j, k))))
-        yield Grid((drawable(case, j, sheet.feature(j)), "n", "μ", "σ"), tuple(rows))
+            n = case.rows_link(about(number(gaussians.count[k, case.measured[j]])), k, j)
+            rows.append((dataset.klass(k), n, *map(about, mean_and_sd(case, j, k))))
+        yield Grid((drawable(case, j, dataset.feature(j)), "n", "μ", "σ"), tuple(rows))
     if flat := [j for j in features if j not in usable]:
         yield Text(
-            say("Left out, for having no two different values: {}.", sheet.feature_list(flat)),
+            say("Left out, for having no two different values: {}.", dataset.feature_list(flat)),
             "note",
         )
-    if dates := [j for j in usable if sheet.features[j].is_time]:
-        yield Text(say("Dates count as seconds since 1970: {}.", sheet.feature_list(dates)), "note")
+    if dates := [j for j in usable if dataset.features[j].is_time]:
+        yield Text(
+            say("Dates count as seconds since 1970: {}.", dataset.feature_list(dates)), "note"
+        )
     for spread, story in (
         (
-            Spread.FLOOR,
+            DeviationSource.FLOOR,
             "all values are equal, so σ would be 0. A bell needs some width, "
             f"so we use {SPREAD_FLOOR} × the σ of the whole column.",
         ),
-        (Spread.POOLED, "no value is known, so we use the bell of the whole column."),
+        (DeviationSource.POOLED, "no value is known, so we use the bell of the whole column."),
     ):
         places = [
-            say("{} in {}", sheet.feature(j), sheet.class_name(k))
+            say("{} in {}", dataset.feature(j), dataset.class_name(k))
             for j in usable
             for k in case.classes
-            if bells.spread[k, case.measured[j]] == spread
+            if gaussians.spread[k, case.measured[j]] == spread
         ]
         if places:
             yield Text(say("For {}, {}", listed(places, 3), story), "note")

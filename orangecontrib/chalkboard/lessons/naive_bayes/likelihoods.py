@@ -5,30 +5,30 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...working.abridging import listed
 from ...working.inline import (
     Blank,
-    Command,
     Fraction,
     Inline,
     Link,
     Spoiler,
     joined,
-    listed,
     say,
     sup,
 )
 from ...working.numbers import about, bracketed, counted, equals, from_log, number, relation
 from ...working.steps import Block, Formula, Grid, Text
 from . import pictures
-from .case import Case, likelihood_key, probability
+from .case import NaiveBayesQuery, likelihood_key, probability
 from .counting import abridged, drawable, mean_and_sd
+from .state import NaiveBayesState
 
-SMOOTH = Link("Smooth it: add 1 to every count", Command("alpha", 1), button=True)
+SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
 MOST_NAMED_FACTORS = 5
 
 
-def likelihoods(case: Case) -> Iterator[Block]:
-    sheet = case.sheet
+def likelihoods(case: NaiveBayesQuery) -> Iterator[Block]:
+    dataset = case.dataset
     yield Text(
         say(
             "Take one class at a time. Among its rows, how usual is each of the question's clues? "
@@ -48,7 +48,7 @@ def likelihoods(case: Case) -> Iterator[Block]:
             (
                 "Clue",
                 *(
-                    ("given", "\n" if len(case.classes) > 2 else " ", sheet.klass(k))
+                    ("given", "\n" if len(case.classes) > 2 else " ", dataset.klass(k))
                     for k in case.classes
                 ),
             ),
@@ -58,7 +58,7 @@ def likelihoods(case: Case) -> Iterator[Block]:
         yield Text(
             say(
                 "Left out for every class, as unknown or never varying: {}.",
-                sheet.feature_list(unused),
+                dataset.feature_list(unused),
             ),
             "note",
         )
@@ -68,7 +68,7 @@ def likelihoods(case: Case) -> Iterator[Block]:
     yield from _zero_warning(case)
     if (
         case.focus is not None
-        and sheet.features[case.focus].is_continuous
+        and dataset.features[case.focus].is_continuous
         and pictures.has_shape(case, case.focus)
     ):
         yield Text("Drag the line in the picture to ask about another value.", "hint")
@@ -77,7 +77,7 @@ def likelihoods(case: Case) -> Iterator[Block]:
         yield pictures.likelihoods(case, tallied)
 
 
-def _counted_formula(case: Case, j: int) -> Iterator[Block]:
+def _counted_formula(case: NaiveBayesQuery, j: int) -> Iterator[Block]:
     top, bottom = "rows of the class with the clue", "rows of the class"
     if case.record.alpha:
         yield Text(
@@ -92,10 +92,10 @@ def _counted_formula(case: Case, j: int) -> Iterator[Block]:
     value = case.likelihood_value(j, k)
     worked = (*_smoothed(case, j, k), case.likelihood_factor(j, k), *equals(value))
     yield Formula(
-        (probability(case.clue(j), case.sheet.klass(k)), "=", case.likelihood(j, k, worked))
+        (probability(case.clue(j), case.dataset.klass(k)), "=", case.likelihood(j, k, worked))
     )
     never = [
-        say("{} in {}", case.sheet.feature(i), case.sheet.class_name(c))
+        say("{} in {}", case.dataset.feature(i), case.dataset.class_name(c))
         for i in case.clues
         for c in case.classes
         if i in case.counted and not case.record.totals[case.counted[i], c]
@@ -107,7 +107,7 @@ def _counted_formula(case: Case, j: int) -> Iterator[Block]:
         )
 
 
-def _smoothed(case: Case, j: int, k: int) -> tuple[Inline, ...]:
+def _smoothed(case: NaiveBayesQuery, j: int, k: int) -> tuple[Inline, ...]:
     """“(3 + 1)/(9 + 1 × 3) =”, or nothing with raw counts."""
     record, index, f = case.record, case.value_index(j), case.counted[j]
     if not record.alpha or index is None:
@@ -119,7 +119,7 @@ def _smoothed(case: Case, j: int, k: int) -> tuple[Inline, ...]:
     return worked, relation(worked)
 
 
-def _cell(case: Case, j: int, k: int) -> Inline:
+def _cell(case: NaiveBayesQuery, j: int, k: int) -> Inline:
     factor = case.likelihood_factor(j, k)
     if j in case.measured or len(case.classes) > 2:
         return case.likelihood(j, k, about(factor))
@@ -128,7 +128,7 @@ def _cell(case: Case, j: int, k: int) -> Inline:
     return case.likelihood(j, k, (factor, *equals(case.likelihood_value(j, k))))
 
 
-def _bell_formula(case: Case, j: int) -> Iterator[Block]:
+def _bell_formula(case: NaiveBayesQuery, j: int) -> Iterator[Block]:
     yield Text(
         "For a number, it is the height f of the class's bell there, which can be above 1. "
         "Here exp means “e to the power of”."
@@ -142,33 +142,33 @@ def _bell_formula(case: Case, j: int) -> Iterator[Block]:
     yield Formula(("f(x)", "=", *bell("x", "μ", "σ")))
     for k in case.classes if len(case.classes) <= 2 else case.classes[-1:]:
         mean, sd = mean_and_sd(case, j, k)
-        spread = case.record.bells.sd[k, case.measured[j]]
+        spread = case.record.gaussians.sd[k, case.measured[j]]
         x = number(case.query[j], scale=spread)
         worked = bell(x, mean, sd)
         height = case.likelihood(j, k)
-        yield Formula((case.sheet.klass(k), ":\u2002", *worked, "≈", height))
+        yield Formula((case.dataset.klass(k), ":\u2002", *worked, "≈", height))
 
 
-def _zero_warning(case: Case) -> Iterator[Block]:
+def _zero_warning(case: NaiveBayesQuery) -> Iterator[Block]:
     zeros = [(j, k) for j in case.clues for k in case.classes if case.zero[j, k]]
     if not zeros:
         return
     j, k = zeros[0]
-    sheet = case.sheet
+    dataset = case.dataset
     more = f" There are {len(zeros)} such zeros here." * (len(zeros) > 1)
     warning = say(
         "**A zero count.** No row of {} has {}. Multiplying by 0 wipes out {}, whatever the "
         "other clues say.{} {}",
-        sheet.klass(k),
+        dataset.klass(k),
         case.clue(j),
-        sheet.class_name(k),
+        dataset.class_name(k),
         more,
         SMOOTH,
     )
     yield Text(Spoiler(tuple(likelihood_key(*zero) for zero in zeros), warning), "warning")
 
 
-def _factors(case: Case, k: int, as_limit: bool = False) -> tuple[Inline, ...]:
+def _factors(case: NaiveBayesQuery, k: int, as_limit: bool = False) -> tuple[Inline, ...]:
     """prior × likelihood × …, with the weaker clues as one factor. `as_limit` writes zeros as α."""
     factors: list[Inline] = [case.prior(k)]
     for j in case.clues:
@@ -188,7 +188,7 @@ def _times_alpha(value: Inline, power: int) -> Inline:
     return value, "\u202fα", sup(str(power)) if power > 1 else ()
 
 
-def products(case: Case) -> Iterator[Block]:
+def products(case: NaiveBayesQuery) -> Iterator[Block]:
     yield Text(
         say(
             "Give each class a **score**: its prior times the likelihood of every clue. "
@@ -201,7 +201,7 @@ def products(case: Case) -> Iterator[Block]:
     yield Formula(("score", "=", *joined("×", [probability("class"), *named, *more])))
     for k in case.classes:
         factors = _factors(case, k)
-        name = ("score(", case.sheet.klass(k), ")")
+        name = ("score(", case.dataset.klass(k), ")")
         yield Formula((name, relation(factors), *factors, *equals(case.product(k), factors)))
     yield from abridged(case, 0)
     yield from _zero_warning(case)
@@ -214,7 +214,7 @@ def products(case: Case) -> Iterator[Block]:
     yield pictures.scores(case)
 
 
-def normalise(case: Case) -> Iterator[Block]:
+def normalise(case: NaiveBayesQuery) -> Iterator[Block]:
     if case.all_zero:
         yield from _normalise_in_the_limit(case)
     else:
@@ -222,7 +222,7 @@ def normalise(case: Case) -> Iterator[Block]:
     yield pictures.shares(case)
 
 
-def _normalise(case: Case) -> Iterator[Block]:
+def _normalise(case: NaiveBayesQuery) -> Iterator[Block]:
     yield Text(
         say(
             "The scores are not yet probabilities: they do not add up to 1. Divide each by their "
@@ -249,7 +249,7 @@ def _normalise(case: Case) -> Iterator[Block]:
         share = Fraction(case.product(k), evidence)
         yield Formula(
             (
-                probability(case.sheet.klass(k), "X"),
+                probability(case.dataset.klass(k), "X"),
                 relation(share),
                 share,
                 *equals(case.posterior(k), share),
@@ -265,7 +265,7 @@ def _normalise(case: Case) -> Iterator[Block]:
     )
 
 
-def _normalise_in_the_limit(case: Case) -> Iterator[Block]:
+def _normalise_in_the_limit(case: NaiveBayesQuery) -> Iterator[Block]:
     keys = tuple(case.product(k).key for k in case.classes)
     story = say(
         "**Every class scores 0**, and 0/0 is no answer. So count each zero as a tiny α, and let α "
@@ -275,11 +275,13 @@ def _normalise_in_the_limit(case: Case) -> Iterator[Block]:
     )
     yield Text(Spoiler(keys, story, "Work out the scores first."), "warning")
     for k in case.classes:
-        rest = _times_alpha(from_log(case.log_rest[k], rounded=case.has_bells), int(case.zeros[k]))
+        rest = _times_alpha(
+            from_log(case.log_rest[k], rounded=case.has_gaussians), int(case.zeros[k])
+        )
         factors = _factors(case, k, as_limit=True)
-        line = (("score(", case.sheet.klass(k), ")"), "≈", *factors, *equals(rest, factors))
+        line = (("score(", case.dataset.klass(k), ")"), "≈", *factors, *equals(rest, factors))
         yield Formula(
-            Spoiler(keys, line, (("score(", case.sheet.klass(k), ")"), "=", case.product(k)))
+            Spoiler(keys, line, (("score(", case.dataset.klass(k), ")"), "=", case.product(k)))
         )
     total = case.from_logs(case.scores)
     for k in case.classes:
@@ -290,7 +292,7 @@ def _normalise_in_the_limit(case: Case) -> Iterator[Block]:
         posterior = case.posterior(k)
         yield Formula(
             (
-                probability(case.sheet.klass(k), "X"),
+                probability(case.dataset.klass(k), "X"),
                 Spoiler((*keys, posterior.key), worked),
                 *equals(posterior, worked),
             )

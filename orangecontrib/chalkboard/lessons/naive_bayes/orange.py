@@ -11,17 +11,17 @@ from ...working.numbers import about, counted, from_log, number
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
-from .case import Case, probability
+from .case import NaiveBayesQuery, probability
 
 
-def _query(case: Case) -> Floats:
+def _query(case: NaiveBayesQuery) -> Floats:
     """Orange gets the same clues: those switched off here are unknown to it."""
     query = np.full(len(case.query), np.nan)
     query[case.switched_on] = case.query[case.switched_on]
     return query
 
 
-def title(case: Case, stock: StockBayes | None) -> Inline:
+def title(case: NaiveBayesQuery, stock: StockBayes | None) -> Inline:
     general = "What does Orange say?"
     if stock is None:
         return general
@@ -31,7 +31,7 @@ def title(case: Case, stock: StockBayes | None) -> Inline:
     return Spoiler(case.conclusion, f"Why does Orange say {share:.2f}?", general)
 
 
-def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator[Block]:
+def comparison(case: NaiveBayesQuery, stock: StockBayes | None, reviewed: bool) -> Iterator[Block]:
     if stock is None:
         waiting = "Training Orange's own Naive Bayes on this table. This takes a moment…"
         yield Text(
@@ -39,7 +39,7 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
             "note",
         )
         return
-    sheet, query, classes = case.sheet, _query(case), len(case.present)
+    dataset, query, classes = case.dataset, _query(case), len(case.present)
     yield Text(
         say(
             "The Naive Bayes widget that comes with Orange turns each fraction round, from "
@@ -68,8 +68,8 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
     if (chosen := int(theirs.argmax())) not in case.tied:
         story = say(
             "**Here it changes the answer**: Orange predicts {}, and we predict {}.",
-            sheet.klass(chosen),
-            sheet.klass(case.winner),
+            dataset.klass(chosen),
+            dataset.klass(case.winner),
         )
         yield Text(Spoiler(case.conclusion, story), "warning")
     else:
@@ -78,7 +78,7 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
                 case.conclusion,
                 say(
                     "Orange predicts {}, {}. Neither is wrong: they are two ways to estimate.",
-                    sheet.klass(chosen),
+                    dataset.klass(chosen),
                     "as we do" if len(case.tied) == 1 else "where we have a tie",
                 ),
             )
@@ -90,13 +90,13 @@ def comparison(case: Case, stock: StockBayes | None, reviewed: bool) -> Iterator
             for k in case.classes
         ]
 
-    caption = ("The posteriors\u2003", class_legend(sheet, case.classes))
+    caption = ("The posteriors\u2003", class_legend(dataset, case.classes))
     yield bar_chart(caption, [("Ours", bars(case.posteriors)), ("Orange's", bars(theirs))], 1)
 
 
-def _grid(case: Case, stock: StockBayes, query: Floats, shown: list[int]) -> Grid:
+def _grid(case: NaiveBayesQuery, stock: StockBayes, query: Floats, shown: list[int]) -> Grid:
     """A column of ours and a column of Orange's for each of the two leading classes."""
-    sheet, counts, classes = case.sheet, case.record.class_counts, len(case.present)
+    dataset, counts, classes = case.dataset, case.record.class_counts, len(case.present)
     known, logs, shares = stock.known(query), stock.log_products(query), stock.posterior(query)
 
     def smoothed(count: float, total: float) -> Fraction:
@@ -108,7 +108,7 @@ def _grid(case: Case, stock: StockBayes, query: Floats, shown: list[int]) -> Gri
     priors = {k: smoothed(counts[k], counts.sum()) for k in shown}
     rows = [row("Prior", [case.prior(k) for k in shown], list(priors.values()))]
     for j in case.clues:
-        name: Inline = sheet.feature(j)
+        name: Inline = dataset.feature(j)
         theirs: list[Inline] = ["left out"] * len(shown)
         if j in known:
             clue = stock.clues[j]
@@ -148,7 +148,7 @@ def _grid(case: Case, stock: StockBayes, query: Floats, shown: list[int]) -> Gri
     )
     header = row(
         "",
-        [("Ours", "\n", sheet.klass(k)) for k in shown],
-        [("Orange's", "\n", sheet.klass(k)) for k in shown],
+        [("Ours", "\n", dataset.klass(k)) for k in shown],
+        [("Orange's", "\n", dataset.klass(k)) for k in shown],
     )
     return Grid(header, tuple(rows), totals=True, spoils=case.conclusion)

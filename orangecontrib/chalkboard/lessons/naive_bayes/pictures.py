@@ -9,20 +9,20 @@ from ...working.chart import Axis, Bars, Chart, Label, Line, Mark, Points, no_ax
 from ...working.inline import Inline, Spoiler, plain, say
 from ...working.numbers import about, counted, from_log, number, percent
 from ..bars import MOST_LABELS, Bar, bar_chart
+from ..dataset import Dataset
 from ..plane import class_legend, column_axis, numeric_axis, padded, query_line
-from ..sheet import Sheet
-from .case import Case, count_key, likelihood_key
+from .case import NaiveBayesQuery, count_key, likelihood_key
 
 #: How many standard deviations of a bell are drawn on each side.
 BELL_REACH = 3.2
 MOST_PULLS = 8
 
 
-def has_shape(case: Case, j: int) -> bool:
-    return j in case.counted or bool(case.record.bells.usable[case.measured[j]])
+def has_shape(case: NaiveBayesQuery, j: int) -> bool:
+    return j in case.counted or bool(case.record.gaussians.usable[case.measured[j]])
 
 
-def commonest_values(case: Case, j: int, most: int) -> list[int]:
+def commonest_values(case: NaiveBayesQuery, j: int, most: int) -> list[int]:
     """At most `most` of a counted feature's values, in order, the query's among them."""
     totals = case.record.counts[case.record.slots.of_feature(case.counted[j])].sum(axis=1)
     if (asked := case.value_index(j)) is not None:
@@ -30,15 +30,15 @@ def commonest_values(case: Case, j: int, most: int) -> list[int]:
     return sorted(np.argsort(-totals, kind="stable")[:most].tolist())
 
 
-def _caption(case: Case, text: Inline) -> Inline:
-    return text, "\u2003", class_legend(case.sheet, case.classes)
+def _caption(case: NaiveBayesQuery, text: Inline) -> Inline:
+    return text, "\u2003", class_legend(case.dataset, case.classes)
 
 
-def counts(case: Case, j: int, with_heights: bool = False) -> Chart:
+def counts(case: NaiveBayesQuery, j: int, with_heights: bool = False) -> Chart:
     """One feature, class by class: bars of counts, a histogram or bells."""
     if j in case.measured:
         return _bells(case, j, with_heights)
-    if case.sheet.features[j].is_continuous:
+    if case.dataset.features[j].is_continuous:
         return _histogram(case, j)
     asked = case.value_index(j)
 
@@ -52,13 +52,13 @@ def counts(case: Case, j: int, with_heights: bool = False) -> Chart:
     some = f", {len(values)} of its values" * bool(
         case.record.slots.sizes[case.counted[j]] > len(values)
     )
-    return bar_chart(_caption(case, say("Rows by {}{}", case.sheet.feature(j), some)), groups)
+    return bar_chart(_caption(case, say("Rows by {}{}", case.dataset.feature(j), some)), groups)
 
 
-def _histogram(case: Case, j: int) -> Chart:
+def _histogram(case: NaiveBayesQuery, j: int) -> Chart:
     f, asked = case.counted[j], case.value_index(j)
     edges, table = case.record.slots.edges[f], case.record.counts[case.record.slots.of_feature(f)]
-    axis = numeric_axis(case.sheet.features[j], *padded(edges[0], edges[-1], 0.02))
+    axis = numeric_axis(case.dataset.features[j], *padded(edges[0], edges[-1], 0.02))
     top = table[:, case.classes].max() or 1
     slim = 0.86 / len(case.classes)
     marks: list[Mark] = []
@@ -75,27 +75,27 @@ def _histogram(case: Case, j: int) -> Chart:
             actions = tuple(case.rows(k, j, int(v)) for v in at)
             marks.append(Bars(x0[at], x1[at], 0, table[at, k], k, actions=actions, spoils=spoils))
             marks.append(Points(middle[at], table[at, k], k, size=0.75, spoils=spoils))
-    marks.append(query_line(case.sheet, j, case.query[j], axis))
-    y_axis = Axis("Rows", 0, top * 1.3, step=None if case.sheet.weighted else 1)
+    marks.append(query_line(case.dataset, j, case.query[j], axis))
+    y_axis = Axis("Rows", 0, top * 1.3, step=None if case.dataset.weighted else 1)
     return Chart(_caption(case, "A histogram for each class"), axis, y_axis, tuple(marks))
 
 
-def _bells(case: Case, j: int, with_heights: bool) -> Chart:
-    sheet, bells, f = case.sheet, case.record.bells, case.measured[j]
-    values, labels = sheet.sample_x[:, j], sheet.y[sheet.sample]
-    classes = case.classes if bells.usable[f] else []
-    axis = column_axis(sheet, sheet.features[j], values)
+def _bells(case: NaiveBayesQuery, j: int, with_heights: bool) -> Chart:
+    dataset, gaussians, f = case.dataset, case.record.gaussians, case.measured[j]
+    values, labels = dataset.sample_x[:, j], dataset.y[dataset.sample]
+    classes = case.classes if gaussians.usable[f] else []
+    axis = column_axis(dataset, dataset.features[j], values)
     with np.errstate(over="ignore"):
-        reach = bells.mean[classes, f, None] + np.outer(
-            bells.sd[classes, f], np.linspace(-BELL_REACH, BELL_REACH, 81)
+        reach = gaussians.mean[classes, f, None] + np.outer(
+            gaussians.sd[classes, f], np.linspace(-BELL_REACH, BELL_REACH, 81)
         )
     ends = np.append(reach[np.isfinite(reach)], [axis.low, axis.high])
-    axis = numeric_axis(sheet.features[j], *padded(ends.min(), ends.max(), 0.01))
+    axis = numeric_axis(dataset.features[j], *padded(ends.min(), ends.max(), 0.01))
     across = np.linspace(0, 1, 61)
-    peak = max((bells.log_density(bells.mean[k, [f]], k, f)[0] for k in classes), default=0)
+    peak = max((gaussians.log_density(gaussians.mean[k, [f]], k, f)[0] for k in classes), default=0)
 
     def height(x: Floats, k: int) -> Floats:
-        return np.exp(bells.log_density(x, k, f) - peak)
+        return np.exp(gaussians.log_density(x, k, f) - peak)
 
     marks: list[Mark] = []
     for place, (k, near) in enumerate(zip(classes, reach, strict=True)):
@@ -104,20 +104,22 @@ def _bells(case: Case, j: int, with_heights: bool) -> Chart:
         )
         own, spoils = (labels == k) & np.isfinite(values), (f"mean:{j}:{k}", f"sd:{j}:{k}")
         rug = np.full(own.sum(), -0.07 * (place + 1))
-        marks.append(Points(values[own], rug, k, size=0.65, rows=sheet.sample[own]))
+        marks.append(Points(values[own], rug, k, size=0.65, rows=dataset.sample[own]))
         marks.append(Line(x, height(x, k), k, spoils=spoils))
         marks.append(
-            Points(bells.mean[k, f], height(bells.mean[k, [f]], k), k, size=0.8, spoils=spoils)
+            Points(
+                gaussians.mean[k, f], height(gaussians.mean[k, [f]], k), k, size=0.8, spoils=spoils
+            )
         )
         if with_heights and case.used[j] and axis.low <= case.query[j] <= axis.high:
             at = height(case.query[[j]], k)
             marks.append(Points(case.query[j], at, k, size=1.3, spoils=(likelihood_key(j, k),)))
-    marks.append(query_line(case.sheet, j, case.query[j], axis))
+    marks.append(query_line(case.dataset, j, case.query[j], axis))
     y_axis = Axis("Height f", -0.07 * (len(classes) + 1), 1.2, ((0, "0"),))
     return Chart(_caption(case, "A bell for each class, over its rows"), axis, y_axis, tuple(marks))
 
 
-def likelihoods(case: Case, clues: list[int]) -> Chart:
+def likelihoods(case: NaiveBayesQuery, clues: list[int]) -> Chart:
     def bar(j: int, k: int) -> Bar:
         length, text = float(case.likelihood_value(j, k).value), plain(case.likelihood_factor(j, k))
         return Bar(length, text, k, (likelihood_key(j, k),), case.rows(k, j, case.value_index(j)))
@@ -133,18 +135,18 @@ def likelihoods(case: Case, clues: list[int]) -> Chart:
     return bar_chart(_caption(case, text), groups, 1)
 
 
-def scores(case: Case) -> Chart:
+def scores(case: NaiveBayesQuery) -> Chart:
     """To scale with one another, however small they all are."""
     lengths = case.posteriors * (not case.all_zero)
     groups = []
     for k in case.classes:
         product = case.product(k)
         bar = Bar(lengths[k], plain(about(product)), k, (product.key,))
-        groups.append((case.sheet.class_name(k).shown, [bar]))
+        groups.append((case.dataset.class_name(k).shown, [bar]))
     return bar_chart("The scores, to scale", groups)
 
 
-def shares(case: Case) -> Chart:
+def shares(case: NaiveBayesQuery) -> Chart:
     """The scores laid end to end, which is what dividing by their sum means."""
     marks: list[Mark] = [Bars(0, 1, -0.3, 0.3, "muted", faint=True)]
     start, spoils, side = 0.0, case.conclusion[1:], 1
@@ -154,7 +156,7 @@ def shares(case: Case) -> Chart:
         marks.append(Bars(start, start + share, -0.3, 0.3, k, spoils=spoils))
         if share >= 0.05 or len(case.classes) == 2:
             anchor = 0.0 if middle < 0.2 else 1.0 if middle > 0.8 else 0.5
-            text = f"{case.sheet.class_name(k).shown} {percent(case.posterior_value(k))}"
+            text = f"{case.dataset.class_name(k).shown} {percent(case.posterior_value(k))}"
             marks.append(Points(middle, 0.42 * side, k, spoils=spoils))
             marks.append(Label(middle, 0.52 * side, text, (anchor, (1 - side) / 2), spoils=spoils))
             side = -side
@@ -166,7 +168,7 @@ def shares(case: Case) -> Chart:
     return Chart(caption, Axis("", -0.07, 1.07, ticks), no_axis(-1, 1), tuple(marks))
 
 
-def pull_list(case: Case, clues: list[int]) -> list[tuple[str, float]]:
+def pull_list(case: NaiveBayesQuery, clues: list[int]) -> list[tuple[str, float]]:
     """ln of the winner's factor over the rival's: the prior, `clues`, the rest, and in all."""
     winner, rival = case.winner, case.rival
 
@@ -189,14 +191,18 @@ def roughly(pull: float) -> str:
     return plain(from_log(abs(pull), rounded=True, digits=2))
 
 
-def pulls(case: Case) -> Chart:
+def pulls(case: NaiveBayesQuery) -> Chart:
     strongest = sorted(case.clues, key=lambda j: -abs(case.pulls[j]))
     found = pull_list(case, sorted(strongest[: MOST_PULLS - (len(strongest) > MOST_PULLS)]))
-    return tug_of_war(case.sheet, found, case.winner, case.rival, case.conclusion)
+    return tug_of_war(case.dataset, found, case.winner, case.rival, case.conclusion)
 
 
 def tug_of_war(
-    sheet: Sheet, found: list[tuple[str, float]], winner: int, rival: int, spoils: tuple[str, ...]
+    dataset: Dataset,
+    found: list[tuple[str, float]],
+    winner: int,
+    rival: int,
+    spoils: tuple[str, ...],
 ) -> Chart:
     """The scale is logarithmic, so the bars add up to the last one."""
     left, right = sorted((winner, rival))
@@ -212,7 +218,7 @@ def tug_of_war(
             marks.append(Bars(0, end, y - 0.36, y + 0.36, towards, spoils=spoils))
             marks.append(Points(end, y, towards, spoils=spoils))
         marks.append(Label(0, y, text, (0.5 + side / 2, 0.5), spoils=spoils))
-    sides = say("\n← {}\u2003{} →", sheet.klass(left), sheet.klass(right))
+    sides = say("\n← {}\u2003{} →", dataset.klass(left), dataset.klass(right))
     caption = ("How hard each clue pulls", Spoiler(spoils, sides))
     y_axis = Axis(
         "", len(found) - 0.4, -0.6, tuple((float(y), name) for y, (name, _) in enumerate(found))

@@ -10,21 +10,21 @@ from ...working.inline import Fraction, Inline, Spoiler, say
 from ...working.numbers import about, equals, from_log, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
-from ..sheet import Sheet
-from .case import Case, probability
+from ..dataset import Dataset
+from .case import NaiveBayesQuery, probability
 
 TITLE = "Why “naïve”?"
 COPIES = (1, 2, 3, 5)
 
 
-def clues_of(case: Case) -> list[tuple[Inline, Floats]]:
+def clues_of(case: NaiveBayesQuery) -> list[tuple[Inline, Floats]]:
     return [
         (case.clue(j), case.logs[j]) for j in case.clues if not case.zero[j, case.present].any()
     ]
 
 
 def counted_twice(
-    sheet: Sheet,
+    dataset: Dataset,
     scores: Floats,
     winner: int,
     rival: int,
@@ -60,12 +60,13 @@ def counted_twice(
         logs = np.zeros(len(scores))
     else:
         story = say(
-            "Yet each copy of {} multiplies the odds for {} again.", name, sheet.klass(winner)
+            "Yet each copy of {} multiplies the odds for {} again.", name, dataset.klass(winner)
         )
         yield Text(Spoiler(keys, story, "Work out the decision first."))
         before, factor = from_log(odds), from_log(pull)
         ratio = Fraction(
-            probability(sheet.class_name(winner), "X"), probability(sheet.class_name(rival), "X")
+            probability(dataset.class_name(winner), "X"),
+            probability(dataset.class_name(rival), "X"),
         )
         line = ratio, *equals((before, "×", factor)), *equals(from_log(odds + pull), before, factor)
         yield Formula(Spoiler(keys, ("with two: ", *line)))
@@ -75,7 +76,7 @@ def counted_twice(
         header = "Copies", *map(str, COPIES)
         yield Grid(
             header,
-            ((probability(sheet.class_name(winner), "X"), *map(about, values)),),
+            ((probability(dataset.class_name(winner), "X"), *map(about, values)),),
             spoils=keys,
         )
     if logs.any() and shares[0] > 0.97:

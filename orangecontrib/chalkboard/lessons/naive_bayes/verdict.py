@@ -5,35 +5,37 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...working.inline import Command, Inline, Link, Spoiler, listed, say
+from ...working.abridging import listed
+from ...working.commands import GoToStep
+from ...working.inline import Inline, Link, Spoiler, say
 from ...working.numbers import about, equals, from_log, percent, relation
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..opening import chosen_class
 from . import pictures
-from .case import DECISION, Case, probability
+from .case import DECISION, NaiveBayesQuery, probability
 
 #: Pulls weaker than this are rounding in floats.
 NO_PULL = 1e-12
 
 
-def decision(case: Case, orange_question: Inline) -> Iterator[Block]:
-    sheet, winner = case.sheet, case.winner
+def decision(case: NaiveBayesQuery, orange_question: Inline) -> Iterator[Block]:
+    dataset, winner = case.dataset, case.winner
     yield Text("Choose the class with the highest posterior.")
     line: list[Inline] = []
     for k in case.classes if len(case.classes) <= 2 else ():
-        line += [probability(sheet.klass(k), "X"), *equals(case.posterior(k)), AND_ALSO]
+        line += [probability(dataset.klass(k), "X"), *equals(case.posterior(k)), AND_ALSO]
     if line:
         yield Formula(tuple(line[:-1]))
     else:
         yield Grid(
             ("Class", "Posterior"),
-            tuple((sheet.klass(k), about(case.posterior(k))) for k in case.classes),
+            tuple((dataset.klass(k), about(case.posterior(k))) for k in case.classes),
         )
 
     question = say(
-        "Which class is chosen: {}?", listed(map(sheet.class_name, case.classes), 6, " or ")
+        "Which class is chosen: {}?", listed(map(dataset.class_name, case.classes), 6, " or ")
     )
-    answer = replace(chosen_class(sheet, winner), key=DECISION, question=question)
+    answer = replace(chosen_class(dataset, winner), key=DECISION, question=question)
     sure = Spoiler(case.conclusion, f", with probability {percent(case.posterior_value(winner))}")
     yield Text(
         say("We predict {} = {}{}. {}", case.target, answer, sure, _compared_with_truth(case)),
@@ -46,21 +48,21 @@ def decision(case: Case, orange_question: Inline) -> Iterator[Block]:
         yield Text(Spoiler(case.conclusion, story), "warning")
     if len(case.present) > 1:
         yield from _pulls(case)
-    yield Text(Link(orange_question, Command("step", "orange"), button=True), "hint")
+    yield Text(Link(orange_question, GoToStep("orange"), button=True), "hint")
 
 
-def _compared_with_truth(case: Case) -> Inline:
+def _compared_with_truth(case: NaiveBayesQuery) -> Inline:
     if not np.isfinite(truth := case.question.truth):
         return ()
     outcome = "right" if truth == case.winner else "a mistake"
-    actual = case.sheet.class_name(int(truth))
+    actual = case.dataset.class_name(int(truth))
     return Spoiler(
         (DECISION,),
         say("In {} it is {}, so that is {}.", case.question.source or "", actual, outcome),
     )
 
 
-def _tie(case: Case) -> Inline:
+def _tie(case: NaiveBayesQuery) -> Inline:
     counts = case.record.class_counts[case.tied]
     rule = (
         "The commoner class in the table is chosen."
@@ -69,17 +71,17 @@ def _tie(case: Case) -> Inline:
     )
     return say(
         "**A tie** between {}: the clues cannot decide. {}",
-        listed(map(case.sheet.class_name, case.tied)),
+        listed(map(case.dataset.class_name, case.tied)),
         rule,
     )
 
 
-def _pulls(case: Case) -> Iterator[Block]:
-    sheet, winner, rival = case.sheet, case.winner, case.rival
+def _pulls(case: NaiveBayesQuery) -> Iterator[Block]:
+    dataset, winner, rival = case.dataset, case.winner, case.rival
     story = say(
         "Each clue pulls towards the class that makes it likelier. To see how hard, divide "
         "the larger likelihood by the smaller. Here it is {} against {}.",
-        *(sheet.klass(k) for k in sorted((winner, rival))),
+        *(dataset.klass(k) for k in sorted((winner, rival))),
     )
     yield Text(Spoiler(case.conclusion, story))
 
@@ -90,12 +92,12 @@ def _pulls(case: Case) -> Iterator[Block]:
             return name, "neither", "1"
         ahead, behind = (winner, rival) if pull > 0 else (rival, winner)
         if np.isinf(pull):
-            return name, sheet.klass(ahead), say("rules out {}", sheet.class_name(behind))
+            return name, dataset.klass(ahead), say("rules out {}", dataset.class_name(behind))
         strength = from_log(abs(pull), rounded=rounded)
         if not factors:
-            return name, sheet.klass(ahead), about(strength)
+            return name, dataset.klass(ahead), about(strength)
         ratio = (factors[ahead], " ÷ ", factors[behind])
-        return name, sheet.klass(ahead), (ratio, relation(ratio, strength), strength)
+        return name, dataset.klass(ahead), (ratio, relation(ratio, strength), strength)
 
     pulls = pictures.pull_list(case, case.clues)
     pair = (winner, rival)
@@ -104,7 +106,7 @@ def _pulls(case: Case) -> Iterator[Block]:
         both_zero = case.zero[j, winner] and case.zero[j, rival]
         factors: dict[int, Inline] = {} if both_zero else {k: case.likelihood(j, k) for k in pair}
         rows.append(row(case.clue(j), case.pulls[j], factors, j in case.measured))
-    rows += [row(name, pull, {}, case.has_bells) for name, pull in pulls[len(rows) :]]
+    rows += [row(name, pull, {}, case.has_gaussians) for name, pull in pulls[len(rows) :]]
     strongest = max(case.clues, key=lambda j: abs(case.pulls[j]), default=None)
     lit = (
         ()

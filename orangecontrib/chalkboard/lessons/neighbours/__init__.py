@@ -1,110 +1,107 @@
 """Nearest neighbours: measure, sort, and let the k nearest vote."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-
-from Orange.data import Table
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Self
 
 from ...learners.neighbours import NeighborsModel
 from ...methods.threads import Progress, no_progress, part_of
-from ...working.steps import Block, Page, Working
-from ..base import Lesson, View
-from ..errors import Errors, advice, count_errors, error_blocks
+from ...working.steps import Block, LazyStep, Working
+from ..base import Deferred, Lesson, Request
+from ..errors import advice, count_errors, error_blocks
 from ..opening import data_and_question
-from ..plane import Plane
-from . import measuring, territory, voting
-from .choosing import MOST_JUDGED, Curve, choosing
-from .scene import NeighbourView, Roll, Scene
+from ..plane import ScatterPlane
+from . import decision_regions, measuring, voting
+from .choosing import MOST_JUDGED, LeaveOneOutErrors, choosing
+from .context import NeighbourContext, RowsOfPoints
+from .state import NeighbourState
 
 
-class NeighbourLesson(Lesson):
-    """`curve` is an earlier lesson's, if only k has changed since."""
+class NeighbourLesson(Lesson[NeighbourState]):
+    """The steps of k nearest neighbours."""
 
+    state_type = NeighbourState
     model: NeighborsModel
-    errors: Errors | None = None
+    curve: LeaveOneOutErrors | None
 
-    def __init__(
-        self,
-        model: NeighborsModel,
-        data: Table,
-        test_data: Table | None = None,
-        progress: Progress = no_progress,
-        *,
-        curve: Curve | None = None,
-    ) -> None:
-        super().__init__(model, data, test_data)
-        self.curve, self.roll = curve, Roll(model.record, self.sheet)
-        model.record.predict(self.sheet.sample_x[:1], progress)  # builds the search
-        self._surveyed: tuple[object, territory.Territory | None] = None, None
-        self._scene: tuple[object, Scene] | None = None
+    def prepare(self, progress: Progress, earlier: Self | None) -> None:
+        self.curve = earlier.curve if earlier and self.differs_only_in(earlier, "k") else None
+        self.rows_of_points = RowsOfPoints(self.model.record, self.dataset)
+        self.model.record.predict(self.dataset.sample_x[:1], progress)  # builds the index
+        self._context: NeighbourContext | None = None
 
-    def review(self, progress: Progress) -> None:
-        self.curve = self.curve or Curve.of(self.model.record, part_of(progress, 0, 0.5))
+    def evaluate(self, progress: Progress) -> None:
+        self.curve = self.curve or LeaveOneOutErrors.of(
+            self.model.record, part_of(progress, 0, 0.5)
+        )
         self.errors = count_errors(
-            self.sheet, self.examiner, part_of(progress, 0.5, 1), MOST_JUDGED
+            self.dataset, self.evaluator, part_of(progress, 0.5, 1), MOST_JUDGED
         )
 
-    def scene(self, view: View) -> Scene:
-        view = view if isinstance(view, NeighbourView) else NeighbourView(**vars(view))
-        key = view.question.values.tobytes(), view.question.source, self.axes(view), view.compared
-        if self._scene is None or self._scene[0] != key:
-            self._scene = (
-                key,
-                Scene(self.model.record, self.sheet, self.roll, view, *self.axes(view)),
+    def context(self, request: Request[NeighbourState]) -> NeighbourContext:
+        """The same one for the same request, since it holds the result of a search."""
+        if (context := self._context) is None or context.request is not request:
+            context = self._context = NeighbourContext(
+                self.dataset,
+                request,
+                *self.axes(request.state),
+                self.model.record,
+                self.rows_of_points,
             )
-        return self._scene[1]
+        return context
 
-    def _territory(self, scene: Scene) -> territory.Territory | None:
-        key, found = self._surveyed
-        return found if key == territory.key_of(scene) else None
+    def deferred(self, request: Request[NeighbourState]) -> Deferred:
+        context = self.context(request)
+        return decision_regions.key_of(context), partial(decision_regions.find_regions, context)
 
-    def sketch(self, view: View) -> Callable[[Progress], None] | None:
-        scene = self.scene(view)
+    def working(self, request: Request[NeighbourState]) -> Working:
+        dataset, context = self.dataset, self.context(request)
 
-        def draw(progress: Progress) -> None:
-            if self._territory(scene) is None:
-                self._surveyed = territory.key_of(scene), territory.survey(scene, progress)
-
-        return draw if self._territory(scene) is None else None
-
-    def working(self, view: View) -> Working:
-        sheet, scene = self.sheet, self.scene(view)
+        @cache
+        def regions() -> decision_regions.DecisionRegions | None:
+            key, find = self.deferred(request)
+            return find(no_progress) if request.ready is None else request.ready.get(key)
 
         def opening() -> Iterator[Block]:
-            plane = Plane(sheet, *self.axes(view), view.question.values)
-            return data_and_question(sheet, view.question, plane, self.question_features())
+            plane = ScatterPlane(dataset, *self.axes(request.state), request.question.values)
+            return data_and_question(dataset, request, plane, self.question_features())
 
-        answer = [Page("tally", "The average", partial(voting.average, scene))]
-        if sheet.classes:
+        answer = [LazyStep("tally", "The average", partial(voting.average, context))]
+        if dataset.classes:
             answer = [
-                Page("tally", "The tally", partial(voting.tally, scene)),
-                Page("decision", "The decision", partial(voting.decision, scene)),
+                LazyStep("tally", "The tally", partial(voting.tally, context)),
+                LazyStep("decision", "The decision", partial(voting.decision, context)),
             ]
         pages = [
-            Page("question", "The data and the question", opening),
-            Page("scaling", "One scale for all clues", partial(measuring.scaling, scene)),
-            Page("distance", "The distance to each row", partial(measuring.distance, scene)),
-            Page("sorted", "Nearest first", partial(measuring.in_order, scene)),
-            Page("nearest", "The k nearest", partial(measuring.nearest, scene)),
+            LazyStep("question", "The data and the question", opening),
+            LazyStep("scaling", "One scale for all clues", partial(measuring.scaling, context)),
+            LazyStep("distance", "The distance to each row", partial(measuring.distance, context)),
+            LazyStep("sorted", "Nearest first", partial(measuring.in_order, context)),
+            LazyStep("nearest", "The k nearest", partial(measuring.nearest, context)),
             *answer,
-            Page(
+            LazyStep(
                 "regions",
                 "Every answer at once",
-                lambda: territory.regions(scene, self._territory(scene)),
+                lambda: decision_regions.regions(context, regions()),
             ),
-            Page("cells", "Voronoi cells", lambda: territory.cells(scene, self._territory(scene))),
-            Page("choosing", "Choosing k", lambda: choosing(scene, self.curve)),
-            Page("errors", "How good is it?", partial(self._ending, scene)),
+            LazyStep(
+                "cells",
+                "Voronoi cells",
+                lambda: decision_regions.cells(context, regions()),
+            ),
+            LazyStep("choosing", "Choosing k", lambda: choosing(context, self.curve)),
+            LazyStep("errors", "How good is it?", lambda: self._ending(context, regions())),
         ]
-        return Working("Nearest neighbours, step by step", pages, sheet.colours)
+        return Working("Nearest neighbours, step by step", pages, dataset.colours)
 
-    def _ending(self, scene: Scene) -> Iterator[Block]:
-        yield from error_blocks(self.sheet, self.errors)
+    def _ending(
+        self, context: NeighbourContext, found: decision_regions.DecisionRegions | None
+    ) -> Iterator[Block]:
+        yield from error_blocks(self.dataset, self.errors)
         yield from advice(
             "when the boundary may have any shape and there are many rows. Training is free: it "
             "only keeps them.",
             "when answers must be quick, since each one searches the rows, or when many clues are "
             "irrelevant. The scale and k both have to be chosen.",
         )
-        found = self._territory(scene)
-        yield territory.picture(scene, found.own if found else [], scene.record.k)
+        yield decision_regions.picture(context, found.own if found else [], context.record.k)

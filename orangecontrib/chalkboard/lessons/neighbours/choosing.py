@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...methods.arrays import Floats
-from ...methods.neighbours.vote import Neighbourhood
+from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
 from ...working.chart import Axis, Chart, Cursor, Label, Line, Mark, Points
-from ...working.inline import Command, Fraction, Inline, Link, say
+from ...working.inline import Fraction, Inline, Link, say
 from ...working.numbers import about, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..errors import PENDING, TOO_FEW, baseline_row
 from ..plane import share_axis
-from .scene import Scene
+from .context import NeighbourContext
+from .state import NeighbourState
 
 #: The curve goes to this k, or a little past √n, but no further than the second.
 USUAL_K, FARTHEST_K = 50, 120
@@ -23,14 +24,14 @@ MOST_JUDGED = 5_000
 
 
 @dataclass(frozen=True)
-class Curve:
+class LeaveOneOutErrors:
     """The error at k = 1, 2, …, measured on so many rows."""
 
     errors: Floats
     judged: int
 
     @classmethod
-    def of(cls, record: Neighbourhood, progress: Progress) -> "Curve":
+    def of(cls, record: NearestNeighbours, progress: Progress) -> "LeaveOneOutErrors":
         n = len(record.y)
         rows = np.sort(np.random.default_rng(0).permutation(n)[:MOST_JUDGED])
         last = min(n - 1, max(USUAL_K, math.isqrt(n) + 10), FARTHEST_K)
@@ -42,8 +43,8 @@ class Curve:
         return int(np.argmax(self.errors <= self.errors.min() * (1 + 1e-9))) + 1
 
 
-def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
-    n, k, classes = len(scene.record.y), scene.record.k, scene.sheet.classes
+def choosing(context: NeighbourContext, curve: LeaveOneOutErrors | None) -> Iterator[Block]:
+    n, k, classes = len(context.record.y), context.record.k, context.dataset.classes
     yield Text(
         say(
             "Hide one row, and let the others predict it. Do that for every row and every k. This "
@@ -54,7 +55,7 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
     yield Formula(("A rule of thumb: k ≈ √n", "=", f"√{n:,}", *equals(root)))
     if curve is None or not len(curve.errors):
         yield PENDING if curve is None else TOO_FEW
-        yield scene.picture()
+        yield context.picture()
         return
     thumb, last = round(math.sqrt(n)), len(curve.errors)
 
@@ -70,14 +71,14 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
     rows = (
         (
             name,
-            Link(f"{at:,}", Command("k", (None, at))),
+            Link(f"{at:,}", NeighbourState.k.to(at)),
             error(min(at, last)) if min(at, n - 1) <= last else "past the curve",
         )
         for name, at in named.items()
     )
-    guess, baseline = baseline_row(scene.sheet, scene.sheet.baseline)
+    guess, baseline = baseline_row(context.dataset, context.dataset.baseline)
     yield Grid(("", "k", measure), (*rows, (guess, "", baseline)), lit=(2,))
-    helps = scene.sheet.baseline.is_beaten_by(curve.errors.min())
+    helps = context.dataset.baseline.is_beaten_by(curve.errors.min())
     yield Text(
         "The best k was picked on these very rows, so its error is a little too hopeful. "
         + (
@@ -93,7 +94,9 @@ def choosing(scene: Scene, curve: Curve | None) -> Iterator[Block]:
         Line(ks, curve.errors, "ink"),
         Points(ks, curve.errors, "ink", size=0.4),
         Points(curve.best, curve.errors.min(), "good", "ring"),
-        Cursor(min(k, last), f"k = {k:,}" + " →" * (k > last), "k"),
+        Cursor(
+            min(k, last), f"k = {k:,}" + " →" * (k > last), lambda x: NeighbourState.k.to(round(x))
+        ),
         Label(curve.best, curve.errors.min() + top * 0.06, "best", (0.5, 0), "good", boxed=True),
     ]
     if thumb <= last:

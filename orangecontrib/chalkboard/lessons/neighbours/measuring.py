@@ -8,12 +8,12 @@ import numpy as np
 from ...methods.arrays import Floats, Ints
 from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import (
-    Command,
     Fraction,
     Inline,
     Link,
     Role,
     Select,
+    Slip,
     Spoiler,
     joined,
     plain,
@@ -23,15 +23,16 @@ from ...working.inline import (
 from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
+from ..dataset import value_of
 from ..scaling import BY_N, WHY, z_formula
-from ..sheet import value_of
-from .scene import Scene
+from .context import NeighbourContext
+from .state import NeighbourState
 
 MOST_FEATURES, MOST_LISTED, MOST_MEASURED, MOST_STACKED = 5, 9, 6, 6
 
 
-def scaling(scene: Scene) -> Iterator[Block]:
-    sheet, space = scene.sheet, scene.record.space
+def scaling(context: NeighbourContext) -> Iterator[Block]:
+    dataset, space = context.dataset, context.record.space
     numeric = np.flatnonzero(space.numeric)
     yield Text(
         say(
@@ -43,15 +44,15 @@ def scaling(scene: Scene) -> Iterator[Block]:
         j, sd = int(numeric[0]), space.scale.spread * space.scale.unit
         yield WHY
         yield z_formula(
-            sheet.feature(j),
+            dataset.feature(j),
             "the question",
-            scene.query[j],
+            context.query[j],
             space.fill[j],
             space.width[j],
-            scene.z[0, j],
+            context.z[0, j],
         )
         rows: list[tuple[Inline, ...]] = [
-            (sheet.feature(j), about(number(space.fill[j], scale=sd[j])), about(number(sd[j])))
+            (dataset.feature(j), about(number(space.fill[j], scale=sd[j])), about(number(sd[j])))
             for j in numeric[: MOST_FEATURES - 1]
         ]
         if len(numeric) > len(rows):
@@ -65,12 +66,14 @@ def scaling(scene: Scene) -> Iterator[Block]:
         )
     if len(numeric):
         other = "Use the numbers as they are" if space.standardised else "Standardise them"
-        yield Text(Link(other, Command("scale", not space.standardised), button=True), "hint")
-    if len(numeric) < len(sheet.features):
+        yield Text(
+            Link(other, NeighbourState.scale.to(not space.standardised), button=True), "hint"
+        )
+    if len(numeric) < len(dataset.features):
         yield Text("Two categories differ by 0 if they are the same, and by 1 if they are not.")
-    gappy = (sheet.has_unknown | np.isnan(scene.view.question.values)) & (space.sizes != 0)
+    gappy = (dataset.has_unknown | np.isnan(context.question.values)) & (space.sizes != 0)
     if len(unknown := np.flatnonzero(gappy)):
-        fills = [(sheet.feature(j), " ", _cell(scene, j, space.fill[j])) for j in unknown[:3]]
+        fills = [(dataset.feature(j), " ", _cell(context, j, space.fill[j])) for j in unknown[:3]]
         yield Text(
             say(
                 "An unknown value is replaced by its column's mean or commonest value: {}{}.",
@@ -78,22 +81,22 @@ def scaling(scene: Scene) -> Iterator[Block]:
                 " and so on" * (len(unknown) > 3),
             )
         )
-    yield from _says(scene)
+    yield from _says(context)
 
 
-def _cell(scene: Scene, j: int, value: float) -> Inline:
-    size = scene.record.space.sizes[j]
+def _cell(context: NeighbourContext, j: int, value: float) -> Inline:
+    size = context.record.space.sizes[j]
     if size < 0:
         return about(
-            number(value, scale=scene.record.space.scale.sd[j] if abs(value) > 1e4 else None)
+            number(value, scale=context.record.space.scale.sd[j] if abs(value) > 1e4 else None)
         )
-    return value_of(scene.sheet.features[j], value if size else np.nan)
+    return value_of(context.dataset.features[j], value if size else np.nan)
 
 
-def _says(scene: Scene) -> Iterator[Chart]:
+def _says(context: NeighbourContext) -> Iterator[Chart]:
     """Each clue's share of the distance between two rows, averaged over pairs of drawn rows."""
-    sheet, space = scene.sheet, scene.record.space
-    z = space.points(sheet.sample_x[: max(2, int((200_000 / len(sheet.features)) ** 0.5))])
+    dataset, space = context.dataset, context.record.space
+    z = space.points(dataset.sample_x[: max(2, int((200_000 / len(dataset.features)) ** 0.5))])
     apart = space.differences(z[:, None], z[None]).reshape(-1, z.shape[1])
     sd = np.where(space.numeric, space.scale.sd, 1)
     raw, scaled = (sd, np.ones(len(sd))) if space.standardised else (np.ones(len(sd)), 1 / sd)
@@ -109,15 +112,15 @@ def _says(scene: Scene) -> Iterator[Chart]:
     for caption, units in versions.items():
         found = shares(units)
         bars = [
-            (plain(sheet.feature(j)), [Bar(found[j], percent(min(found[j], 1)), "muted")])
+            (plain(dataset.feature(j)), [Bar(found[j], percent(min(found[j], 1)), "muted")])
             for j in shown
         ]
         yield bar_chart(caption, bars, 1)
 
 
-def distance(scene: Scene) -> Iterator[Block]:
-    sheet, space, row = scene.sheet, scene.record.space, scene.compared
-    z, theirs, squares = scene.z[0], scene.point(row), space.power == 2
+def distance(context: NeighbourContext) -> Iterator[Block]:
+    dataset, space, row = context.dataset, context.record.space, context.compared
+    z, theirs, squares = context.z[0], context.point(row), space.power == 2
     apart = space.differences(z, theirs)
     shown = np.sort(np.argsort(-apart, kind="stable")[:MOST_FEATURES])
     rule = (
@@ -129,11 +132,11 @@ def distance(scene: Scene) -> Iterator[Block]:
     )
     yield Text(say(rule + " Here is row {}.", f"{row + 1:,}"))
 
-    cell = partial(_cell, scene)
+    cell = partial(_cell, context)
 
     def name(j: int) -> Inline:
         scaled = space.standardised and space.numeric[j]
-        return ("z(", sheet.feature(j), ")") if scaled else sheet.feature(j)
+        return ("z(", dataset.feature(j), ")") if scaled else dataset.feature(j)
 
     yield Grid(
         ("Clue", "Question", f"Row {row + 1:,}", "Difference"),
@@ -148,15 +151,20 @@ def distance(scene: Scene) -> Iterator[Block]:
         pencil += as_shown(rest)
     total, result = float(np.sum(apart**space.power)), number(float(space.distances(z, theirs)))
     slips = [
-        (
+        Slip(
+            "euclidean",
             float(np.sqrt(np.sum(apart**2))),
             "That is the Euclidean distance. Add the differences as they are.",
         )
     ]
     if squares:
         slips = [
-            (total, "That is the squared distance. Take its square root."),
-            (float(apart.sum()), "That adds the differences as they are. Square each first."),
+            Slip("squared", total, "That is the squared distance. Take its square root."),
+            Slip(
+                "manhattan",
+                float(apart.sum()),
+                "That adds the differences as they are. Square each first.",
+            ),
         ]
     question = f"The distance to row {row + 1:,}"
     blank = asked("distance", question, result, pencil ** (1 / space.power), slips)
@@ -166,31 +174,31 @@ def distance(scene: Scene) -> Iterator[Block]:
         yield Formula(("d", *equals(("√(", worked, ")")), inner, *equals(blank, *parts)))
     else:
         yield Formula(("d", *equals(worked), *equals(blank, *parts)))
-    yield from _every_row(scene, row)
-    plane = scene.plane()
+    yield from _every_row(context, row)
+    plane = context.plane()
     yield plane.chart(
         f"From the question to row {row + 1:,}",
-        *scene.spokes(plane, np.array([row])),
+        *context.spokes(plane, np.array([row])),
     )
 
 
-def _every_row(scene: Scene, compared: int) -> Iterator[Block]:
-    rows, space = scene.sheet.used[:MOST_MEASURED], scene.record.space
+def _every_row(context: NeighbourContext, compared: int) -> Iterator[Block]:
+    rows, space = context.dataset.used[:MOST_MEASURED], context.record.space
     cells: list[Inline] = []
     for row in rows:
-        found = about(number(float(space.distances(scene.z[0], scene.point(row)))))
+        found = about(number(float(space.distances(context.z[0], context.point(row)))))
         cells.append(Spoiler(("distance",), found, "…") if row == compared else found)
-    more = ("…",) * (len(scene.sheet.used) > len(rows))
-    links = (Link(f"{row + 1:,}", Command("compare", int(row))) for row in rows)
-    yield Text(f"The same is done for all {counted(len(scene.sheet.used), 'row')}.")
+    more = ("…",) * (len(context.dataset.used) > len(rows))
+    links = (Link(f"{row + 1:,}", NeighbourState.compared.to(int(row))) for row in rows)
+    yield Text(f"The same is done for all {counted(len(context.dataset.used), 'row')}.")
     yield Grid(("Row", *links, *more), (("d", *cells, *more),))
     yield Text("Click a row's number to see its distance written out.", "hint")
 
 
-def _listing(scene: Scene, places: Ints, votes: bool = False) -> Grid:
+def _listing(context: NeighbourContext, places: Ints, votes: bool = False) -> Grid:
     """Some of the sorted list, with a line of dots wherever it skips."""
-    ranking, lit = scene.ranking, []
-    header: tuple[Inline, ...] = ("Place", "Row", "Distance", scene.sheet.target_name)
+    ranking, lit = context.ranking, []
+    header: tuple[Inline, ...] = ("Place", "Row", "Distance", context.dataset.target_name)
     header += ("Votes?",) * votes
     rows: list[tuple[Inline, ...]] = []
     for before, i in zip([-1, *places], places, strict=False):
@@ -198,47 +206,47 @@ def _listing(scene: Scene, places: Ints, votes: bool = False) -> Grid:
             rows.append(("…",) * len(header))
         row = int(ranking.rows[i])
         link = Link(f"{row + 1:,}", Select(f"row {row + 1:,}", partial(np.array, [row])))
-        cells = f"{ranking.place[i]:,}", link, scene.distance_at(i), scene.target_of(row)
-        lit += [len(rows)] * bool(votes and ranking.seat[i])
+        cells = f"{ranking.place[i]:,}", link, context.distance_at(i), context.target_of(row)
+        lit += [len(rows)] * bool(votes and ranking.membership[i])
         rows.append(
-            (*cells, *[{0: "no", 1: "yes"}.get(ranking.seat[i], seat_of(scene, i))] * votes)
+            (*cells, *[{0: "no", 1: "yes"}.get(ranking.membership[i], seat_of(context, i))] * votes)
         )
     return Grid(header, tuple(rows), tuple(lit))
 
 
-def tie_at_the_edge(scene: Scene) -> tuple[int, int]:
+def tie_at_the_edge(context: NeighbourContext) -> tuple[int, int]:
     """How many rows are as far away as the k-th, and how many places are left for them."""
-    ranking = scene.ranking
+    ranking = context.ranking
     first = int(ranking.place[ranking.voters - 1]) - 1
-    return ranking.voters - first, scene.record.k - first
+    return ranking.voters - first, context.record.k - first
 
 
-def seat_of(scene: Scene, i: int) -> Inline:
-    seat, (tied, left) = scene.ranking.seat[i], tie_at_the_edge(scene)
-    return number(seat) if seat in (0, 1) else Fraction(number(left), number(tied))
+def seat_of(context: NeighbourContext, i: int) -> Inline:
+    membership, (tied, left) = context.ranking.membership[i], tie_at_the_edge(context)
+    return number(membership) if membership in (0, 1) else Fraction(number(left), number(tied))
 
 
-def strip(scene: Scene, count: int, edge: bool = False) -> Chart:
+def strip(context: NeighbourContext, count: int, edge: bool = False) -> Chart:
     """The nearest rows at their true distances, stacked where they tie."""
-    ranking, sheet = scene.ranking, scene.sheet
+    ranking, dataset = context.ranking, context.dataset
     rows, far = ranking.rows[:count], ranking.distance[:count]
-    top = max(float(far[-1]), scene.radius) * 1.12 or 1
+    top = max(float(far[-1]), context.radius) * 1.12 or 1
     height = np.zeros(len(rows))
     for i in range(len(rows)):
         taken = height[:i][far[:i] > far[i] - top / 30]
         height[i] = np.setdiff1d(np.arange(i + 1), taken)[0]
     drawn = height < MOST_STACKED
     height += 0.5
-    roles = sheet.y[rows].astype(int) if sheet.classes else np.zeros(len(rows), dtype=int)
+    roles = dataset.y[rows].astype(int) if dataset.classes else np.zeros(len(rows), dtype=int)
     marks: list[Mark] = [Points(0, -0.6, "accent", "star")]
     for k in np.unique(roles).tolist():
         of = drawn & (roles == k)
-        role: Role = k if sheet.classes else "muted"
+        role: Role = k if dataset.classes else "muted"
         marks.append(Points(far[of], height[of], role, rows=rows[of]))
     roof = max(4.0, height[drawn].max() + 1.5)
     if edge:
-        marks.append(Line([scene.radius] * 2, [-1, roof], "accent"))
-        marks.append(Label(scene.radius, roof, f"k = {scene.record.k:,}", (1, 1), "accent"))
+        marks.append(Line([context.radius] * 2, [-1, roof], "accent"))
+        marks.append(Label(context.radius, roof, f"k = {context.record.k:,}", (1, 1), "accent"))
     x_axis = Axis("Distance from the question, in all clues", -0.05 * top, top)
     return Chart(
         "Some of the nearest rows"
@@ -250,11 +258,11 @@ def strip(scene: Scene, count: int, edge: bool = False) -> Chart:
     )
 
 
-def in_order(scene: Scene) -> Iterator[Block]:
-    ranking = scene.ranking
+def in_order(context: NeighbourContext) -> Iterator[Block]:
+    ranking = context.ranking
     places = np.arange(min(len(ranking.rows), MOST_LISTED))
     yield Text(say("**Sort** the rows by their distance, nearest first."))
-    yield _listing(scene, places)
+    yield _listing(context, places)
     if len(set(ranking.place[places])) < len(places):
         yield Text("Rows that are equally far away have the same place.")
     if not ranking.distance[0]:
@@ -264,13 +272,13 @@ def in_order(scene: Scene) -> Iterator[Block]:
             "note",
         )
     yield Text("Drag the star, and the list follows.", "hint")
-    plane = scene.plane(close_up=True)
+    plane = context.plane(close_up=True)
     yield plane.chart("Each marker is a row.", *plane.points(), weight=2.4)
-    yield strip(scene, 15)
+    yield strip(context, 15)
 
 
-def nearest(scene: Scene) -> Iterator[Block]:
-    ranking, k = scene.ranking, scene.record.k
+def nearest(context: NeighbourContext) -> Iterator[Block]:
+    ranking, k = context.ranking, context.record.k
     voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
     yield Text(
         say(
@@ -278,15 +286,15 @@ def nearest(scene: Scene) -> Iterator[Block]:
             "{}.",
             f"{k:,}",
             Link(counted(ranking.voters, "row"), voters),
-            about(number(scene.radius)),
+            about(number(context.radius)),
         )
     )
     places = np.arange(min(len(ranking.rows), ranking.voters + 2))
     if len(places) > MOST_LISTED - 1:
         places = np.append(places[:3], places[-4:])
-    yield _listing(scene, places, votes=True)
+    yield _listing(context, places, votes=True)
     if ranking.voters > k:
-        tied, left = tie_at_the_edge(scene)
+        tied, left = tie_at_the_edge(context)
         shared = say(
             "**A tie:** {} are equally far away, with {} left for them. They share equally, so the "
             "order of the rows plays no part.",
@@ -294,13 +302,14 @@ def nearest(scene: Scene) -> Iterator[Block]:
             counted(left, "place"),
         )
         yield Text(shared, "note")
-    if not scene.all_drawn:
+    if not context.all_drawn:
         yield Text(
-            f"The distances use all {len(scene.sheet.features):,} clues, and the picture shows "
-            f"{'one' if scene.up is None else 'two'}. So a row can look near there and yet be far "
+            f"The distances use all {len(context.dataset.features):,} clues, and the picture shows "
+            f"{'one' if context.up is None else 'two'}. So a row can look near there "
+            "and yet be far "
             "off in the others.",
             "note",
         )
-    yield scene.picture()
-    if not scene.all_drawn:
-        yield strip(scene, min(ranking.voters, 30) + 8, edge=True)
+    yield context.picture()
+    if not context.all_drawn:
+        yield strip(context, min(ranking.voters, 30) + 8, edge=True)

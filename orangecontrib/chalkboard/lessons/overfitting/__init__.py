@@ -2,105 +2,103 @@
 
 from collections.abc import Iterator
 from functools import partial
-
-from Orange.data import Table
+from typing import Self
 
 from ...learners.complexity import ComplexityModel
-from ...methods.threads import Progress, no_progress, part_of
+from ...methods.threads import Progress, part_of
 from ...working.inline import say
-from ...working.steps import Block, Page, Text, Working
-from ..base import Lesson, View
-from ..errors import Errors, count_errors, error_blocks
+from ...working.steps import Block, LazyStep, Text, Working
+from ..base import Lesson, Request
+from ..choices import LessonState
+from ..errors import count_errors, error_blocks
 from ..opening import chosen_class, conclusion, data_and_question
-from ..plane import Plane
+from ..plane import ScatterPlane
 from . import folds, pictures, steps
-from .steps import DialView, Scene
-from .study import Study
+from .state import OverfittingState
+from .steps import OverfittingContext
+from .study import ComplexityStudy
 
 
-class OverfittingLesson(Lesson):
-    """`study` is an earlier lesson's, if only the dial has moved since."""
+class OverfittingLesson(Lesson[OverfittingState]):
+    """The steps on underfitting, overfitting and cross-validation."""
 
+    state_type = OverfittingState
     model: ComplexityModel
-    errors: Errors | None = None
+    features: list[int]
 
-    def __init__(
-        self,
-        model: ComplexityModel,
-        data: Table,
-        test_data: Table | None = None,
-        progress: Progress = no_progress,
-        *,
-        study: Study | None = None,
-        across: str | None = None,
-    ) -> None:
-        super().__init__(model, data, test_data)
-        self.features = sorted(model.features, key=lambda j: self.sheet.features[j].name != across)
-        if study is None:
-            study = Study(self.sheet, self.test_table, model.learner, self.features)
-            study.axes = pictures.plane_axes(self.sheet, study)
-        self.study, self.method = study, self.examiner.method
+    def prepare(self, progress: Progress, earlier: Self | None) -> None:
+        dataset, across = self.dataset, self.fitted_for.across
+        self.features = sorted(
+            self.model.features, key=lambda j: dataset.features[j].name != across
+        )
+        self.method = self.evaluator.method
+        if earlier and self.differs_only_in(earlier, "value") and earlier.features == self.features:
+            self.study: ComplexityStudy = earlier.study
+        else:
+            self.study = ComplexityStudy(
+                dataset, self.test_table, self.model.learner, self.features
+            )
+            self.study.axes = pictures.plane_axes(dataset, self.study)
 
-    def review(self, progress: Progress) -> None:
-        value = self.model.learner.value
-        self.study.climb(value, lambda _: progress(0))
-        self.study.climb_all(part_of(progress, 0, 0.6))
-        self.study.run_trials(value, lambda _: progress(0.6))
-        self.errors = count_errors(self.sheet, self.examiner, part_of(progress, 0.8, 1))
+    def evaluate(self, progress: Progress) -> None:
+        value, self.study = self.model.learner.value, self.study.copy()
+        self.study.evaluate(value, lambda _: progress(0))
+        self.study.evaluate_all(part_of(progress, 0, 0.6))
+        self.study.fit_extras(value, lambda _: progress(0.6))
+        self.errors = count_errors(self.dataset, self.evaluator, part_of(progress, 0.8, 1))
 
-    def axes(self, view: View) -> tuple[int, int | None]:
+    def axes(self, state: LessonState) -> tuple[int, int | None]:
         return self.features[0], self.features[1] if len(self.features) > 1 else None
 
-    def working(self, view: View) -> Working:
-        view = view if isinstance(view, DialView) else DialView(**vars(view))
-        sheet, study = self.sheet, self.study
-        own = study.values.index(self.model.learner.value)
-        scene = Scene(
-            sheet,
-            study,
-            self.method,
-            view,
-            own if view.level is None else min(view.level, len(study.values) - 1),
+    def working(self, request: Request[OverfittingState]) -> Working:
+        dataset, study = self.dataset, self.study
+        level = study.values.index(self.model.learner.value)
+        if len(study.values) > 1 and request.state.level != self.fitted_for.level:
+            level = min(
+                request.state.level, len(study.values) - 1
+            )  # the slider is ahead of the fit
+        context = OverfittingContext(
+            dataset, request, *self.axes(request.state), study, self.method, level
         )
         pages = [
-            Page(
+            LazyStep(
                 "question",
                 "The data and the question",
                 lambda: data_and_question(
-                    sheet,
-                    view.question,
-                    Plane(sheet, *self.axes(view), view.question.values),
+                    dataset,
+                    request,
+                    ScatterPlane(dataset, *self.axes(request.state), request.question.values),
                     self.features,
                     self.features.__contains__,
                 ),
             ),
-            Page("dial", "Too simple, too complex", partial(steps.dial, scene)),
-            Page("function", "A model is a function", partial(steps.function, scene)),
-            Page("samples", "Another sample", partial(steps.samples, scene)),
-            Page("more data", "More data", partial(steps.more_data, scene)),
+            LazyStep("dial", "Too simple, too complex", partial(steps.dial, context)),
+            LazyStep("function", "A model is a function", partial(steps.function, context)),
+            LazyStep("samples", "Another sample", partial(steps.samples, context)),
+            LazyStep("more data", "More data", partial(steps.more_data, context)),
             *(
-                Page(
+                LazyStep(
                     f"fold {i + 1}",
                     f"Cross-validation, fold {i + 1}",
-                    partial(folds.fold, scene, i),
+                    partial(folds.fold, context, i),
                 )
                 for i in range(len(study.folds))
             ),
-            *[Page("choice", "Choosing the complexity", partial(folds.choice, scene))]
+            *[LazyStep("choice", "Choosing the complexity", partial(folds.choice, context))]
             * bool(study.folds),
-            Page("errors", "How good is it?", partial(self._ending, scene)),
+            LazyStep("errors", "How good is it?", partial(self._ending, context)),
         ]
-        return Working("Overfitting", pages, sheet.colours)
+        return Working("Overfitting", pages, dataset.colours)
 
-    def _ending(self, scene: Scene) -> Iterator[Block]:
-        sheet, question = self.sheet, scene.view.question
+    def _ending(self, context: OverfittingContext) -> Iterator[Block]:
+        dataset, question = self.dataset, context.question
         label = int(self.model(question.values[None])[0])
-        decision = chosen_class(sheet, label)
-        yield conclusion(sheet, question, (" = ", decision))
-        yield from error_blocks(sheet, self.errors)
-        if (rows := self.model.rows or len(sheet.used)) < len(sheet.used):
+        decision = chosen_class(dataset, label)
+        yield conclusion(dataset, question, (" = ", decision))
+        yield from error_blocks(dataset, self.errors)
+        if (rows := self.model.rows or len(dataset.used)) < len(dataset.used):
             yield Text(
-                f"A kernel on all {len(sheet.used):,} rows would take too long, so the model on "
+                f"A kernel on all {len(dataset.used):,} rows would take too long, so the model on "
                 f"the output learnt from a random {rows:,}.",
                 "note",
             )
@@ -112,5 +110,5 @@ class OverfittingLesson(Lesson):
             say("**Simplify**, or get more rows, when the training error is far below the other."),
             "warning",
         )
-        if scene.fit:
-            yield from scene.pair(scene.fit)
+        if context.fit:
+            yield from context.pair(context.fit)

@@ -5,16 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from ...working.inline import Blank, Command, Fraction, Link, Select, Spoiler, Swatch, joined, say
+from ...working.inline import Blank, Fraction, Link, Select, Spoiler, Swatch, joined, say
 from ...working.numbers import equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..errors import baseline_note, doubts
 from . import pictures
-from .steps import UNFIT, WAITING, Scene
+from .state import OverfittingState
+from .steps import UNFIT, WAITING, OverfittingContext
 
 
-def fold(scene: Scene, which: int) -> Iterator[Block]:
-    study = scene.study
+def fold(context: OverfittingContext, which: int) -> Iterator[Block]:
+    study = context.study
     if not which:
         yield Text(
             say(
@@ -26,12 +27,14 @@ def fold(scene: Scene, which: int) -> Iterator[Block]:
         )
     else:
         yield Text(f"Now fold {which + 1} is held out, and a new model learns from the others.")
-    trials = study.trials.get(scene.value)
-    if trials is None or (fit := trials.folds[which]) is None:
-        yield UNFIT if trials else WAITING
+    extra_fits = study.extra_fits.get(context.value)
+    if extra_fits is None or (fit := extra_fits.folds[which]) is None:
+        yield UNFIT if extra_fits else WAITING
         return
     rows = []
-    for i, ((_, test), own) in enumerate(zip(study.folds[: which + 1], trials.folds, strict=False)):
+    for i, ((_, test), own) in enumerate(
+        zip(study.folds[: which + 1], extra_fits.folds, strict=False)
+    ):
         wrong = test[own.wrong[test]] if own else test[:0]
         count = Link(
             number(len(wrong)), Select(f"wrong in fold {i + 1}", partial(study.table_rows, wrong))
@@ -51,25 +54,30 @@ def fold(scene: Scene, which: int) -> Iterator[Block]:
         "wrong",
     )
     yield pictures.boundary(
-        scene.sheet, study, fit, caption, tested=study.folds[which][1], spoils=(f"fold:{which}",)
+        context.dataset,
+        study,
+        fit,
+        caption,
+        tested=study.folds[which][1],
+        spoils=(f"fold:{which}",),
     )
 
 
-def choice(scene: Scene) -> Iterator[Block]:
-    study = scene.study
+def choice(context: OverfittingContext) -> Iterator[Block]:
+    study = context.study
     yield Text(
         f"Add up the folds' mistakes on these {len(study.rows):,} rows."
         + " Do that for every setting, and choose the lowest; among equals, the simplest."
-        * scene.has_dial
+        * context.has_dial
     )
-    if not study.climbed:
+    if not study.is_complete:
         yield WAITING
         return
     training, _, errors = study.errors()
-    if np.isfinite(errors[scene.level]):
-        share = number(errors[scene.level])
+    if np.isfinite(errors[context.level]):
+        share = number(errors[context.level])
         total = Fraction(
-            joined("+", map(number, study.rungs[scene.value].fold_mistakes)),
+            joined("+", map(number, study.results[context.value].fold_mistakes)),
             number(len(study.rows)),
         )
         yield Formula(
@@ -80,13 +88,13 @@ def choice(scene: Scene) -> Iterator[Block]:
                 *equals(Blank("folds", "The cross-validation error", share.value, share)),
             )
         )
-    yield baseline_note(scene.sheet, study.own_baseline)
-    if not scene.has_dial or np.isnan(errors).all():
-        if scene.fit:
-            yield from scene.pair(scene.fit)
+    yield baseline_note(context.dataset, study.own_baseline)
+    if not context.has_dial or np.isnan(errors).all():
+        if context.fit:
+            yield from context.pair(context.fit)
         return
     best = int(np.nanargmin(errors))
-    chosen = study.rungs[study.values[best]].fit
+    chosen = study.results[study.values[best]].fit
     verdict = (
         f" Only now look at the new rows: it errs on {percent(chosen.new_error)} of them, and the "
         f"baseline on {percent(study.baseline.error)}."
@@ -95,23 +103,24 @@ def choice(scene: Scene) -> Iterator[Block]:
     )
     yield Text(
         Spoiler(
-            ("folds",), f"Cross-validation chooses {scene.dial} = {study.values[best]:g}.{verdict}"
+            ("folds",),
+            f"Cross-validation chooses {context.dial} = {study.values[best]:g}.{verdict}",
         ),
         "result" if chosen and study.baseline.is_beaten_by(chosen.new_error) else "note",
     )
-    yield from doubts(scene.method)
-    if best != scene.level:
+    yield from doubts(context.method)
+    if best != context.level:
         yield Text(
             Spoiler(
                 ("folds",),
-                Link("Move the slider there", Command("level", (None, best)), button=True),
+                Link("Move the slider there", OverfittingState.level.to(best), button=True),
             ),
             "hint",
         )
     yield pictures.dial_chart(
         study,
-        scene.dial,
-        scene.level,
+        context.dial,
+        context.level,
         [("training rows", training, "ink", True), ("cross-validation", errors, "good", False)],
         errors,
         study.own_baseline,

@@ -11,30 +11,31 @@ from ...learners.evaluation import Baseline
 from ...methods.arrays import Bools, Floats, Ints, dense, finite
 from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
 from ...working.inline import Inline, Role, Swatch, joined
+from ..dataset import Dataset
 from ..plane import column_axis, marker_size, scatter_within, share_axis
 from ..regions import along, even_edges
-from ..sheet import Sheet
-from .study import Fit, Study, about_right
+from .state import OverfittingState
+from .study import ComplexityStudy, SubsetFit, about_right
 
 Curve = tuple[str, Floats, Role, bool]
 
 
-def plane_axes(sheet: Sheet, study: Study) -> tuple[Axis, Axis]:
+def plane_axes(dataset: Dataset, study: ComplexityStudy) -> tuple[Axis, Axis]:
     """Wide enough for the new rows too. With one feature, the classes go up."""
     seen = np.vstack(
         [finite(dense(table.X[:, study.features])) for table in (study.train, study.new)]
     )
     across, *up = (
-        column_axis(sheet, sheet.features[j], values)
+        column_axis(dataset, dataset.features[j], values)
         for j, values in zip(study.features, seen.T, strict=True)
     )
-    return across, up[0] if up else column_axis(sheet, sheet.target, seen[:, 0])
+    return across, up[0] if up else column_axis(dataset, dataset.target, seen[:, 0])
 
 
-def _places(sheet: Sheet, study: Study, new: bool) -> tuple[Floats, Floats, Floats]:
+def _places(dataset: Dataset, study: ComplexityStudy, new: bool) -> tuple[Floats, Floats, Floats]:
     table = study.new if new else study.train
     columns, labels = [*finite(dense(table.X[:, study.features])).T], targets(table)
-    variables = [*(sheet.features[j] for j in study.features), sheet.target]
+    variables = [*(dataset.features[j] for j in study.features), dataset.target]
     spread = scatter_within(len(labels)) * 0.7
     x, y = (
         values + spread[:, i] * var.is_discrete
@@ -43,7 +44,7 @@ def _places(sheet: Sheet, study: Study, new: bool) -> tuple[Floats, Floats, Floa
     return x, y, labels
 
 
-def outline(study: Study, regions: Ints) -> Line:
+def outline(study: ComplexityStudy, regions: Ints) -> Line:
     """A boundary as a ghost."""
     gap, size = np.full((1, 2), np.nan), len(regions)
     parts = [
@@ -58,18 +59,18 @@ def outline(study: Study, regions: Ints) -> Line:
 
 
 def boundary(
-    sheet: Sheet,
-    study: Study,
-    fit: Fit,
+    dataset: Dataset,
+    study: ComplexityStudy,
+    fit: SubsetFit,
     caption: Inline,
     *,
     new: bool = False,
     tested: Ints | None = None,
-    ghosts: Sequence[Fit] = (),
+    ghosts: Sequence[SubsetFit] = (),
     spoils: tuple[str, ...] = (),
 ) -> Chart:
     """Over the rows that it learnt from, the new rows, or one fold's `tested` rows."""
-    x, y, labels = _places(sheet, study, new)
+    x, y, labels = _places(dataset, study, new)
     shown: Bools = (
         np.ones(len(x), dtype=bool)
         if new
@@ -95,7 +96,7 @@ def boundary(
 
 
 def dial_chart(
-    study: Study,
+    study: ComplexityStudy,
     dial: str,
     level: int,
     curves: Sequence[Curve],
@@ -128,7 +129,13 @@ def dial_chart(
         if len(places) - 1 not in band:
             marks.append(Label(places[-1] - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
     marks = [replace(mark, spoils=spoils) for mark in marks]
-    marks.append(Cursor(level, f"{dial} = {study.values[level]:g}", "level"))
+    marks.append(
+        Cursor(
+            level,
+            f"{dial} = {study.values[level]:g}",
+            lambda x: OverfittingState.level.to(round(x)),
+        )
+    )
     ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))
     keys = joined(
         "\u2003",

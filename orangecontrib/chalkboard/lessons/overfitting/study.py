@@ -11,11 +11,11 @@ from ...learners.checks import Refusal, targets
 from ...learners.complexity import FAMILIES, ComplexityLearner, ComplexityModel
 from ...learners.evaluation import Baseline, folds_of, labelled
 from ...methods.arrays import Bools, Floats, Ints
-from ...methods.id3.pruning import a_third
-from ...methods.threads import Progress, patiently
+from ...methods.holdout import stratified_third
+from ...methods.threads import Progress, cancellably
 from ...working.chart import Axis
+from ..dataset import Dataset
 from ..regions import along, sharp_regions
-from ..sheet import Sheet
 
 MOST_ROWS = 500
 SAMPLES = 6
@@ -33,7 +33,7 @@ def about_right(errors: Floats, rows: int) -> range:
 
 
 @dataclass(frozen=True)
-class Fit:
+class SubsetFit:
     """A model of some of the training rows. `wrong` covers the others too."""
 
     rows: Ints
@@ -53,71 +53,77 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Rung:
+class LevelResult:
     """One setting of the dial: its fit, and each fold's mistakes. None where it would not fit."""
 
-    fit: Fit | None
+    fit: SubsetFit | None
     fold_mistakes: Floats
 
 
 @dataclass(frozen=True)
-class Trials:
+class ExtraFits:
     """Further fits at one setting of the dial."""
 
-    samples: list[Fit]
-    growing: list[list[Fit]]  # by share of the rows, then by draw
-    folds: list[Fit | None]
+    samples: list[SubsetFit]
+    growing: list[list[SubsetFit]]  # by share of the rows, then by draw
+    folds: list[SubsetFit | None]
 
 
-class Study:
+class ComplexityStudy:
     """Training rows, new rows, and the plane. It outlives a move of the slider."""
 
     def __init__(
         self,
-        sheet: Sheet,
+        dataset: Dataset,
         test_table: Table | None,
         learner: ComplexityLearner,
         features: list[int],
     ) -> None:
         self.learner, self.features = copy.copy(learner), features
         self.learner.preprocessors = ()  # the sheet has been through them
-        self.learner.features = tuple(sheet.features[j].name for j in features)
+        self.learner.features = tuple(dataset.features[j].name for j in features)
         random, test = np.random.RandomState(0), test_table and labelled(test_table)
         self.held_out = not test
-        rows = sheet.used
+        rows = dataset.used
         if test:
             new = test[np.sort(random.permutation(len(test))[:MOST_ROWS])]
         else:
-            held = a_third(sheet.y, random, rows)
-            new = sheet.table[np.sort(random.permutation(held)[:MOST_ROWS])]
+            held = stratified_third(dataset.y, random, rows)
+            new = dataset.table[np.sort(random.permutation(held)[:MOST_ROWS])]
             rows = np.setdiff1d(rows, held)
         self.rows: Ints = np.sort(random.permutation(rows)[:MOST_ROWS])
-        self.train, self.new = sheet.table[self.rows], new
+        self.train, self.new = dataset.table[self.rows], new
         #: On the new rows, and on the training rows.
         self.baseline, self.own_baseline = (
             Baseline.of(self.train, targets(table)) for table in (new, self.train)
         )
         #: Whether these fits learn from just the rows that the model on the output does.
-        self.whole = len(self.rows) == len(sheet.used)
+        self.whole = len(self.rows) == len(dataset.used)
         self.folds = folds_of(self.train)
         self.values = (
             (learner.value,) if learner.guest is not None else FAMILIES[learner.family].values
         )
         self.axes: tuple[Axis, Axis]
-        self.rungs: dict[float, Rung] = {}
-        self.trials: dict[float, Trials] = {}
+        self.results: dict[float, LevelResult] = {}
+        self.extra_fits: dict[float, ExtraFits] = {}
 
-    def fit(self, value: float, rows: Ints, drawn: bool, progress: Progress) -> Fit | None:
+    def copy(self) -> "ComplexityStudy":
+        """One to which fits can be added while this one is being read."""
+        other = copy.copy(self)
+        other.results, other.extra_fits = dict(self.results), dict(self.extra_fits)
+        return other
+
+    def fit(self, value: float, rows: Ints, drawn: bool, progress: Progress) -> SubsetFit | None:
         learner = copy.copy(self.learner)
         learner.value = value
         try:
             model = learner(self.train[rows], lambda _: progress(0))
             job = partial(self._judged, model, rows, drawn)
-            return job() if learner.guest is None else patiently(job, progress)
+            return job() if learner.guest is None else cancellably(job, progress)
         except Refusal:
             return None
 
-    def _judged(self, model: ComplexityModel, rows: Ints, drawn: bool) -> Fit:
+    def _judged(self, model: ComplexityModel, rows: Ints, drawn: bool) -> SubsetFit:
         def classify(*shares: Floats) -> Floats:
             x = np.full((len(shares[0]), len(self.features)), np.nan)
             for i, (j, axis, share) in enumerate(
@@ -128,7 +134,7 @@ class Study:
             return model.predict_chosen(x[:, np.argsort(self.features)])[0]
 
         new_said = model(self.new)
-        return Fit(
+        return SubsetFit(
             rows,
             model,
             model(self.train) != targets(self.train),
@@ -140,21 +146,21 @@ class Study:
     def table_rows(self, places: Ints) -> Ints:
         return self.rows[places]
 
-    def climb(self, value: float, progress: Progress) -> None:
-        if value not in self.rungs:
+    def evaluate(self, value: float, progress: Progress) -> None:
+        if value not in self.results:
             fit = self.fit(value, np.arange(len(self.rows)), True, progress)
             fits = [(self.fit(value, train, False, progress), test) for train, test in self.folds]
-            self.rungs[value] = Rung(
+            self.results[value] = LevelResult(
                 fit, np.array([np.nan if f is None else f.wrong[test].sum() for f, test in fits])
             )
 
-    def climb_all(self, progress: Progress) -> None:
+    def evaluate_all(self, progress: Progress) -> None:
         for i, value in enumerate(self.values):
             progress(i / len(self.values))
-            self.climb(value, lambda _: progress(0))
+            self.evaluate(value, lambda _: progress(0))
 
-    def run_trials(self, value: float, progress: Progress) -> None:
-        if value in self.trials:
+    def fit_extras(self, value: float, progress: Progress) -> None:
+        if value in self.extra_fits:
             return
         n = len(self.rows)
 
@@ -163,7 +169,7 @@ class Study:
                 np.random.RandomState(seed).permutation(n)[: max(round(share * n), min(n, 4))]
             )
 
-        def fits(share: float, pictures: int, count: int) -> list[Fit]:
+        def fits(share: float, pictures: int, count: int) -> list[SubsetFit]:
             found = (
                 self.fit(value, drawn(seed, share), seed < pictures, progress)
                 for seed in range(count)
@@ -171,23 +177,23 @@ class Study:
             return [fit for fit in found if fit is not None]
 
         growing = [fits(share, 1, DRAWS if share < 1 else 1) for share in SHARES]
-        self.trials[value] = Trials(
+        self.extra_fits[value] = ExtraFits(
             fits(0.5, SAMPLES, SAMPLES),
             growing,
             [self.fit(value, train, True, progress) for train, _ in self.folds],
         )
 
     @property
-    def climbed(self) -> bool:
-        return len(self.rungs) >= len(self.values)
+    def is_complete(self) -> bool:
+        return len(self.results) >= len(self.values)
 
     def errors(self) -> tuple[Floats, Floats, Floats]:
         """Along the dial: on the training rows, on the new rows, and by cross-validation."""
         table = np.full((len(self.values), 3), np.nan)
         for row, value in zip(table, self.values, strict=True):
-            if (rung := self.rungs.get(value)) and rung.fit:
-                folds = rung.fold_mistakes.sum() / len(self.rows) if self.folds else np.nan
-                row[:] = rung.fit.error, rung.fit.new_error, folds
+            if (result := self.results.get(value)) and result.fit:
+                folds = result.fold_mistakes.sum() / len(self.rows) if self.folds else np.nan
+                row[:] = result.fit.error, result.fit.new_error, folds
         training, new, by_folds = table.T
         return training, new, by_folds
 

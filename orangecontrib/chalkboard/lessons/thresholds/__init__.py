@@ -1,111 +1,90 @@
 """Sorting fish, on any table: one threshold, the best clue, and a line on two."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
+from typing import Self
 
 import numpy as np
-from Orange.data import Table
 
 from ...learners.base import class_indices, feature_sizes
 from ...learners.thresholds import BranchModel, LineLearner
 from ...methods.decision import leaders
-from ...methods.lines import Divide
-from ...methods.threads import Progress, no_progress, part_of
-from ...methods.thresholds import Rule, rule_for
+from ...methods.lines import LineRule
+from ...methods.threads import Progress, part_of
+from ...methods.thresholds import ThresholdRule, rule_for
 from ...working.chart import Chart, Line
 from ...working.inline import Blank, Fraction, Spoiler, Swatch, say
 from ...working.numbers import equals, number, relation
-from ...working.steps import Block, Formula, Page, Text, Working
-from ..base import FIRST_LINE, Lesson, OwnLine, View
-from ..errors import Errors, advice, count_errors, error_blocks
+from ...working.steps import Block, Formula, LazyStep, Text, Working
+from ..base import Lesson, Request
+from ..errors import advice, count_errors, error_blocks
 from ..opening import chosen_class, conclusion, data_and_question
-from ..plane import Plane
+from ..plane import ScatterPlane
 from . import one_feature, two_features
-from .one_feature import Ranking
-from .search import Search
-from .two_features import Board
+from .one_feature import FeatureRanking
+from .search import ThresholdSearch
+from .state import ThresholdState
+from .two_features import LinePlane
 
 
-@dataclass(frozen=True)
-class ThresholdView(View):
-    #: The threshold being tried; by default `first_try`.
-    tried: float | None = None
-    line: OwnLine = FIRST_LINE
-    #: How far the search has played, from 0 to 1.
-    searched: float = 1.0
+class ThresholdLesson(Lesson[ThresholdState]):
+    """Tells of both a threshold and a line, whichever of them the model is."""
 
-
-class ThresholdLesson(Lesson):
-    """Tells of both a threshold and a line, whichever of them the model is.
-
-    With a line for the model, `feature` names the threshold's; with a threshold, `pair` the line's.
-    """
-
+    state_type = ThresholdState
     model: BranchModel
-    errors: Errors | None = None
 
-    def __init__(
-        self,
-        model: BranchModel,
-        data: Table,
-        test_data: Table | None = None,
-        progress: Progress = no_progress,
-        *,
-        feature: str | None = None,
-        pair: Sequence[str] | None = None,
-        costly: str | None = None,
-    ) -> None:
-        super().__init__(model, data, test_data)
-        sheet, record, names = self.sheet, model.record, [var.name for var in self.sheet.features]
-        self.ranking = Ranking(
+    def prepare(self, progress: Progress, earlier: Self | None) -> None:
+        model, dataset, record = self.model, self.dataset, self.model.record
+        names = [var.name for var in dataset.features]
+        feature, costly = self.fitted_for.feature, self.fitted_for.costly
+        self.ranking = FeatureRanking(
             *model.learner.search(
-                sheet.table, sheet.weights, range(len(names)), lambda _: progress(1)
+                dataset.table, dataset.weights, range(len(names)), lambda _: progress(1)
             )
         )
-        costs = record.verdicts.costs
-        if isinstance(record, Rule):
+        costs = record.branch_classes.costs
+        if isinstance(record, ThresholdRule):
             self.rule = record
         else:
             j = names.index(feature) if feature in names else int(self.ranking.order[0])
             self.rule = rule_for(
-                sheet.table.X,
-                class_indices(sheet.table),
-                sheet.weights,
+                dataset.table.X,
+                class_indices(dataset.table),
+                dataset.weights,
                 costs,
                 j,
                 self.ranking.thresholds[j],
                 feature_sizes(model.domain)[j],
             )
-        self.search: Search | None = None
+        self.search: ThresholdSearch | None = None
         if (
             np.isfinite(self.ranking.thresholds[self.rule.feature] or 0)
             and self.rule.threshold is not None
         ):
-            given = [k for k in sheet.classes if sheet.target.values[k] == costly or costs[k] != 1]
-            self.search = Search(sheet, self.rule, (given or sheet.classes)[-1])
-        self.pair = (
-            pair
-            if pair and set(pair) <= set(names)
-            else [names[j] for j in np.sort(self.ranking.order[:2])]
-        )
-        self.board = (
-            Board(sheet, record)
-            if isinstance(record, Divide) and len(record.columns) == 2
+            given = [
+                k for k in dataset.classes if dataset.target.values[k] == costly or costs[k] != 1
+            ]
+            self.search = ThresholdSearch(dataset, self.rule, (given or dataset.classes)[-1])
+        self.pair = self.fitted_for.pair_among(names) or [
+            names[j] for j in np.sort(self.ranking.order[:2])
+        ]
+        self.line_plane = (
+            LinePlane(dataset, record)
+            if isinstance(record, LineRule) and len(record.columns) == 2
             else None
         )
 
-    def review(self, progress: Progress) -> None:
+    def evaluate(self, progress: Progress) -> None:
         if (
-            self.board is None
-            and len(self.sheet.features) > 1
-            and isinstance(self.model.record, Rule)
+            self.line_plane is None
+            and len(self.dataset.features) > 1
+            and isinstance(self.model.record, ThresholdRule)
         ):
             line = LineLearner(self.pair, costs=self.model.learner.costs, keep_ids=True)(
-                self.sheet.table, part_of(progress, 0, 0.3)
+                self.dataset.table, part_of(progress, 0, 0.3)
             )
-            self.board = Board(self.sheet, line.record)
-        self.errors = count_errors(self.sheet, self.examiner, part_of(progress, 0.3, 1))
+            self.line_plane = LinePlane(self.dataset, line.record)
+        self.errors = count_errors(self.dataset, self.evaluator, part_of(progress, 0.3, 1))
 
     @property
     def first_try(self) -> float:
@@ -116,88 +95,115 @@ class ThresholdLesson(Lesson):
         guesses = len(options) // 4, 3 * len(options) // 4
         return float(options[next((i for i in guesses if i not in self.search.tied), 0)])
 
-    def telling_features(self) -> list[int]:
+    @property
+    def feature_name(self) -> str:
+        """The feature that the steps cut."""
+        return str(self.dataset.features[self.rule.feature].name)
+
+    def tried(self, state: ThresholdState) -> float:
+        """The threshold that the student is trying."""
+        own = state.tried_along(self.feature_name)
+        return self.first_try if own is None else own
+
+    def informative_features(self) -> list[int]:
         record = self.model.record
         pair = [self.model.domain.index(name) for name in self.pair]
         first = (
             list(dict.fromkeys(record.encoding.feature.tolist()))
-            if isinstance(record, Divide)
+            if isinstance(record, LineRule)
             else pair
         )
         return list(dict.fromkeys([*first, *self.ranking.order.tolist()]))
 
-    def working(self, view: View) -> Working:
-        view = view if isinstance(view, ThresholdView) else ThresholdView(**vars(view))
-        sheet, search, board, question = self.sheet, self.search, self.board, view.question
+    def working(self, request: Request[ThresholdState]) -> Working:
+        dataset, search, line_plane, question = (
+            self.dataset,
+            self.search,
+            self.line_plane,
+            request.question,
+        )
         chosen = self.question_features()
         pages = [
-            Page(
+            LazyStep(
                 "question",
                 "The data and the question",
                 lambda: data_and_question(
-                    sheet, question, Plane(sheet, *self.axes(view), question.values), chosen
+                    dataset,
+                    request,
+                    ScatterPlane(dataset, *self.axes(request.state), question.values),
+                    chosen,
                 ),
             )
         ]
         if search is None:
-            pages.append(Page("try", "One rule", partial(one_feature.one_r, sheet, self.rule)))
-        else:
-            tried = self.first_try if view.tried is None else view.tried
             pages.append(
-                Page("try", "Try a threshold", partial(one_feature.try_threshold, search, tried))
+                LazyStep("try", "One rule", partial(one_feature.one_r, dataset, self.rule))
+            )
+        else:
+            tried = self.tried(request.state)
+            pages.append(
+                LazyStep(
+                    "try", "Try a threshold", partial(one_feature.try_threshold, search, tried)
+                )
             )
             pages.append(
-                Page(
+                LazyStep(
                     "search",
                     "Search for the best",
-                    partial(one_feature.play_search, search, view.searched),
+                    partial(one_feature.play_search, search, request.played),
                 )
             )
         pages.append(
-            Page(
+            LazyStep(
                 "features",
                 "Try another clue",
-                partial(one_feature.other_features, sheet, self.ranking, self.rule),
+                partial(one_feature.other_features, dataset, self.ranking, self.rule),
             )
         )
-        if len(sheet.features) > 1:
+        if len(dataset.features) > 1:
             waiting = (Text("Searching for the best line. This takes a moment…", "note"),)
-            is_line = isinstance(self.model.record, Divide)
+            is_line = isinstance(self.model.record, LineRule)
             pages.append(
-                Page(
+                LazyStep(
                     "own line",
                     "Try a line",
-                    lambda: two_features.try_line(board, view.line) if board else waiting,
+                    lambda: (
+                        two_features.try_line(line_plane, request.state.line)
+                        if line_plane
+                        else waiting
+                    ),
                 )
             )
             pages.append(
-                Page(
+                LazyStep(
                     "line",
                     "The best line",
-                    lambda: two_features.best_line(board, is_line) if board else waiting,
+                    lambda: two_features.best_line(line_plane, is_line) if line_plane else waiting,
                 )
             )
-        if search is not None and len(sheet.classes) > 1:
-            pages.append(Page("costs", "Unequal costs", partial(one_feature.unequal_costs, search)))
-        pages.append(Page("answer", "The answer", partial(self._answer, view)))
-        pages.append(Page("errors", "How good is it?", partial(self._ending, view)))
-        return Working("One threshold, one line", pages, sheet.colours)
+        if search is not None and len(dataset.classes) > 1:
+            pages.append(
+                LazyStep("costs", "Unequal costs", partial(one_feature.unequal_costs, search))
+            )
+        pages.append(LazyStep("answer", "The answer", partial(self._answer, request)))
+        pages.append(LazyStep("errors", "How good is it?", partial(self._ending, request)))
+        return Working("One threshold, one line", pages, dataset.colours)
 
-    def _answer(self, view: View) -> Iterator[Block]:
-        sheet, record, values = self.sheet, self.model.record, view.question.values
-        branch, verdicts = int(record.branches(values[None])[0]), record.verdicts
-        label = int(verdicts.labels[branch])
-        if isinstance(record, Rule):
+    def _answer(self, request: Request[ThresholdState]) -> Iterator[Block]:
+        dataset, record, values = self.dataset, self.model.record, request.question.values
+        branch, branch_classes = int(record.branches(values[None])[0]), record.branch_classes
+        label = int(branch_classes.labels[branch])
+        if isinstance(record, ThresholdRule):
             words = (
-                one_feature.rule_words(sheet, record)
+                one_feature.rule_words(dataset, record)
                 if self.search
-                else say("Each value of {} has its own class.", sheet.feature(record.feature))
+                else say("Each value of {} has its own class.", dataset.feature(record.feature))
             )
             yield Text(
                 say(
                     "The model on the output uses one clue. {} The question has {}.",
                     words,
-                    sheet.clue(record.feature, values[record.feature]),
+                    dataset.clue(record.feature, values[record.feature]),
                 )
             )
         else:
@@ -205,12 +211,12 @@ class ThresholdLesson(Lesson):
                 "The model on the output is the best line. The question takes the class of the "
                 "side that it is on."
             )
-        decision = chosen_class(sheet, label)
-        yield conclusion(sheet, view.question, (" = ", decision))
-        costed = verdicts.weights * verdicts.costs[:, None]
+        decision = chosen_class(dataset, label)
+        yield conclusion(dataset, request.question, (" = ", decision))
+        costed = branch_classes.weights * branch_classes.costs[:, None]
         own = costed[:, branch] if costed[:, branch].any() else costed.sum(axis=1)
         share, fraction = (
-            number(verdicts.shares[label, branch]),
+            number(branch_classes.shares[label, branch]),
             Fraction(number(own[label]), number(own.sum())),
         )
         among = (
@@ -220,7 +226,7 @@ class ThresholdLesson(Lesson):
         )
         yield Text(
             "Its probability is its share of "
-            f"{among}{', each counted at its cost' * (len(set(verdicts.costs)) > 1)}."
+            f"{among}{', each counted at its cost' * (len(set(branch_classes.costs)) > 1)}."
         )
         yield Formula(
             (
@@ -231,7 +237,7 @@ class ThresholdLesson(Lesson):
                 ),
             )
         )
-        if leaders(verdicts.shares[:, [branch]]).sum() > 1:
+        if leaders(branch_classes.shares[:, [branch]]).sum() > 1:
             yield Text(
                 Spoiler(
                     ("decision",),
@@ -239,27 +245,31 @@ class ThresholdLesson(Lesson):
                 ),
                 "warning",
             )
-        yield self._picture(view)
+        yield self._picture(request)
 
-    def _picture(self, view: View) -> Chart:
-        record, values = self.model.record, view.question.values
-        if isinstance(record, Divide) and self.board:
-            return self.board.chart(
-                record.normal, record.offset, record.verdicts, (), self.board.star(values)
+    def _picture(self, request: Request[ThresholdState]) -> Chart:
+        record, values = self.model.record, request.question.values
+        if isinstance(record, LineRule) and self.line_plane:
+            return self.line_plane.chart(
+                record.normal,
+                record.offset,
+                record.branch_classes,
+                (),
+                self.line_plane.star(values),
             )
-        sheet, j = self.sheet, self.rule.feature
-        plane = Plane(sheet, j, None, values)
-        marks = list(plane.points(wrong=self.model(sheet.sample_x) != sheet.y[sheet.sample]))
+        dataset, j = self.dataset, self.rule.feature
+        plane = ScatterPlane(dataset, j, None, values)
+        marks = list(plane.points(wrong=self.model(dataset.sample_x) != dataset.y[dataset.sample]))
         key = (Swatch("ink", "cross"), "wrong")
-        if self.search and isinstance(record, Rule):
+        if self.search and isinstance(record, ThresholdRule):
             marks.append(
                 Line([record.threshold or 0] * 2, [plane.y_axis.low, plane.y_axis.high], "accent")
             )
             return plane.chart((Swatch("accent", "line"), "the threshold\u2003", key), *marks)
         return plane.chart(key, *marks)
 
-    def _ending(self, view: View) -> Iterator[Block]:
-        yield from error_blocks(self.sheet, self.errors)
+    def _ending(self, request: Request[ThresholdState]) -> Iterator[Block]:
+        yield from error_blocks(self.dataset, self.errors)
         fixed = getattr(self.model.learner, "threshold", None) is not None
         yield Text(
             "The threshold is fixed, so every fold keeps it."
@@ -272,4 +282,4 @@ class ThresholdLesson(Lesson):
             "beat it.",
             "with more than two classes, or when the answer depends on several clues at once.",
         )
-        yield self._picture(view)
+        yield self._picture(request)

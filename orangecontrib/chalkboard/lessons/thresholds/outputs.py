@@ -4,9 +4,9 @@ import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from ...methods.arrays import finite
-from ..sheet import Sheet
-from .one_feature import Ranking
-from .search import Search
+from ..dataset import Dataset
+from .one_feature import FeatureRanking
+from .search import ThresholdSearch
 
 ERRORS = Domain([ContinuousVariable(name) for name in ("Threshold", "Error", "Share of the cost")])
 RANKING = Domain(
@@ -16,7 +16,7 @@ RANKING = Domain(
 )
 
 
-def error_table(search: Search) -> Table:
+def error_table(search: ThresholdSearch) -> Table:
     """At every midpoint. Error gives each side its plain majority, whatever the costs."""
     errors = search.sweep.losses(np.ones(len(search.costs))) / search.totals.sum()
     table = Table.from_numpy(ERRORS, np.column_stack([search.thresholds, errors, search.losses]))
@@ -24,9 +24,9 @@ def error_table(search: Search) -> Table:
     return table
 
 
-def ranking_table(sheet: Sheet, found: Ranking) -> Table:
+def ranking_table(dataset: Dataset, found: FeatureRanking) -> Table:
     numbers = np.array([(found.losses[j], found.thresholds[j]) for j in found.order], dtype=float)
-    names = np.array([[sheet.features[j].name] for j in found.order], dtype=object)
+    names = np.array([[dataset.features[j].name] for j in found.order], dtype=object)
     table = Table.from_numpy(RANKING, finite(numbers), metas=names)
     table.name = "Ranking"
     return table

@@ -1,17 +1,20 @@
 """Every threshold on one numeric feature, and its two pictures."""
 
+from functools import partial
+
 import numpy as np
 
 from ...methods.arrays import Floats
 from ...methods.counts import histogram_edges
 from ...methods.splits.criteria import TIE, first_best
-from ...methods.thresholds import Rule, Sweep, Verdicts
+from ...methods.thresholds import BranchClasses, ThresholdRule, ThresholdSweep
 from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points
 from ...working.inline import Swatch, plain
 from ...working.numbers import number
+from ..dataset import Dataset
 from ..plane import numeric_axis, padded, share_axis
-from ..sheet import Sheet
 from .counting import commonest, priced, thin
+from .state import try_threshold_at
 
 BARS, CURVE_POINTS = 30, 300
 WHAT_IF_COSTS = (1, 2, 4, 10)
@@ -19,22 +22,22 @@ WHAT_IF_COSTS = (1, 2, 4, 10)
 LABEL_DIGITS = 32
 
 
-class Search:
+class ThresholdSearch:
     """All that the steps need of one numeric feature, found once, so that dragging is a look-up."""
 
-    def __init__(self, sheet: Sheet, rule: Rule, costly: int) -> None:
-        self.sheet, self.j, self.costs, self.costly = (
-            sheet,
+    def __init__(self, dataset: Dataset, rule: ThresholdRule, costly: int) -> None:
+        self.dataset, self.j, self.costs, self.costly = (
+            dataset,
             rule.feature,
-            rule.verdicts.costs,
+            rule.branch_classes.costs,
             costly,
         )
-        self.unequal = priced(sheet, rule.verdicts)
-        used = sheet.used
-        self.sweep = sweep = Sweep(
-            sheet.column(self.j)[used],
-            sheet.y[used].astype(np.intp),
-            sheet.weights[used],
+        self.unequal = priced(dataset, rule.branch_classes)
+        used = dataset.used
+        self.sweep = sweep = ThresholdSweep(
+            dataset.column(self.j)[used],
+            dataset.y[used].astype(np.intp),
+            dataset.weights[used],
             len(self.costs),
         )
         self.totals = sweep.below[:, -1] + sweep.unknown
@@ -46,7 +49,7 @@ class Search:
         self.drawn = np.union1d(thin(self.losses, CURVE_POINTS), self.tied[:1])
         self.edges = histogram_edges(sweep.values, BARS)
         self.axis = numeric_axis(
-            sheet.features[self.j], *padded(self.edges[0], self.edges[-1], 0.01)
+            dataset.features[self.j], *padded(self.edges[0], self.edges[-1], 0.01)
         )
         #: For each cost of the costly class, its best threshold.
         self.what_if = {
@@ -64,23 +67,25 @@ class Search:
     def costs_with(self, cost: float) -> Floats:
         return np.where(np.arange(len(self.costs)) == self.costly, cost, 1.0)
 
-    def rule_at(self, threshold: float, costs: Floats | None = None) -> Rule:
-        return Rule(
+    def rule_at(self, threshold: float, costs: Floats | None = None) -> ThresholdRule:
+        return ThresholdRule(
             self.j,
             threshold,
-            Verdicts(self.sweep.branches(threshold), self.costs if costs is None else costs),
+            BranchClasses(self.sweep.branches(threshold), self.costs if costs is None else costs),
         )
 
-    def histograms(self, rule: Rule, spoils: tuple[str, ...] = (), draggable: bool = True) -> Chart:
+    def histograms(
+        self, rule: ThresholdRule, spoils: tuple[str, ...] = (), draggable: bool = True
+    ) -> Chart:
         """A lane for each class. A bar that the threshold cuts is counted in its two parts."""
-        sheet, sweep, threshold = self.sheet, self.sweep, float(rule.threshold or 0)
+        dataset, sweep, threshold = self.dataset, self.sweep, float(rule.threshold or 0)
         at = min(max(threshold, self.axis.low), self.axis.high)
         edges = np.union1d(self.edges, [at])
         counts = np.diff(
             sweep.below[:, np.append(np.searchsorted(sweep.values, edges[:-1]), len(sweep.values))]
         )
         whole = np.diff(sweep.below[:, np.searchsorted(sweep.values, self.edges)])
-        lanes = commonest(sheet, self.totals)
+        lanes = commonest(dataset, self.totals)
         tallest = max(whole[lanes].max(), counts[lanes].max()) / 0.66 or 1
         digits = len(f"{whole[lanes].max():.0f}")
         labelled = np.count_nonzero(whole[lanes].sum(axis=0)) * digits <= LABEL_DIGITS
@@ -88,7 +93,9 @@ class Search:
         for lane, k in enumerate(lanes):
             floor = len(lanes) - 1 - lane
             for side, (x0, x1) in enumerate(((self.axis.low, at), (at, self.axis.high))):
-                if rule.verdicts.labels[side] != k and (wrong := rule.verdicts.weights[k, side]):
+                if rule.branch_classes.labels[side] != k and (
+                    wrong := rule.branch_classes.weights[k, side]
+                ):
                     marks.append(Bars(x0, x1, floor, floor + 0.92, "bad", faint=True))
                     marks.append(
                         Label(
@@ -114,16 +121,16 @@ class Search:
                         (0.5, 0.1),
                     )
                     for i in own
-                    if not sheet.weighted
+                    if not dataset.weighted
                 ]
-        text = plain(sheet.threshold(self.j, threshold))
+        text = plain(dataset.threshold(self.j, threshold))
         marks.append(
-            Cursor(at, text, "threshold")
+            Cursor(at, text, partial(try_threshold_at, dataset.features[self.j].name))
             if draggable
             else Line([at, at], [0, len(lanes)], "accent")
         )
         names = tuple(
-            (len(lanes) - 0.7 - lane, plain(sheet.class_name(k))) for lane, k in enumerate(lanes)
+            (len(lanes) - 0.7 - lane, plain(dataset.class_name(k))) for lane, k in enumerate(lanes)
         )
         return Chart(
             (Swatch("bad", "cross"), "shaded: called wrongly"),

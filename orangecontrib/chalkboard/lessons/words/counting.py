@@ -6,16 +6,15 @@ import numpy as np
 
 from ...learners.naive_bayes import WordsModel
 from ...methods.words import UNSPACED
+from ...working.abridging import listed
 from ...working.chart import Chart
 from ...working.inline import (
-    Command,
     Fraction,
     Inline,
     Link,
     Name,
     Spoiler,
     Styled,
-    listed,
     plain,
     say,
 )
@@ -23,8 +22,9 @@ from ...working.numbers import about, counted, equals, from_log, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..naive_bayes.case import probability
+from ..naive_bayes.state import NaiveBayesState
 from ..plane import class_legend
-from .message import Message
+from .message import MessageQuery
 
 RECOGNISED = {
     "marked": "the Text add-on marked them as a bag of words",
@@ -33,10 +33,10 @@ RECOGNISED = {
 }
 
 
-def shares(message: Message) -> Chart:
+def shares(message: MessageQuery) -> Chart:
     bars = [
         (
-            plain(message.sheet.class_name(k)),
+            plain(message.dataset.class_name(k)),
             [Bar(message.posteriors[k], percent(message.posteriors[k]), k, message.conclusion)],
         )
         for k in message.classes
@@ -49,7 +49,7 @@ def shares(message: Message) -> Chart:
     return bar_chart("The answer for this message", bars, 1)
 
 
-def tinted(message: Message) -> Iterator[Block]:
+def tinted(message: MessageQuery) -> Iterator[Block]:
     """The message, and why the prior is all there is if it has no known word."""
     if message.tokens:
         yield Text(
@@ -61,7 +61,7 @@ def tinted(message: Message) -> Iterator[Block]:
         yield Text(f"{lack}, so we fall back on the prior{rest}.", "note")
 
 
-def _typed_into_a_bag(message: Message, model: WordsModel) -> Iterator[Block]:
+def _typed_into_a_bag(message: MessageQuery, model: WordsModel) -> Iterator[Block]:
     if model.text is None and message.case.question.counts is None:
         yield Text(
             "Typed words are looked up among the columns' names just as they are. If the bag was "
@@ -70,7 +70,7 @@ def _typed_into_a_bag(message: Message, model: WordsModel) -> Iterator[Block]:
         )
 
 
-def abridged(message: Message) -> Iterator[Block]:
+def abridged(message: MessageQuery) -> Iterator[Block]:
     if not message.times:
         yield Text("The message has no known word, so there is nothing to look up.", "note")
     elif message.others or message.other_classes:
@@ -84,27 +84,30 @@ def abridged(message: Message) -> Iterator[Block]:
         )
 
 
-def question(message: Message, model: WordsModel) -> Iterator[Block]:
-    sheet, source = message.sheet, message.case.question.source
-    kinds = listed(map(sheet.klass, sheet.classes), last=" or ")
+def question(message: MessageQuery, model: WordsModel, state: NaiveBayesState) -> Iterator[Block]:
+    dataset, source = message.dataset, message.case.question.source
+    kinds = listed(map(dataset.klass, dataset.classes), last=" or ")
     yield Text(
         say(
             "We have {}. For each, {} is {}. We will predict that for a new one, with its "
             "**words** as the clues{}.",
-            counted(len(sheet.used), "message"),
-            Name(sheet.target.name),
+            counted(len(dataset.used), "message"),
+            Name(dataset.target.name),
             kinds,
-            ", beside its other columns" * bool(sheet.features),
+            ", beside its other columns" * bool(dataset.features),
         )
     )
-    yield sheet.excerpt(model.text)
-    yield from sheet.preparation()
+    yield dataset.excerpt(model.text)
+    yield from dataset.preparation(state)
     if bag := model.bag:
         columns = counted(len(bag.columns), "column")
         if model.text is None:
             note = say("{} are read as **word counts**, because {}. ", columns, RECOGNISED[bag.why])
             yield Text(
-                (note, Link("Read them as measurements", Command("measurements"), True)),
+                (
+                    note,
+                    Link("Read them as measurements", NaiveBayesState.word_columns.to(False), True),
+                ),
                 "note",
             )
         else:
@@ -119,14 +122,14 @@ def question(message: Message, model: WordsModel) -> Iterator[Block]:
         )
         yield Text(Spoiler(message.conclusion, key))
     yield from _typed_into_a_bag(message, model)
-    if sheet.features:
-        clues = (sheet.clue(j, message.case.query[j]) for j in message.case.features)
+    if dataset.features:
+        clues = (dataset.clue(j, message.case.query[j]) for j in message.case.features)
         yield Text(("Its other clues: ", listed(clues, 6) or "none", "."))
     yield Text("Type your own message on the left, or click a row.", "hint")
     yield shares(message)
 
 
-def tokens(message: Message, model: WordsModel) -> Iterator[Block]:
+def tokens(message: MessageQuery, model: WordsModel) -> Iterator[Block]:
     words = message.words
     yield Text(
         say(
@@ -171,16 +174,16 @@ def tokens(message: Message, model: WordsModel) -> Iterator[Block]:
     yield bar_chart("How often each word is in the message" + _the_rest(message), bars)
 
 
-def _the_rest(message: Message) -> str:
+def _the_rest(message: MessageQuery) -> str:
     return f" (without the {len(message.others):,} weakest)" * bool(message.others)
 
 
-def _drawn(message: Message) -> list[int]:
+def _drawn(message: MessageQuery) -> list[int]:
     return message.shown[: MOST_LABELS // len(message.classes)]
 
 
-def word_counts(message: Message) -> Iterator[Block]:
-    sheet, words, classes = message.sheet, message.words, message.classes
+def word_counts(message: MessageQuery) -> Iterator[Block]:
+    dataset, words, classes = message.dataset, message.words, message.classes
     yield Text(
         say(
             "Training is counting. For each word and class, count **the messages that have it**. "
@@ -195,7 +198,7 @@ def word_counts(message: Message) -> Iterator[Block]:
     ]
     totals = (message.case.rows_link(about(number(words.totals[k])), k) for k in classes)
     rows.append(("All messages" if words.bernoulli else "All words", *totals))
-    yield Grid(("Word", *map(sheet.klass, classes)), tuple(rows), totals=True)
+    yield Grid(("Word", *map(dataset.klass, classes)), tuple(rows), totals=True)
     yield from abridged(message)
     yield Text("Click a count to see its messages.", "hint")
 
@@ -204,11 +207,11 @@ def word_counts(message: Message) -> Iterator[Block]:
         return Bar(words.counts[i, k], plain(about(count)), k, (count.key,), message.rows(i, k))
 
     groups = [(plain(message.word(i)), [bar(i, k) for k in classes]) for i in _drawn(message)]
-    yield bar_chart(("Counts\u2003", class_legend(sheet, classes)), groups)
+    yield bar_chart(("Counts\u2003", class_legend(dataset, classes)), groups)
 
 
-def word_likelihoods(message: Message) -> Iterator[Block]:
-    sheet, words, classes = message.sheet, message.words, message.classes
+def word_likelihoods(message: MessageQuery) -> Iterator[Block]:
+    dataset, words, classes = message.dataset, message.words, message.classes
     alpha = number(words.alpha)
     yield Text(
         say(
@@ -227,13 +230,13 @@ def word_likelihoods(message: Message) -> Iterator[Block]:
         worked = Fraction((number(words.counts[i, k]), "+", alpha), below)
         line = worked, *equals(message.fraction(i, k)), *equals(from_log(words.log_present[i, k]))
         yield Formula(
-            (probability(message.word(i), sheet.klass(k)), "=", message.likelihood(i, k, line))
+            (probability(message.word(i), dataset.klass(k)), "=", message.likelihood(i, k, line))
         )
     if message.shown:
         rows: tuple[tuple[Inline, ...], ...] = tuple(
             (message.word(i), *(message.likelihood(i, k) for k in classes)) for i in message.shown
         )
-        yield Grid(("Word", *(("given ", sheet.klass(k)) for k in classes)), rows)
+        yield Grid(("Word", *(("given ", dataset.klass(k)) for k in classes)), rows)
     yield from abridged(message)
 
     def bar(i: int, k: int) -> Bar:
@@ -247,4 +250,4 @@ def word_likelihoods(message: Message) -> Iterator[Block]:
         )
 
     groups = [(plain(message.word(i)), [bar(i, k) for k in classes]) for i in _drawn(message)]
-    yield bar_chart(("How usual each word is\u2003", class_legend(sheet, classes)), groups)
+    yield bar_chart(("How usual each word is\u2003", class_legend(dataset, classes)), groups)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...methods.arrays import Floats, Ints
 from ...methods.decision import leaders
-from ...methods.words import Words
+from ...methods.words import WordCounts
 from ...working.chart import Chart
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, plain, say, sup
 from ...working.numbers import about, counted, equals, from_log, number, percent
@@ -16,12 +16,12 @@ from ..naive_bayes.case import probability
 from ..naive_bayes.pictures import roughly, tug_of_war
 from ..opening import chosen_class, conclusion
 from .counting import shares, tinted
-from .message import Message, log_number
+from .message import MessageQuery, log_number
 
 MOST_TELLING, MOST_CLUES, MOST_LISTS = 7, 4, 6
 
 
-def terms(message: Message) -> list[tuple[Inline, Floats]]:
+def terms(message: MessageQuery) -> list[tuple[Inline, Floats]]:
     """What adds up to each class's log score."""
     words, case = message.words, message.case
     found: list[tuple[Inline, Floats]] = [("The prior", case.record.log_priors)]
@@ -49,8 +49,8 @@ def terms(message: Message) -> list[tuple[Inline, Floats]]:
     return found
 
 
-def sum_of_logs(message: Message) -> Iterator[Block]:
-    sheet, classes = message.sheet, message.classes
+def sum_of_logs(message: MessageQuery) -> Iterator[Block]:
+    dataset, classes = message.dataset, message.classes
     yield Text(
         say(
             "A class's score is its prior times the likelihood of every word. That soon gets too "
@@ -82,7 +82,7 @@ def sum_of_logs(message: Message) -> Iterator[Block]:
     totals = (
         about(message.score(k)) if np.isfinite(message.scores[k]) else "ruled out" for k in classes
     )
-    yield Grid(("", *map(sheet.klass, classes)), (*rows, ("Log score", *totals)), totals=True)
+    yield Grid(("", *map(dataset.klass, classes)), (*rows, ("Log score", *totals)), totals=True)
     if message.case.zeros[message.case.present].all():
         yield Text(
             "Every class has a zero count, so each is counted as 1 over the class's rows.", "note"
@@ -90,7 +90,7 @@ def sum_of_logs(message: Message) -> Iterator[Block]:
     yield pulls(message)
 
 
-def pulls(message: Message) -> Chart:
+def pulls(message: MessageQuery) -> Chart:
     winner, rival = message.winner, message.rival
     found = [(plain(name), float(logs[winner] - logs[rival])) for name, logs in terms(message)]
     together = float(message.scores[winner] - message.scores[rival])
@@ -101,12 +101,12 @@ def pulls(message: Message) -> Chart:
     elif np.isinf(together):
         found[-1] = found[-1][0], together
     return tug_of_war(
-        message.sheet, [*found, ("All together", together)], winner, rival, message.conclusion
+        message.dataset, [*found, ("All together", together)], winner, rival, message.conclusion
     )
 
 
-def decision(message: Message) -> Iterator[Block]:
-    sheet, best = message.sheet, message.scores[message.winner]
+def decision(message: MessageQuery) -> Iterator[Block]:
+    dataset, best = message.dataset, message.scores[message.winner]
     yield from tinted(message)
     yield Text(
         "The highest log score wins. For probabilities, take it from each log score, undo the "
@@ -123,13 +123,13 @@ def decision(message: Message) -> Iterator[Block]:
         "+", [*powers.values(), *[(number(rest), " (the others)")] * bool(message.other_classes)]
     )
     alive = [k for k in message.classes if np.isfinite(message.scores[k])]
-    lines = ((message.sheet.klass(k), ": ", about(message.score(k))) for k in alive)
+    lines = ((message.dataset.klass(k), ": ", about(message.score(k))) for k in alive)
     yield Text(("Log scores:\u2003", joined("\u2003", lines)))
     keys = tuple(message.score(k).key for k in alive)
     for k in message.classes:
         worked = Spoiler((*keys, "decision"), equals(Fraction(powers[k], below)))
         yield Formula(
-            (probability(sheet.klass(k), "X"), worked, *equals(message.posterior(k), worked))
+            (probability(dataset.klass(k), "X"), worked, *equals(message.posterior(k), worked))
         )
     if leaders(message.scores).sum() > 1:
         tie = say("**A tie.** The commoner class is chosen, and then the one listed first.")
@@ -138,12 +138,12 @@ def decision(message: Message) -> Iterator[Block]:
         message.conclusion, f", with probability {percent(message.posterior_value(message.winner))}"
     )
     yield conclusion(
-        sheet, message.case.question, (" = ", chosen_class(sheet, message.winner), sure)
+        dataset, message.case.question, (" = ", chosen_class(dataset, message.winner), sure)
     )
     yield shares(message)
 
 
-def most_telling(words: Words, classes: list[int]) -> dict[int, tuple[Ints, Floats]]:
+def most_informative(words: WordCounts, classes: list[int]) -> dict[int, tuple[Ints, Floats]]:
     """For each class, the words that are likeliest in it against the best of the other classes."""
     if len(classes) < 2 or not words.vocabulary:
         return {}
@@ -158,13 +158,13 @@ def most_telling(words: Words, classes: list[int]) -> dict[int, tuple[Ints, Floa
     return found
 
 
-def telling(message: Message, found: dict[int, tuple[Ints, Floats]]) -> Iterator[Block]:
-    sheet, bars = message.sheet, []
+def telling(message: MessageQuery, found: dict[int, tuple[Ints, Floats]]) -> Iterator[Block]:
+    dataset, bars = message.dataset, []
     yield Text(
         say(
             "These are the **most telling words** in the whole vocabulary. Each is so many times "
             "likelier in its class than in {}.",
-            "the other" if len(sheet.classes) == 2 else "any other",
+            "the other" if len(dataset.classes) == 2 else "any other",
         )
     )
     classes = sorted(sorted(found, key=lambda k: k not in message.classes)[:MOST_LISTS])
@@ -174,7 +174,7 @@ def telling(message: Message, found: dict[int, tuple[Ints, Floats]]) -> Iterator
             (Link(message.word(i), message.rows(i)), about(from_log(lead, digits=2)))
             for i, lead in pairs
         )
-        yield Grid((sheet.klass(k), "Times"), rows)
+        yield Grid((dataset.klass(k), "Times"), rows)
         bars += [
             (plain(message.word(i)), [Bar(lead, f"×{roughly(lead)}", k, action=message.rows(i))])
             for i, lead in pairs[: 12 // len(classes)]

@@ -16,6 +16,7 @@ from ...working.inline import (
     Name,
     Number,
     Select,
+    Slip,
     Styled,
     Swatch,
     Tint,
@@ -23,7 +24,7 @@ from ...working.inline import (
     say,
 )
 from ...working.numbers import asked, from_log, number
-from ..naive_bayes.case import DECISION, Case, probability
+from ..naive_bayes.case import DECISION, NaiveBayesQuery, probability
 
 MOST_WORDS, MOST_TOKENS, MOST_CLASSES = 7, 60, 3
 #: A word that multiplies the odds by e to this power gets the strongest tint.
@@ -35,11 +36,13 @@ def log_number(value: float) -> Number:
     return number(value, scale=0.1, rounded=bool(value))
 
 
-class Message:
+class MessageQuery:
     """`case` has the priors and any ordinary features. `counts` are the training messages'."""
 
-    def __init__(self, model: WordsModel, case: Case, counts: Matrix, own: Matrix) -> None:
-        self.words, self.case, self.sheet, self._counts = model.words, case, case.sheet, counts
+    def __init__(
+        self, model: WordsModel, case: NaiveBayesQuery, counts: Matrix, own: Matrix
+    ) -> None:
+        self.words, self.case, self.dataset, self._counts = model.words, case, case.dataset, counts
         self.text = case.question.message
         self.times = dict(zip(own.indices.tolist(), own.data.tolist(), strict=True))
         block, record, extra = case.query[None], case.record, self.words.log_likelihood(own)
@@ -101,17 +104,17 @@ class Message:
     def rows(self, i: int, k: int | None = None) -> Select:
         def test() -> Bools:
             has = self._counts[:, [i]].toarray().ravel() > 0
-            return has if k is None else has & (self.sheet.y == k)
+            return has if k is None else has & (self.dataset.y == k)
 
         words = say("with “{}”", self.word(i))
-        return self.sheet.select(
-            words if k is None else (words, ", ", self.sheet.is_class(k)), test
+        return self.dataset.select(
+            words if k is None else (words, ", ", self.dataset.is_class(k)), test
         )
 
     def count(self, i: int, k: int) -> Blank:
         value = number(self.words.counts[i, k])
         what = "Messages of {} with “{}”" if self.words.bernoulli else "In {}, the count of “{}”"
-        question = say(what, self.sheet.class_name(k), self.word(i))
+        question = say(what, self.dataset.class_name(k), self.word(i))
         return Blank(f"word count:{i}:{k}", question, value.value, Link(value, self.rows(i, k)))
 
     def fraction(self, i: int, k: int) -> Fraction:
@@ -121,18 +124,28 @@ class Message:
     def likelihood(self, i: int, k: int, content: Inline | None = None) -> Blank:
         words, count, total = self.words, self.words.counts[i, k], self.words.totals[k]
         slips = [
-            (count / (total or 1), "That is not smoothed. Add α above, and to match below."),
-            ((count + words.alpha) / (total or 1), "α was added above, but nothing below."),
-            (
+            Slip(
+                "not smoothed",
+                count / (total or 1),
+                "That is not smoothed. Add α above, and to match below.",
+            ),
+            Slip(
+                "numerator only",
+                (count + words.alpha) / (total or 1),
+                "α was added above, but nothing below.",
+            ),
+            Slip(
+                "denominator",
                 (count + words.alpha) / (total + words.alpha),
                 f"Below, add α × {words.outcomes:,}, not α alone.",
             ),
-            (
+            Slip(
+                "all classes",
                 (count + words.alpha) / (words.totals.sum() + words.alpha * words.outcomes),
                 "That divides by the total of all the classes. Use this class's alone.",
             ),
         ]
-        question = probability(self.word(i), self.sheet.class_name(k))
+        question = probability(self.word(i), self.dataset.class_name(k))
         value = from_log(words.log_present[i, k]).value
         return Blank(
             f"word:{i}:{k}", question, value, content or self.fraction(i, k), slips=tuple(slips)
@@ -141,10 +154,10 @@ class Message:
     def score(self, k: int) -> Blank:
         prior = self.case.record.log_priors[k]
         slips = [
-            (self.scores[k] - prior, "The prior is left out."),
-            (self.scores[k] / np.log(10), "That uses log₁₀. Use ln."),
+            Slip("no prior", self.scores[k] - prior, "The prior is left out."),
+            Slip("log10", self.scores[k] / np.log(10), "That uses log₁₀. Use ln."),
         ]
-        question = say("The log score of {}", self.sheet.class_name(k))
+        question = say("The log score of {}", self.dataset.class_name(k))
         return asked(f"log score:{k}", question, log_number(self.scores[k]), slips=slips)
 
     def posterior_value(self, k: int) -> Number:
@@ -158,10 +171,11 @@ class Message:
 
     def posterior(self, k: int) -> Blank:
         value = self.posterior_value(k)
-        slip = (
+        slip = Slip(
+            "not normalised",
             float(np.exp(min(self.scores[k], 50))),
             "That is not normalised. Divide by the sum over the classes.",
         )
         return asked(
-            f"posterior:{k}", probability(self.sheet.class_name(k), "X"), value, slips=[slip]
+            f"posterior:{k}", probability(self.dataset.class_name(k), "X"), value, slips=[slip]
         )

@@ -4,14 +4,14 @@ import numpy as np
 from Orange.data import Table
 
 from ...methods.naive_bayes import NaiveBayes
-from ...methods.words import Words
+from ...methods.words import WordCounts
+from ..dataset import Dataset
 from ..naive_bayes.outputs import likelihood_table
-from ..sheet import Sheet
 
 
-def word_table(record: NaiveBayes, words: Words, sheet: Sheet, source: str) -> Table:
+def word_table(record: NaiveBayes, words: WordCounts, dataset: Dataset, source: str) -> Table:
     """The other features' likelihoods, and then a row for each word and class."""
-    plain, classes = likelihood_table(record, sheet), np.flatnonzero(record.class_counts)
+    plain, classes = likelihood_table(record, dataset), np.flatnonzero(record.class_counts)
     numbers = np.full((len(words.vocabulary), len(classes), plain.X.shape[1]), np.nan)
     numbers[..., 0], numbers[..., 1] = words.counts[:, classes], words.totals[classes]
     numbers[..., 2] = np.exp(words.log_present[:, classes])

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..coding import Coded, code_features
+from ..coding import BinnedColumns, code_features
 from ..splits import growing
 from ..splits.criteria import (
     TIE,
     Purity,
-    Target,
+    SplitTarget,
     by_counted_entropy,
     by_entropy,
     by_gini,
@@ -20,16 +20,16 @@ from ..splits.criteria import (
     gini,
     whole_weights,
 )
-from ..splits.levels import Level
+from ..splits.levels import TreeLevel
 from ..splits.search import Cut, best_in_each_feature, every_cut
 from ..threads import Progress, no_progress
-from .tree import VARIANCE, WEIGHT, Stop, Tree, summarise
+from .tree import VARIANCE, WEIGHT, StopReason, Tree, summarise
 
 CRITERIA = ("gain", "gain_ratio", "gini")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TreeSettings:
     """`sizes` has each feature's number of values, or None for a numeric one."""
 
     sizes: Sequence[int | None]
@@ -47,25 +47,25 @@ class Recipe:
             return summary[..., VARIANCE]
         return gini(summary) if self.criterion == "gini" else entropy(summary)
 
-    def target(self, y: Floats, w: Floats) -> tuple[Target, float]:
+    def target(self, y: Floats, w: Floats) -> tuple[SplitTarget, float]:
         """With the unit of its weights."""
         weights, unit = whole_weights(w, w.sum())
         purity: Purity = by_gini
         if self.criterion != "gini":
             purity = by_counted_entropy(len(w)) if (weights == 1).all() else by_entropy
-        return Target.of(purity, self.classes, y, weights), unit
+        return SplitTarget.of(purity, self.classes, y, weights), unit
 
     def stops(self, rows: Ints, summary: Floats, depth: int) -> Ints:
         pure = np.count_nonzero(summary, axis=1) < 2 if self.classes else summary[:, VARIANCE] == 0
         deep = self.max_depth is not None and depth >= self.max_depth
-        otherwise = np.where(rows < self.min_rows, Stop.FEW_ROWS, Stop.DEEP * deep)
-        return np.where(pure, Stop.PURE, otherwise).astype(np.uint8)
+        otherwise = np.where(rows < self.min_rows, StopReason.FEW_ROWS, StopReason.DEEP * deep)
+        return np.where(pure, StopReason.PURE, otherwise).astype(np.uint8)
 
     def gain_curve(self, values: Floats, y: Floats, w: Floats) -> tuple[Floats, Floats]:
         """For the rows of one node, every threshold of a numeric feature and its gain."""
         coded, (target, unit) = code_features(values[None], [None]), self.target(y, w)
         target, scale = target.localised(np.zeros(len(y), dtype=np.intp), 1)
-        cut = every_cut(coded, Level.of_table(target), apart=True)
+        cut = every_cut(coded, TreeLevel.of_table(target), apart=True)
         return cut.thresholds(coded), _gains(cut) * (scale * unit / w.sum())
 
 
@@ -79,42 +79,44 @@ class _Splitter:
 
     def __init__(
         self,
-        coded: Coded,
+        coded: BinnedColumns,
         y: Floats,
         w: Floats,
-        recipe: Recipe,
+        settings: TreeSettings,
         progress: Progress,
         first: tuple[int, float] | None,
     ) -> None:
-        self.coded, self.y, self.w, self.recipe = coded, y, w, recipe
+        self.coded, self.y, self.w, self.settings = coded, y, w, settings
         self.progress, self.first = progress, first
-        self.target, self.unit = recipe.target(y, w)
-        self.is_numeric = np.array([size is None for size in recipe.sizes])
+        self.target, self.unit = settings.target(y, w)
+        self.is_numeric = np.array([size is None for size in settings.sizes])
         none = np.zeros(0, dtype=np.intp)
         self.nodes: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints]] = []
         self.made = [(none, none, *np.empty((2, 0, len(coded))))]
 
-    def opens(self, level: Level) -> Bools:
-        classes, sizes = self.recipe.classes, level.sizes
+    def opens(self, level: TreeLevel) -> Bools:
+        classes, sizes = self.settings.classes, level.sizes
         summary = summarise(level.node, len(level), level.target.y, self.w[level.rows], classes)
-        stop = self.recipe.stops(sizes, summary, level.depth)
+        stop = self.settings.stops(sizes, summary, level.depth)
         depth = np.full(len(level), level.depth)
         self.nodes.append((level.parent, level.branch, depth, sizes, summary, stop))
-        self._summary = summary[stop == Stop.SPLITS]
-        return stop == Stop.SPLITS
+        self._summary = summary[stop == StopReason.SPLITS]
+        return stop == StopReason.SPLITS
 
-    def splits(self, level: Level) -> Cut:
-        recipe, done = self.recipe, 1 - len(level.rows) / len(self.y)
+    def splits(self, level: TreeLevel) -> Cut:
+        settings, done = self.settings, 1 - len(level.rows) / len(self.y)
         target, scale = level.target.localised(level.node, len(level))
         cut, information = best_in_each_feature(
             self.coded, level, target, lambda _: self.progress(done)
         )
         scores, parts = _gains(cut), np.isfinite(cut.gain)
-        weight = self._summary.sum(axis=1) if recipe.classes else self._summary[:, WEIGHT]
+        weight = self._summary.sum(axis=1) if settings.classes else self._summary[:, WEIGHT]
         np.multiply(scores, (scale * self.unit / weight)[:, None], out=scores, where=parts)
-        if recipe.classes and recipe.criterion == "gain_ratio":
+        if settings.classes and settings.criterion == "gain_ratio":
             np.divide(scores, information, out=scores, where=(scores > 0) & (information > 0))
-        feature = first_best(scores, TIE * (1 if recipe.classes else self._summary[:, [VARIANCE]]))
+        feature = first_best(
+            scores, TIE * (1 if settings.classes else self._summary[:, [VARIANCE]])
+        )
         thresholds = np.where(self.is_numeric, cut.thresholds(self.coded), np.nan)
         if self.first is not None and not level.depth:
             j, thresholds[0, j] = self.first
@@ -134,23 +136,23 @@ def grow(
     columns: Floats,
     y: Floats,
     w: Floats,
-    recipe: Recipe,
+    settings: TreeSettings,
     progress: Progress = no_progress,
     first: tuple[int, float] | None = None,
 ) -> Tree:
     """`columns` is features by rows. A node splits while any feature parts its rows, even for no
     gain, which is how XOR is learnt. `first` is a feature and a threshold to begin with.
     """
-    coded = code_features(columns, recipe.sizes, lambda _: progress(0))
-    splitter = _Splitter(coded, y, w, recipe, progress, first)
-    count = growing.grow(coded, Level.of_table(splitter.target), splitter)[1]
+    coded = code_features(columns, settings.sizes, lambda _: progress(0))
+    splitter = _Splitter(coded, y, w, settings, progress, first)
+    count = growing.grow(coded, TreeLevel.of_table(splitter.target), splitter)[1]
     parent, branch, depth, rows, summary, stop = map(
         np.concatenate, zip(*splitter.nodes, strict=True)
     )
     ids, chosen, scores, thresholds = map(np.concatenate, zip(*splitter.made, strict=True))
     feature = np.full(count, -1)
     feature[ids] = chosen
-    stop[(stop == Stop.SPLITS) & (feature < 0)] = Stop.ALIKE
+    stop[(stop == StopReason.SPLITS) & (feature < 0)] = StopReason.ALIKE
     return Tree(
         parent,
         branch,
@@ -161,6 +163,6 @@ def grow(
         feature,
         scores,
         thresholds,
-        recipe.classes,
-        recipe.unknown,
+        settings.classes,
+        settings.unknown,
     )

@@ -6,12 +6,11 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from ..arrays import Bools, Floats, Ints, sum_by
-from ..hashing import Keys
 from .tree import MEAN, VARIANCE, Tree
 
 
 @dataclass(frozen=True)
-class Tests:
+class SignificanceTests:
     """For each node: χ², or F for a numeric target, its degrees of freedom, and the p-value."""
 
     statistic: Floats
@@ -19,7 +18,7 @@ class Tests:
     p: Floats
 
 
-def significance(tree: Tree) -> Tests:
+def significance(tree: Tree) -> SignificanceTests:
     """χ² = Σ (observed − expected)²/expected, over the branches and the classes at the node.
 
     F = (variance between the branches / its freedom) / (variance within them / its freedom).
@@ -42,19 +41,7 @@ def significance(tree: Tree) -> Tests:
             left = tree.rows - freedom - 1
             statistic = (between / freedom) / (within / left)
             p = fdtrc(freedom, left, statistic)
-    return Tests(statistic, freedom, np.nan_to_num(p, nan=1))
-
-
-def a_third(y: Floats, random: np.random.RandomState, rows: Ints | None = None) -> Ints:
-    """Of the `rows`, a third of each class, or from all along the range of a numeric target."""
-    order = random.permutation(np.arange(len(y)) if rows is None else rows)
-    return order[np.argsort(y[order], kind="stable")][2::3]
-
-
-def set_aside(y: Floats, keys: Keys | None) -> Bools:
-    """The rows that pruning keeps from the growing tree. With `keys`, in any order the same."""
-    order = None if keys is None else np.argsort(keys, kind="stable")
-    return np.isin(np.arange(len(y)), a_third(y, np.random.RandomState(0), order))
+    return SignificanceTests(statistic, freedom, np.nan_to_num(p, nan=1))
 
 
 def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Floats, Floats]:
@@ -73,7 +60,7 @@ def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[F
     return as_leaf, ending
 
 
-def needless(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Bools, Floats, Floats]:
+def prunable(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Bools, Floats, Floats]:
     """Reduced-error pruning, from the leaves up: a node closes if that does no worse on these rows.
 
     Also gives each node's loss as a leaf, and with what is left of its branches.

@@ -17,7 +17,7 @@ BELOW, FROM = 0, 1
 WEIGHT, MEAN, VARIANCE = range(3)
 
 
-class Stop(IntEnum):
+class StopReason(IntEnum):
     """Why a node is a leaf."""
 
     SPLITS = 0
@@ -68,9 +68,6 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.parent)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @cached_property
     def splits(self) -> Ints:
@@ -167,7 +164,7 @@ class Tree:
             top[level] = np.where(closed[above], above, top[level])
         return top
 
-    def cut(self, closed: Bools, why: Stop) -> "Tree":
+    def cut(self, closed: Bools, why: StopReason) -> "Tree":
         """With the `closed` nodes turned into leaves."""
         closed = closed & (self.feature >= 0)
         kept = self.standing_for(closed) == np.arange(len(self))

@@ -12,7 +12,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from ..arrays import Floats, Ints
-from .problem import Problem, Solution
+from .problem import Solution, SvmProblem
 
 #: The slope is fitted to at most this many rows, spanned by at most this many on the margin.
 MOST_ROWS, MOST_SPANNING = 2_500, 1_200
@@ -21,7 +21,7 @@ SLOPES = (1e-3, 1e3)
 FARTHEST_FALL = 2.5
 
 
-def left_out_margins(problem: Problem, solution: Solution, rows: Ints) -> Floats:
+def left_out_margins(problem: SvmProblem, solution: Solution, rows: Ints) -> Floats:
     margins, alphas = (problem.y * solution.f)[rows], np.abs(solution.coefficients)
     free = np.flatnonzero((alphas > 0) & (alphas < problem.costs * (1 - 1e-9)))
     free = free[:: len(free) // (MOST_SPANNING + 1) + 1]
@@ -50,7 +50,7 @@ def left_out_margins(problem: Problem, solution: Solution, rows: Ints) -> Floats
     return margins
 
 
-def fit_slope(problem: Problem, solution: Solution) -> float:
+def fit_slope(problem: SvmProblem, solution: Solution) -> float:
     """By maximum likelihood, towards Platt's targets, which keep a few rows from certainty."""
     n = len(problem.y)
     rows = np.arange(n) if n <= MOST_ROWS else np.random.RandomState(0).permutation(n)[:MOST_ROWS]

@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..arrays import Floats, Ints, Matrix, dense, sum_by
 from ..decision import choose, leaders, softmax
+from ..encoding import Encoding, Standardiser
 from ..threads import Progress, one_blas_thread, part_of
 from .calibration import fit_slope
-from .encoding import Encoding, Scale
 from .kernels import Kernel
-from .problem import EXACT, Problem, Solution
-from .solvers import LOOSE, SMALL_ROWS, Unsettled, solve
+from .problem import EXACT, Solution, SvmProblem
+from .solvers import NotConverged, solve
 
 BLOCK_ROWS = 8_192
 #: A score this near 0 is the solver's noise, and the point is on the line.
@@ -26,7 +25,7 @@ LARGEST_TERMS = (1e10, 1e8, 1e6)
 
 
 @dataclass(frozen=True)
-class Street:
+class BinarySvm:
     """f(z) = Σ coefficient × K(support vector, z) + b. The arrays follow the support vectors."""
 
     pair: tuple[int, int]  # the classes at −1 and +1; unused for a number
@@ -43,13 +42,6 @@ class Street:
     #: How far f may be from meeting the conditions for an optimum.
     tolerance: float
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Format 1 knew only whether another problem had been solved in place of this one."""
-        if "tolerance" not in state:
-            usual = LOOSE if state["rows"].max(initial=0) >= SMALL_ROWS else EXACT
-            state["tolerance"] = 0.1 if state.pop("approximate") else usual
-        self.__dict__.update(state)
-
     @property
     def width(self) -> float:
         return 2 / self.norm if self.norm else np.inf
@@ -60,9 +52,9 @@ class Street:
         return float(self.costs @ self.slacks)
 
 
-def street_of(
-    problem: Problem, solution: Solution, rows: Ints, pair: tuple[int, int], slope: float = 0
-) -> Street:
+def binary_svm_of(
+    problem: SvmProblem, solution: Solution, rows: Ints, pair: tuple[int, int], slope: float = 0
+) -> BinarySvm:
     used = np.flatnonzero(solution.coefficients)
     coefficients, slacks = solution.coefficients[used], problem.slacks(solution.f)[used]
     tolerance = max(solution.miss, EXACT)
@@ -77,7 +69,7 @@ def street_of(
     squared = w @ w if w is not None else coefficients @ (solution.f[used] - solution.b)
     flat = np.ptp(solution.f) < 1e-7 * problem.unit
     norm = 0.0 if flat else float(np.sqrt(max(float(squared), 0)))
-    return Street(
+    return BinarySvm(
         pair,
         rows[used],
         coefficients,
@@ -93,7 +85,7 @@ def street_of(
 
 
 @dataclass(frozen=True)
-class Machine:
+class SupportVectorMachine:
     encoding: Encoding
     kernel: Kernel
     #: The C that was solved for, which `solvable_prices` may have lowered.
@@ -104,19 +96,19 @@ class Machine:
     target_width: float
     classes: Ints
     class_weights: Floats
-    streets: tuple[Street, ...]
+    svms: tuple[BinarySvm, ...]
     support: Ints
     #: The support vectors, unless the kernel is linear and w stands for them.
     vectors: Floats
 
-    def vectors_of(self, street: Street) -> Floats:
-        return self.vectors[np.searchsorted(self.support, street.rows)]
+    def vectors_of(self, svm: BinarySvm) -> Floats:
+        return self.vectors[np.searchsorted(self.support, svm.rows)]
 
-    def f(self, street: Street, z: Floats) -> Floats:
-        if street.w is not None:
-            return self._settled(z @ street.w + street.b)
-        sums = self.kernel.sums(z, self.vectors_of(street), street.coefficients)
-        return self._settled(sums + street.b)
+    def f(self, svm: BinarySvm, z: Floats) -> Floats:
+        if svm.w is not None:
+            return self._settled(z @ svm.w + svm.b)
+        sums = self.kernel.sums(z, self.vectors_of(svm), svm.coefficients)
+        return self._settled(sums + svm.b)
 
     def _settled(self, f: Floats) -> Floats:
         return np.where(np.abs(f) < ON_THE_LINE, 0, f) if self.epsilon is None else f
@@ -124,18 +116,18 @@ class Machine:
     def decisions(self, x: Matrix) -> Floats:
         """Rows by streets. Kernel values are shared among the streets."""
         x = x.tocsr() if sp.issparse(x) else x
-        if len(self.streets) > 1 and self.kernel.name != "linear":
-            places = [np.searchsorted(self.support, street.rows) for street in self.streets]
+        if len(self.svms) > 1 and self.kernel.name != "linear":
+            places = [np.searchsorted(self.support, svm.rows) for svm in self.svms]
             starts = np.cumsum([0, *map(len, places)])
             table = sp.csc_matrix(
                 (
-                    np.concatenate([s.coefficients for s in self.streets]),
+                    np.concatenate([s.coefficients for s in self.svms]),
                     np.concatenate(places),
                     starts,
                 ),
                 shape=(len(self.support), len(places)),
             )
-            offsets = np.array([street.b for street in self.streets])
+            offsets = np.array([svm.b for svm in self.svms])
 
             def of_block(z: Floats) -> Floats:
                 return self._settled(self.kernel.sums(z, self.vectors, table) + offsets)
@@ -143,8 +135,8 @@ class Machine:
 
             def of_block(z: Floats) -> Floats:
                 return (
-                    np.array([self.f(street, z) for street in self.streets])
-                    .reshape(len(self.streets), len(z))
+                    np.array([self.f(svm, z) for svm in self.svms])
+                    .reshape(len(self.svms), len(z))
                     .T
                 )
 
@@ -157,19 +149,17 @@ class Machine:
     def numbers(self, f: Floats) -> Floats:
         return self.target_centre + self.target_width * f
 
-    def in_own_units(self, street: Street) -> tuple[Floats, float]:
+    def in_own_units(self, svm: BinarySvm) -> tuple[Floats, float]:
         """A straight street's w and b for the table's own numbers, the target's included."""
-        assert street.w is not None
+        assert svm.w is not None
         varies = self.encoding.scale.spread > 0
-        w = self.target_width * street.w * (varies | ~self.encoding.scaled) / self.encoding.width
-        return w, float(
-            self.target_centre + self.target_width * street.b - w @ self.encoding.centre
-        )
+        w = self.target_width * svm.w * (varies | ~self.encoding.scaled) / self.encoding.width
+        return w, float(self.target_centre + self.target_width * svm.b - w @ self.encoding.centre)
 
     @property
     def _pairs(self) -> Ints:
         """Each street's classes, numbered among those present."""
-        return np.searchsorted(self.classes, [street.pair for street in self.streets])
+        return np.searchsorted(self.classes, [svm.pair for svm in self.svms])
 
     def votes(self, decisions: Floats) -> Floats:
         """Classes by rows. A row exactly on a line gives half a vote each way."""
@@ -188,8 +178,8 @@ class Machine:
         the highest probability, it and the winner exchange theirs.
         """
         against = np.ones((len(self.classes), len(decisions)))
-        for f, street, (low, high) in zip(decisions.T, self.streets, self._pairs, strict=True):
-            odds = np.exp((street.slope * f).clip(-600, 600))
+        for f, svm, (low, high) in zip(decisions.T, self.svms, self._pairs, strict=True):
+            odds = np.exp((svm.slope * f).clip(-600, 600))
             against[low] += odds
             against[high] += 1 / odds
         shares = softmax(-np.log(against))
@@ -200,28 +190,26 @@ class Machine:
         shares[labels, rows], shares[highest, rows] = shares[highest, rows], shares[labels, rows]
         return labels, shares
 
-    def goals(self, street: Street, y: Floats) -> Floats:
+    def goals(self, svm: BinarySvm, y: Floats) -> Floats:
         """What f is fitted to: ±1, or the number on its own scale."""
         if self.epsilon is None:
-            return np.where(y == street.pair[1], 1.0, -1.0)
+            return np.where(y == svm.pair[1], 1.0, -1.0)
         return (y - self.target_centre) / self.target_width
 
     def refit_on_support(
-        self, street: Street, x: Matrix, y: Floats, progress: Progress
-    ) -> tuple[Street, float]:
+        self, svm: BinarySvm, x: Matrix, y: Floats, progress: Progress
+    ) -> tuple[BinarySvm, float]:
         """The street from its support vectors alone, at the same scaling and γ; and its own b.
 
         Where b can lie anywhere in a range, the earlier b is still optimal, and is kept.
         """
-        z = self.encoding(dense(x[street.rows]))
-        problem = Problem(
-            z, self.goals(street, y[street.rows]), street.costs, self.kernel, self.epsilon
-        )
+        z = self.encoding(dense(x[svm.rows]))
+        problem = SvmProblem(z, self.goals(svm, y[svm.rows]), svm.costs, self.kernel, self.epsilon)
         found = kept = solve(problem, progress)
         if found.b_range[0] < found.b_range[1]:
-            b = min(max(street.b, found.b_range[0]), found.b_range[1])
+            b = min(max(svm.b, found.b_range[0]), found.b_range[1])
             kept = replace(found, b=b, f=found.f + (b - found.b))
-        return street_of(problem, kept, street.rows, street.pair, street.slope), found.b
+        return binary_svm_of(problem, kept, svm.rows, svm.pair, svm.slope), found.b
 
 
 def usual_gamma(z: Floats, w: Floats) -> float:
@@ -257,7 +245,7 @@ def fit_machine(
     standardise: bool,
     ranks: Floats,
     progress: Progress,
-) -> Machine:
+) -> SupportVectorMachine:
     """A `kernel.gamma` of 0 asks for the usual one. Rows of weight 0 do not count.
 
     In each pair of classes, that of the higher rank is at +1.
@@ -278,32 +266,32 @@ def fit_machine(
         classes = np.flatnonzero(weights)
         class_weights = weights[classes]
     elif standardise:
-        scale = Scale.measure(y[:, None], w)
+        scale = Standardiser.measure(y[:, None], w)
         centre, width = float(scale.mean[0]), float(scale.sd[0])
 
-    def streets_at(c: float) -> Iterator[Street]:
+    def streets_at(c: float) -> Iterator[BinarySvm]:
         if epsilon is not None:
-            problem = Problem(z, (y - centre) / width, c * w, kernel, epsilon)
-            yield street_of(problem, solve(problem, progress), used, (0, 0))
+            problem = SvmProblem(z, (y - centre) / width, c * w, kernel, epsilon)
+            yield binary_svm_of(problem, solve(problem, progress), used, (0, 0))
         pairs = [
             (b, a) if ranks[a] > ranks[b] else (a, b) for a, b in combinations(classes.tolist(), 2)
         ]
         for i, pair in enumerate(pairs):
             own = np.flatnonzero((y == pair[0]) | (y == pair[1]))
             signs = np.where(y[own] == pair[1], 1.0, -1.0)
-            problem = Problem(z if len(own) == len(z) else z[own], signs, c * w[own], kernel)
+            problem = SvmProblem(z if len(own) == len(z) else z[own], signs, c * w[own], kernel)
             solution = solve(problem, part_of(progress, i / len(pairs), (i + 1) / len(pairs)))
-            yield street_of(problem, solution, used[own], pair, fit_slope(problem, solution))
+            yield binary_svm_of(problem, solution, used[own], pair, fit_slope(problem, solution))
 
     for price in solvable_prices(c, kernel, z, w):
-        with suppress(Unsettled):
-            streets = list(streets_at(price))
+        with suppress(NotConverged):
+            svms = list(streets_at(price))
             break
     else:
-        raise Unsettled
-    support = np.unique(np.concatenate([used[:0], *(street.rows for street in streets)]))
+        raise NotConverged
+    support = np.unique(np.concatenate([used[:0], *(svm.rows for svm in svms)]))
     vectors = z[:0] if kernel.name == "linear" else z[np.searchsorted(used, support)]
-    return Machine(
+    return SupportVectorMachine(
         encoding,
         kernel,
         price,
@@ -312,7 +300,7 @@ def fit_machine(
         width,
         classes,
         class_weights,
-        tuple(streets),
+        tuple(svms),
         support,
         vectors.copy(),
     )

@@ -10,7 +10,7 @@ from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
 from ..arrays import Floats, Ints
 from ..threads import Progress
-from .problem import EXACT, Problem, Solution, checked
+from .problem import EXACT, Solution, SvmProblem, checked
 
 MOST_TURNS = 12
 #: With a kernel, the equations of more rows on an edge than this would take many seconds.
@@ -18,7 +18,7 @@ MOST_ON_EDGE = 6_000
 
 
 def polished(
-    problem: Problem, start: Solution, progress: Progress, gram: Floats | None = None
+    problem: SvmProblem, start: Solution, progress: Progress, gram: Floats | None = None
 ) -> Solution:
     """The better of `start` and what it leads to. `gram` has the kernel of all the rows."""
     rows, signs, levels, costs = problem.constraints
@@ -53,7 +53,7 @@ def polished(
 
 
 def _onto_edges(
-    problem: Problem, coefficients: Floats, edge: Ints, levels: Floats, gram: Floats | None
+    problem: SvmProblem, coefficients: Floats, edge: Ints, levels: Floats, gram: Floats | None
 ) -> tuple[Floats, Floats | None, Floats | None]:
     """The least change to these rows' coefficients that puts them at their levels; w; or f − b."""
     count = max(len(edge), 1)

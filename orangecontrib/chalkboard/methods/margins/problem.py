@@ -29,7 +29,7 @@ class Constraints(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
+class SvmProblem:
     """`y` is ±1 or, given `epsilon`, any number. `costs` are C times each row's weight."""
 
     z: Floats
@@ -94,7 +94,7 @@ class Solution:
 
 
 def checked(
-    problem: Problem, coefficients: Floats, w: Floats | None, g: Floats | None = None
+    problem: SvmProblem, coefficients: Floats, w: Floats | None, g: Floats | None = None
 ) -> Solution:
     """With the b that suits best. `g` is f − b at each row, if a kernel's is at hand."""
     rows, signs, levels, costs = problem.constraints

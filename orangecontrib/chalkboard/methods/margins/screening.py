@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from ..arrays import Floats
 from ..threads import Progress
 from . import interior
-from .problem import EXACT, Problem, Solution, checked
+from .problem import EXACT, Solution, SvmProblem, checked
 
 #: Up to this many constraints, and three more for each column, all are given to the solver.
 FEW = 300
@@ -23,7 +23,7 @@ WIDTHS = (1, 0.15, 0.02)
 MOST_COLUMNS_TO_WHITEN = 400
 
 
-def straight_street(problem: Problem, progress: Progress) -> Solution:
+def solve_linear(problem: SvmProblem, progress: Progress) -> Solution:
     rows, signs, levels, costs = problem.constraints
     z, levels, costs = problem.centred, levels / problem.unit, costs / problem.unit
     wanted = FEW + 3 * z.shape[1] + len(rows) // 200
@@ -62,7 +62,7 @@ def straight_street(problem: Problem, progress: Progress) -> Solution:
             free, room = free | strayed, np.where(free | strayed, now, room)
 
 
-def _smoothed(problem: Problem, progress: Progress) -> tuple[Floats, float]:
+def _smoothed(problem: SvmProblem, progress: Progress) -> tuple[Floats, float]:
     """w and b, in the problem's unit and from its centre, with the hinge's corner rounded off."""
     rows, signs, levels, costs = problem.constraints
     z, levels, costs = problem.centred, levels / problem.unit, costs / problem.unit

@@ -14,12 +14,12 @@ from scipy.linalg.lapack import dpstrf
 from sklearn.svm import SVC, SVR
 
 from ..arrays import Floats
-from ..threads import Progress, patiently
+from ..threads import Progress, cancellably
 from . import interior
 from .kernels import Kernel
 from .polishing import polished
-from .problem import EXACT, Problem, Solution, checked
-from .screening import straight_street
+from .problem import EXACT, Solution, SvmProblem, checked
+from .screening import solve_linear
 
 #: Up to this many rows libsvm is asked for `EXACT`, and past it for `LOOSE`.
 SMALL_ROWS, LOOSE = 600, 2e-3
@@ -33,11 +33,11 @@ MOST_DENSE_CONSTRAINTS = 3_200
 MOST_PRIMAL_COLUMNS = 120
 
 
-class Unsettled(ArithmeticError):
+class NotConverged(ArithmeticError):
     """No solver came near the optimum."""
 
 
-def solve(problem: Problem, progress: Progress) -> Solution:
+def solve(problem: SvmProblem, progress: Progress) -> Solution:
     progress(0)
     best = None
     with np.errstate(over="ignore", invalid="ignore"):  # such an attempt fails the check
@@ -46,26 +46,26 @@ def solve(problem: Problem, progress: Progress) -> Solution:
             if best.miss <= 10 * EXACT:
                 break
     if best is None or not best.miss <= MOST_MISS:
-        raise Unsettled
+        raise NotConverged
     return best
 
 
-def _attempts(problem: Problem, progress: Progress) -> Iterator[Solution]:
+def _attempts(problem: SvmProblem, progress: Progress) -> Iterator[Solution]:
     (rows, columns), count = problem.z.shape, len(problem.constraints.rows)
     fits = rows <= MOST_ROWS_FOR_GRAM
     narrow = columns <= min(max(MOST_PRIMAL_COLUMNS, count // 5), count) or not fits
     if problem.linear and narrow:
-        yield polished(problem, straight_street(problem, progress), progress)
+        yield polished(problem, solve_linear(problem, progress), progress)
         if not fits:
             return
     gram = problem.kernel.gram(problem.centred, progress) if fits else None
     if found := _libsvm(problem, gram, progress):
         yield polished(problem, found, progress, gram)
     if problem.linear and not narrow:
-        yield polished(problem, straight_street(problem, progress), progress)
+        yield polished(problem, solve_linear(problem, progress), progress)
     if gram is not None and not problem.linear and (lifted := _lifted(gram)) is not None:
         flat = replace(problem, z=lifted, kernel=Kernel())
-        found = polished(flat, straight_street(flat, progress), progress)
+        found = polished(flat, solve_linear(flat, progress), progress)
         yield polished(
             problem, _from_coefficients(problem, found.coefficients, gram), progress, gram
         )
@@ -87,13 +87,13 @@ def _lifted(gram: Floats) -> Floats | None:
     return np.tril(factor[:, :rank])[np.argsort(order)]
 
 
-def _from_coefficients(problem: Problem, coefficients: Floats, gram: Floats | None) -> Solution:
+def _from_coefficients(problem: SvmProblem, coefficients: Floats, gram: Floats | None) -> Solution:
     if problem.linear:
         return checked(problem, coefficients, coefficients @ problem.centred)
     return checked(problem, coefficients, None, None if gram is None else gram @ coefficients)
 
 
-class _Quiet:
+class _QuietLibsvm:
     """Stopping at the limit of steps is planned for, and the result is checked here.
 
     scikit-learn warns if `fit_status_` is 1. A filter would hold in all of Orange's threads.
@@ -102,15 +102,15 @@ class _Quiet:
     fit_status_ = property(lambda _: 0, lambda *_: None)
 
 
-class _Classifier(_Quiet, SVC):
+class _Classifier(_QuietLibsvm, SVC):
     pass
 
 
-class _Regressor(_Quiet, SVR):
+class _Regressor(_QuietLibsvm, SVR):
     pass
 
 
-def _libsvm(problem: Problem, gram: Floats | None, progress: Progress) -> Solution | None:
+def _libsvm(problem: SvmProblem, gram: Floats | None, progress: Progress) -> Solution | None:
     kernel, count = problem.kernel, len(problem.constraints.rows)
     small = len(problem.z) <= SMALL_ROWS
     machine = _Classifier() if problem.epsilon is None else _Regressor(epsilon=problem.epsilon)
@@ -129,7 +129,7 @@ def _libsvm(problem: Problem, gram: Floats | None, progress: Progress) -> Soluti
         return machine.fit(problem.centred if gram is None else gram, problem.y, problem.costs)
 
     try:
-        fit() if small else patiently(fit, progress)
+        fit() if small else cancellably(fit, progress)
     except ValueError:  # it keeps the kernel in single precision, which can overflow
         return None
     coefficients = np.zeros(len(problem.z))

@@ -1,4 +1,4 @@
-"""Finding the nearest points quickly. The search only proposes: `Space.distances` decides."""
+"""Finding the nearest points quickly. The index proposes, and `FeatureSpace.distances` decides."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Ints
-from .space import Space
+from .space import FeatureSpace
 
 #: A k-d tree beats trying every point once there are this many points × 2 to the dimensions.
 TREE_DENSITY = 12
@@ -17,8 +17,8 @@ PAIRS = 1_000_000
 BUNDLE = 16
 
 
-class Search:
-    def __init__(self, space: Space, points: Floats) -> None:
+class NeighbourIndex:
+    def __init__(self, space: FeatureSpace, points: Floats) -> None:
         self.space, self.count = space, len(points)
         plain = space.embedded(points)
         self._centre = plain.mean(axis=0)

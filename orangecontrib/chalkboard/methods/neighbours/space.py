@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, finite, sum_by
-from ..margins.encoding import FARTHEST, Scale
+from ..encoding import FARTHEST, Standardiser
 
 #: Each metric, and the power to which it raises the differences.
 METRICS = {"euclidean": 2, "manhattan": 1}
@@ -19,9 +19,9 @@ MOST_EMBEDDED = 32
 
 
 @dataclass(frozen=True)
-class Space:
+class FeatureSpace:
     sizes: Ints  # each feature's number of values; −1 for a number
-    scale: Scale
+    scale: Standardiser
     fill: Floats
     standardised: bool
     power: int
@@ -29,8 +29,8 @@ class Space:
     @classmethod
     def fit(
         cls, x: Floats, w: Floats, sizes: Sequence[int | None], standardised: bool, power: int
-    ) -> "Space":
-        scale = Scale.measure(x, w)
+    ) -> "FeatureSpace":
+        scale = Standardiser.measure(x, w)
         fill = scale.mean
         for j, size in enumerate(sizes):
             if size is not None:

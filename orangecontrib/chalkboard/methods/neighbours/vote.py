@@ -13,8 +13,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Matrix, dense, sum_by
 from ..threads import Progress, Result, in_parallel, no_progress, one_blas_thread
-from .search import Search
-from .space import Space
+from .search import NeighbourIndex
+from .space import FeatureSpace
 
 #: Distances, or votes, that differ by less than this share are equal.
 TIE = 1e-9
@@ -23,7 +23,7 @@ CELLS = 600_000
 
 
 @dataclass(frozen=True)
-class Near:
+class NearestPoints:
     """Queries by points, nearest first. Identical rows are one point."""
 
     points: Ints
@@ -57,7 +57,7 @@ class Near:
         found = np.searchsorted((self.passed + lines * stride).ravel(), ks + lines * stride)
         return np.minimum(found - lines * width - 1, width - 2)
 
-    def seats(self, k: int) -> Floats:
+    def memberships(self, k: int) -> Floats:
         """The share of a place among the k that each row of each point has."""
         before, after = (_pick(self.passed, edge) for edge in self.ties)
         return ((k - before) / np.maximum(after - before, 1)).clip(0, 1)
@@ -75,9 +75,9 @@ class Near:
         place = self.place_of(ks)
         first, past = (_pick(edge, place) for edge in self.ties)
         before, after = _pick(self.passed, first), _pick(self.passed, past)
-        seat = ((ks - before) / np.maximum(after - before, 1)).clip(0, 1)
+        membership = ((ks - before) / np.maximum(after - before, 1)).clip(0, 1)
         sums = _running(self.tally * self.pull(True) if by_distance else self.tally)
-        return _pick(sums, first) * (1 - seat) + _pick(sums, past) * seat
+        return _pick(sums, first) * (1 - membership) + _pick(sums, past) * membership
 
     def nearest_of_class(self) -> Ints:
         """Classes by queries: the first place, ties counting alike, at which each has a row."""
@@ -102,7 +102,7 @@ def leading(votes: Floats) -> Bools:
     return votes >= votes.max(axis=0) * (1 - TIE)
 
 
-def winners(votes: Floats, near: Near, class_weights: Floats) -> Ints:
+def winners(votes: Floats, near: NearestPoints, class_weights: Floats) -> Ints:
     """Queries by ks. `class_weights` is classes by queries."""
     order = np.lexsort((-class_weights, near.nearest_of_class()), axis=0)
     merit = (len(order) - np.argsort(order, axis=0)).astype(np.int16)
@@ -111,10 +111,10 @@ def winners(votes: Floats, near: Near, class_weights: Floats) -> Ints:
 
 
 @dataclass(frozen=True)
-class Neighbourhood:
+class NearestNeighbours:
     """The rows, kept. `y` and `w` are of the rows that count, and `point_of` says where each is."""
 
-    space: Space
+    space: FeatureSpace
     points: Floats
     point_of: Ints
     y: Floats
@@ -125,22 +125,26 @@ class Neighbourhood:
 
     @classmethod
     def fit(
-        cls, space: Space, x: Floats, y: Floats, w: Floats, classes: int, k: int, by_distance: bool
-    ) -> "Neighbourhood":
+        cls,
+        space: FeatureSpace,
+        x: Floats,
+        y: Floats,
+        w: Floats,
+        classes: int,
+        k: int,
+        by_distance: bool,
+    ) -> "NearestNeighbours":
         points, point_of = _distinct(space.points(x))
         return cls(space, points, point_of, y, w, classes, min(k, len(y)), by_distance)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
-
-    def with_k(self, k: int) -> "Neighbourhood":
+    def with_k(self, k: int) -> "NearestNeighbours":
         other = replace(self, k=min(k, len(self.y)))
         other.__dict__.update(search=self.search, counts=self.counts, tally=self.tally)
         return other
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.space, self.points)
+    def search(self) -> NeighbourIndex:
+        return NeighbourIndex(self.space, self.points)
 
     @cached_property
     def counts(self) -> Ints:
@@ -167,7 +171,7 @@ class Neighbourhood:
 
     def near(
         self, z: Floats, k: int, without: Ints | None = None, progress: Progress = no_progress
-    ) -> Iterator[tuple[Ints, Near]]:
+    ) -> Iterator[tuple[Ints, NearestPoints]]:
         """Some of the queries at a time, each with every point as near as its k-th row.
 
         `without` names a row for each query to leave out.
@@ -185,7 +189,7 @@ class Neighbourhood:
                 last = _pick(near.distance, near.place_of(np.array([k])))[:, 0]
                 sure = (last * (1 + 4 * TIE) < clear) & (near.passed[:, -1] >= k) | np.isinf(clear)
                 if not sure.all():
-                    near = Near(
+                    near = NearestPoints(
                         near.points[sure],
                         near.distance[sure],
                         near.count[sure],
@@ -200,7 +204,7 @@ class Neighbourhood:
     def _block(self, wanted: int) -> int:
         return max(1, CELLS // (wanted * max(self.points.shape[1], len(self.tally), 6)))
 
-    def _measured(self, z: Floats, found: Ints, without: Ints | None) -> Near:
+    def _measured(self, z: Floats, found: Ints, without: Ints | None) -> NearestPoints:
         distance = self.space.distances(self.points.take(found, axis=0), z[:, None])
         if (distance[:, 1:] < distance[:, :-1]).any():
             order = np.argsort(distance, axis=1)
@@ -210,7 +214,7 @@ class Neighbourhood:
             query, place = np.nonzero(found == self.point_of[without][:, None])
             count[query, place] -= 1
             tally[:, query, place] -= self._own(without[query])
-        return Near(found, distance, count, tally)
+        return NearestPoints(found, distance, count, tally)
 
     def _in_blocks(
         self, work: Callable[[slice], Result], rows: int, k: int, progress: Progress
@@ -224,7 +228,7 @@ class Neighbourhood:
             return list(in_parallel(work, runs, progress))
 
     def answers(
-        self, near: Near, ks: Ints, without: Ints | None = None
+        self, near: NearestPoints, ks: Ints, without: Ints | None = None
     ) -> tuple[Floats | Ints, Floats]:
         """The class or the number for each query and k, and the votes behind it."""
         votes = near.votes(ks, self.by_distance)

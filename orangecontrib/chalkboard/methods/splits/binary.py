@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..coding import Coded
+from ..coding import BinnedColumns
 from ..trees import NO, YES, Trees
 from .growing import grow
-from .histograms import Counter
-from .levels import Level
+from .histograms import HistogramBuilder
+from .levels import TreeLevel
 from .search import Cut, best_tests
 
 
-class Growth:
+class BinaryTreeGrower:
     """Some trees, grown together. A node splits while its targets differ and a test parts its rows,
     even for no gain, which is how XOR is learnt.
 
@@ -24,35 +24,35 @@ class Growth:
     multiway = False
 
     def __init__(
-        self, counter: Counter, max_depth: int, noise: float = 0, wary: bool = False
+        self, counter: HistogramBuilder, max_depth: int, noise: float = 0, wary: bool = False
     ) -> None:
         self.counter, self.noise, self.wary = counter, noise, wary
         self.max_depth = max_depth if len(counter.coded) else 0
         self.trees = self.nodes = 0
         self.made: list[tuple[Ints, Cut]] = []
 
-    def grow(self, roots: Level) -> Ints:
+    def grow(self, roots: TreeLevel) -> Ints:
         """The leaf that each entry of the roots reaches, among the growth's `nodes`."""
         self.trees = len(roots)
         reached, self.nodes = grow(self.counter.coded, roots, self)
         return reached
 
-    def opens(self, level: Level) -> Bools | bool:
+    def opens(self, level: TreeLevel) -> Bools | bool:
         return level.depth < self.max_depth
 
-    def splits(self, level: Level) -> Cut:
+    def splits(self, level: TreeLevel) -> Cut:
         cut = self.search(level)
         if self.wary or np.count_nonzero(cut.least <= 0):
             cut.gain[~level.target.is_mixed(level.node, len(level), self.noise)] = -np.inf
         self.made.append((level.ids, cut))
         return cut
 
-    def search(self, level: Level) -> Cut:
+    def search(self, level: TreeLevel) -> Cut:
         return best_tests(self.counter, level, level.target)
 
 
 def as_trees(
-    coded: Coded, growths: Sequence[Growth], weight: Floats, unit: Floats | float
+    coded: BinnedColumns, growths: Sequence[BinaryTreeGrower], weight: Floats, unit: Floats | float
 ) -> tuple[Trees, Ints]:
     """The trees, with no values yet, and for each of their nodes its place among the growths'.
 
@@ -107,7 +107,7 @@ def as_trees(
     ), order
 
 
-def tests_of(coded: Coded, cut: Cut) -> tuple[Ints, Floats, Bools]:
+def tests_of(coded: BinnedColumns, cut: Cut) -> tuple[Ints, Floats, Bools]:
     """The feature, the threshold and `is_category` of each cut, as `Trees` has them."""
     column, threshold = coded.column_of[cut.below], cut.thresholds(coded)
     is_category = (coded.category[column] >= 0) & np.isfinite(threshold)

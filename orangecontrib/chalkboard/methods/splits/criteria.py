@@ -107,7 +107,7 @@ def whole_weights(w: Floats, total: float) -> tuple[Ints, float]:
 
 
 @dataclass(slots=True)
-class Target:
+class SplitTarget:
     """What the rows of a level add to the sums of a histogram."""
 
     purity: Purity
@@ -119,7 +119,7 @@ class Target:
     amounts: Ints
 
     @classmethod
-    def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "Target":
+    def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "SplitTarget":
         """Numbers have yet to be `localised`."""
         if classes:
             return cls(purity, classes, y.astype(np.intp), weights[None])
@@ -134,9 +134,9 @@ class Target:
         """The sums of so many empty groups."""
         return np.zeros((self.lines, groups), dtype=self.amounts.dtype)
 
-    def take(self, which: Ints) -> "Target":
+    def take(self, which: Ints) -> "SplitTarget":
         y, amounts = self.y.take(which), self.amounts.take(which, axis=1)
-        return Target(self.purity, self.classes, y, amounts)
+        return SplitTarget(self.purity, self.classes, y, amounts)
 
     def add_up(self, sums: Ints, groups: Ints, order: Ints | None = None) -> None:
         """Adds each row to a group in every line of `groups`, or the rows in `order` to theirs."""
@@ -167,7 +167,7 @@ class Target:
         one[node] = self.y
         return np.bincount(node, np.abs(self.y - one.take(node)) > noise, count) > 0
 
-    def localised(self, node: Ints, count: int) -> tuple["Target", Floats | float]:
+    def localised(self, node: Ints, count: int) -> tuple["SplitTarget", Floats | float]:
         """The same target as each node sees it, and what turns its gains into those of the weights.
 
         Numbers are measured from the node's own mean, so that a far outlier costs the other nodes
@@ -180,7 +180,7 @@ class Target:
             y = present[node, self.y].astype(np.intp) - 1
             heaviest = int(sum_by(node, self.amounts[0].astype(float)).max())
             amounts = self.amounts.astype(np.min_scalar_type(-1 - heaviest))  # quicker to move
-            return Target(self.purity, int(present[:, -1].max()), y, amounts), 1.0
+            return SplitTarget(self.purity, int(present[:, -1].max()), y, amounts), 1.0
         if self.classes:
             return self, 1.0
         w, one = self.amounts[0].astype(float), np.empty(count)
@@ -190,4 +190,4 @@ class Target:
         apart *= w
         totals = np.maximum(sum_by(node, np.abs(apart), count), 5e-324)
         amounts = np.stack([self.amounts[0], (apart / totals.take(node) * TOTAL).astype(np.int64)])
-        return Target(self.purity, 0, self.y, amounts), np.square(totals / TOTAL)
+        return SplitTarget(self.purity, 0, self.y, amounts), np.square(totals / TOTAL)

@@ -5,9 +5,9 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..coding import EVERY_VALUE, Coded
+from ..coding import EVERY_VALUE, BinnedColumns
 from .histograms import numbered
-from .levels import Level
+from .levels import TreeLevel
 from .search import Cut
 
 
@@ -17,21 +17,21 @@ class Splitter(Protocol):
     #: Whether unknown values, and each value of a categorical feature, get a branch of their own.
     multiway: bool
 
-    def opens(self, level: Level) -> Bools | bool:
+    def opens(self, level: TreeLevel) -> Bools | bool:
         """Which of these new nodes may be split."""
 
-    def splits(self, level: Level) -> Cut:
+    def splits(self, level: TreeLevel) -> Cut:
         """Each node's split. A gain of −∞ leaves it a leaf."""
 
 
-def grow(coded: Coded, level: Level, splitter: Splitter) -> tuple[Ints, int]:
+def grow(coded: BinnedColumns, level: TreeLevel, splitter: Splitter) -> tuple[Ints, int]:
     """From a level of roots: the leaf that each of its entries reaches, and the number of nodes.
 
     Nodes are numbered level by level, and within a level by parent and then by branch.
     """
     reached, count = np.empty(len(level.rows), dtype=np.intp), len(level)
 
-    def only(level: Level, nodes: Bools) -> Level:
+    def only(level: TreeLevel, nodes: Bools) -> TreeLevel:
         if np.count_nonzero(nodes) == len(nodes):
             return level
         reached[level.place] = level.ids.take(level.node)
@@ -49,7 +49,9 @@ def grow(coded: Coded, level: Level, splitter: Splitter) -> tuple[Ints, int]:
     return reached, count
 
 
-def _children(coded: Coded, level: Level, cut: Cut, first: int, multiway: bool) -> Level:
+def _children(
+    coded: BinnedColumns, level: TreeLevel, cut: Cut, first: int, multiway: bool
+) -> TreeLevel:
     """Branch 0 is the lower side and 1 the upper. A multiway split's last is for unknown values."""
     column, node = coded.column_of[cut.below], level.node
     bins = coded.bins.take((column * coded.bins.shape[1]).take(node) + level.rows)
@@ -69,9 +71,9 @@ def _children(coded: Coded, level: Level, cut: Cut, first: int, multiway: bool) 
         ids = np.arange(first, first + len(parent))
         branch = (ids - first) & 1
     entries = node, level.rows, level.place, level.target, level.whole_table
-    return Level(level.depth + 1, ids, parent, branch, *entries)
+    return TreeLevel(level.depth + 1, ids, parent, branch, *entries)
 
 
-def unknown_branch(coded: Coded) -> int:
+def unknown_branch(coded: BinnedColumns) -> int:
     """The number after those of every known branch of a multiway split."""
     return int((np.diff(coded.starts) - 1)[coded.category == EVERY_VALUE].max(initial=2))

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
-from ..coding import Coded
-from .criteria import Target
-from .levels import Level
+from ..coding import BinnedColumns
+from .criteria import SplitTarget
+from .levels import TreeLevel
 
 #: Rows are counted about this many cells at a time, which stay in the cache.
 CHUNK = 60_000
@@ -35,7 +35,7 @@ class Histogram:
     width: int
 
 
-def fits_a_table(keys: int, cells: int, target: Target) -> bool:
+def fits_a_table(keys: int, cells: int, target: SplitTarget) -> bool:
     return keys * target.lines <= 4 * cells + 5_000
 
 
@@ -50,15 +50,15 @@ def numbered(keys: Ints, size: int) -> tuple[Ints, Ints]:
     return distinct, places.take(keys)
 
 
-class Counter:
+class HistogramBuilder:
     """Makes the histograms of one level after another, and keeps the last to subtract from."""
 
-    def __init__(self, coded: Coded) -> None:
+    def __init__(self, coded: BinnedColumns) -> None:
         self.coded = coded
         self._last: tuple[Ints, Ints] | None = None
         self._layouts: dict[tuple[int, range], tuple[int, Ints, Ints, Ints]] = {}
 
-    def of_columns(self, level: Level, target: Target, columns: range) -> Histogram:
+    def of_columns(self, level: TreeLevel, target: SplitTarget, columns: range) -> Histogram:
         """Every node in the same columns."""
         bins, nodes = self.coded.bins[columns.start : columns.stop], len(level.ids)
         size, shifts, run_shifts, firsts = self._layout(nodes, columns)
@@ -81,7 +81,7 @@ class Counter:
             sums, keys = _sums_by_key(keys, size, target)
         return Histogram(sums, keys, keys.searchsorted(firsts), run_shifts, len(columns))
 
-    def of_chosen(self, level: Level, target: Target, columns: Ints) -> Histogram:
+    def of_chosen(self, level: TreeLevel, target: SplitTarget, columns: Ints) -> Histogram:
         """Each node in its own columns. `columns` is nodes by choices."""
         bins, starts = self.coded.bins, self.coded.starts
         firsts = np.append(0, (starts[columns + 1] - starts[columns]).cumsum())
@@ -106,7 +106,9 @@ class Counter:
         return layout
 
 
-def _count(table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, target: Target) -> None:
+def _count(
+    table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, target: SplitTarget
+) -> None:
     """None stands for all the rows, and for no shift."""
     step = CHUNK // (len(target.y) + 1) + 1
     for first in range(0, len(bins), step):
@@ -116,7 +118,7 @@ def _count(table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, targ
 
 
 def _count_by_subtracting(
-    table: Ints, bins: Ints, level: Level, shifts: Ints, parents: Ints, parents_table: Ints
+    table: Ints, bins: Ints, level: TreeLevel, shifts: Ints, parents: Ints, parents_table: Ints
 ) -> None:
     """Of two siblings, the larger is its parent less the smaller. Tables are by node."""
     sizes, pairs = level.sizes, (level.parent[1:] == level.parent[:-1]).nonzero()[0]
@@ -131,12 +133,12 @@ def _count_by_subtracting(
     table[:, larger] = above - table.take(smaller, axis=1)
 
 
-def _occupied(table: Ints, target: Target) -> tuple[Ints, Ints]:
+def _occupied(table: Ints, target: SplitTarget) -> tuple[Ints, Ints]:
     keys = (target.weight(table) != 0).nonzero()[0]
     return table.take(keys, axis=1), keys
 
 
-def _sums_by_key(keys: Ints, size: int, target: Target) -> tuple[Ints, Ints]:
+def _sums_by_key(keys: Ints, size: int, target: SplitTarget) -> tuple[Ints, Ints]:
     """The sums for each distinct key, and those keys. `keys` is columns by rows, and is used up."""
     rows, order = keys.shape[1], None
     bits = rows.bit_length()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Ints
-from .criteria import Target
+from .criteria import SplitTarget
 
 
 @dataclass(slots=True)
-class Level:
+class TreeLevel:
     """A row has an entry for each tree that learns from it."""
 
     depth: int
@@ -21,17 +21,17 @@ class Level:
     node: Ints
     rows: Ints
     place: Ints
-    target: Target
+    target: SplitTarget
     #: Whether the entries are every row of the table, once each and in order.
     whole_table: bool = False
 
     @classmethod
-    def of_roots(cls, trees: int, node: Ints, rows: Ints, target: Target) -> "Level":
+    def of_roots(cls, trees: int, node: Ints, rows: Ints, target: SplitTarget) -> "TreeLevel":
         ids = np.arange(trees)
         return cls(0, ids, ids * 0 - 1, ids * 0, node, rows, np.arange(len(rows)), target)
 
     @classmethod
-    def of_table(cls, target: Target, trees: int = 1) -> "Level":
+    def of_table(cls, target: SplitTarget, trees: int = 1) -> "TreeLevel":
         """Roots that each have every row."""
         rows = np.arange(len(target.y) // trees)
         level = cls.of_roots(
@@ -48,9 +48,9 @@ class Level:
         """How many rows each node has."""
         return np.bincount(self.node, minlength=len(self))
 
-    def only(self, nodes: Bools) -> "Level":
+    def only(self, nodes: Bools) -> "TreeLevel":
         kept = nodes.take(self.node).nonzero()[0]
-        return Level(
+        return TreeLevel(
             self.depth,
             self.ids[nodes],
             self.parent[nodes],

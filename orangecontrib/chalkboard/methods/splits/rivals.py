@@ -5,20 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..coding import NUMERIC, Coded
+from ..coding import NUMERIC, BinnedColumns
 from ..trees import Trees, leaf_only
 from .binary import tests_of
-from .criteria import Purity, Target, whole_weights
-from .levels import Level
+from .criteria import Purity, SplitTarget, whole_weights
+from .levels import TreeLevel
 from .search import every_cut
 
 
-class Rivals:
+class CandidateTests:
     """The tests are numbered by column and then by threshold. Gains are as in `criteria`."""
 
     def __init__(
         self,
-        coded: Coded,
+        coded: BinnedColumns,
         rows: Ints,
         y: Floats,
         w: Floats,
@@ -29,8 +29,8 @@ class Rivals:
         """`y` and `w` follow the node's `rows`. With `columns`, it chose only among those."""
         weights, unit = whole_weights(w, w.sum())
         node = np.zeros(len(rows), dtype=np.intp)
-        target, scale = Target.of(purity, classes, y, weights).localised(node, 1)
-        cut = every_cut(coded, Level.of_roots(1, node, rows, target), apart=False)
+        target, scale = SplitTarget.of(purity, classes, y, weights).localised(node, 1)
+        cut = every_cut(coded, TreeLevel.of_roots(1, node, rows, target), apart=False)
         column = coded.column_of[cut.below]
         # Each of a category's columns can ask whether it is known. Once is enough.
         asks_known = np.flatnonzero(coded.is_unknown[cut.above] & (coded.category[column] >= 0))

@@ -12,18 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..coding import EVERY_VALUE, Coded, midpoints
+from ..coding import EVERY_VALUE, BinnedColumns, midpoints
 from ..threads import Progress, in_parallel, no_progress
-from .criteria import Target, n_log_n
-from .histograms import Counter, Histogram, fits_a_table
-from .levels import Level
+from .criteria import SplitTarget, n_log_n
+from .histograms import Histogram, HistogramBuilder, fits_a_table
+from .levels import TreeLevel
 
 #: Columns are searched in batches of about this many sums, which stay in the cache.
 BATCH = 200_000
 
 
 class Cut(NamedTuple):
-    """Arrays with an item for each of some cuts. Gains are in the units of the `Target`."""
+    """Arrays with an item for each of some cuts. Gains are in the units of the `SplitTarget`."""
 
     #: −∞ where nothing parts the rows.
     gain: Floats
@@ -39,14 +39,16 @@ class Cut(NamedTuple):
     def take(self, which: Ints | Bools | tuple[Ints, Ints]) -> "Cut":
         return Cut._make(part[which] for part in self)
 
-    def thresholds(self, coded: Coded) -> Floats:
+    def thresholds(self, coded: BinnedColumns) -> Floats:
         return midpoints(coded.high[self.below], coded.low.take(self.above, mode="clip"))
 
 
-class Cuts:
+class CutSearch:
     """Every cut. Unknown values are a branch `apart`, or else they join the side that suits."""
 
-    def __init__(self, coded: Coded, histogram: Histogram, target: Target, apart: bool) -> None:
+    def __init__(
+        self, coded: BinnedColumns, histogram: Histogram, target: SplitTarget, apart: bool
+    ) -> None:
         self.histogram, self.target = histogram, target
         sums, bounds = histogram.sums, histogram.bounds
         starts, ends = bounds[:-1], bounds[1:] - 1
@@ -110,7 +112,7 @@ class Cuts:
         return -n_log_n(np.array([below, total - below - unknown, unknown]) / total).sum(axis=0)
 
 
-def _by_value(histogram: Histogram, target: Target) -> tuple[Cut, Floats]:
+def _by_value(histogram: Histogram, target: SplitTarget) -> tuple[Cut, Floats]:
     """For each run, the split with a branch for every bin, and the entropy of their sizes."""
     sums, starts, lengths = histogram.sums, histogram.bounds[:-1], np.diff(histogram.bounds)
     totals = np.add.reduceat(sums, starts, axis=1)
@@ -123,7 +125,9 @@ def _by_value(histogram: Histogram, target: Target) -> tuple[Cut, Floats]:
     return cut, -np.add.reduceat(n_log_n(shares), starts)
 
 
-def _batches(coded: Coded, level: Level, target: Target, columns: range) -> list[range]:
+def _batches(
+    coded: BinnedColumns, level: TreeLevel, target: SplitTarget, columns: range
+) -> list[range]:
     cells = len(columns) * len(level.rows)
     if cells * target.lines > BATCH:
         keys = len(level) * int(coded.starts[columns.stop] - coded.starts[columns.start])
@@ -133,16 +137,16 @@ def _batches(coded: Coded, level: Level, target: Target, columns: range) -> list
 
 
 def best_in_each_feature(
-    coded: Coded, level: Level, target: Target, progress: Progress = no_progress
+    coded: BinnedColumns, level: TreeLevel, target: SplitTarget, progress: Progress = no_progress
 ) -> tuple[Cut, Floats]:
     """Nodes by features: the best split with unknown values apart, and its sizes' entropy."""
 
     def search(columns: range) -> list[Floats | Ints | Bools]:
-        histogram = Counter(coded).of_columns(level, target, columns)
+        histogram = HistogramBuilder(coded).of_columns(level, target, columns)
         if coded.category[columns.start] == EVERY_VALUE:
             cut, information = _by_value(histogram, target)
         else:
-            cuts = Cuts(coded, histogram, target, apart=True)
+            cuts = CutSearch(coded, histogram, target, apart=True)
             cut, at = cuts.best(1)
             information = cuts.information(at)
         return [part.reshape(len(level), -1) for part in (*cut, information)]
@@ -156,7 +160,9 @@ def best_in_each_feature(
     return Cut(*parts), information
 
 
-def best_tests(counter: Counter, level: Level, target: Target, chosen: Ints | None = None) -> Cut:
+def best_tests(
+    counter: HistogramBuilder, level: TreeLevel, target: SplitTarget, chosen: Ints | None = None
+) -> Cut:
     """Each node's best yes-or-no test, among all the columns or its own `chosen` ones."""
     coded = counter.coded
     if chosen is None:
@@ -166,7 +172,7 @@ def best_tests(counter: Counter, level: Level, target: Target, chosen: Ints | No
         step = max(1, 2 * BATCH // target.lines // len(level.rows))
         parts = (chosen[:, i : i + step] for i in range(0, chosen.shape[1], step))
         histograms = (counter.of_chosen(level, target, part) for part in parts)
-    found = [Cuts(coded, h, target, apart=False).best(h.width)[0] for h in histograms]
+    found = [CutSearch(coded, h, target, apart=False).best(h.width)[0] for h in histograms]
     if len(found) == 1:
         return found[0]
     cut = Cut(*map(np.column_stack, zip(*found, strict=True)))
@@ -174,11 +180,13 @@ def best_tests(counter: Counter, level: Level, target: Target, chosen: Ints | No
     return cut.take((np.arange(len(level)), best))
 
 
-def every_cut(coded: Coded, level: Level, apart: bool) -> Cut:
+def every_cut(coded: BinnedColumns, level: TreeLevel, apart: bool) -> Cut:
     """Of a level of one node, by column and then by threshold."""
     target = level.target
     found = [
-        Cuts(coded, Counter(coded).of_columns(level, target, batch), target, apart).every()
+        CutSearch(
+            coded, HistogramBuilder(coded).of_columns(level, target, batch), target, apart
+        ).every()
         for batch in _batches(coded, level, target, range(len(coded)))
     ]
     return Cut(*map(np.concatenate, zip(*found, strict=True)))

@@ -18,10 +18,13 @@ from ..learners.evaluation import Baseline
 from ..learners.inspection import suspicions
 from ..learners.tree_nodes import threshold_words
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
-from ..working.inline import Command, Inline, Link, Name, Select, Swatch, listed, quoting, say
+from ..working.abridging import listed
+from ..working.commands import AskRow
+from ..working.inline import Inline, Link, Name, Select, Swatch, quoting, say
 from ..working.numbers import about, as_shown, counted, number
 from ..working.steps import Colour, Grid, Text
-from .unused import Unused
+from .choices import LessonState
+from .unused import UnusedColumns
 
 #: Pictures show at most this many rows, and this many cells are kept for them.
 MOST_POINTS, MOST_CELLS = 600, 2_000_000
@@ -48,7 +51,7 @@ def same_rows(source: Table, domain: Domain, y: Floats, metas: ArrayLike) -> Tab
     return Table.from_numpy(domain, x, finite(y), metas, source.W, source.attributes, source.ids)
 
 
-class Sheet:
+class Dataset:
     """Everything here that takes a pass over the rows is done once, off the GUI thread."""
 
     def __init__(
@@ -65,7 +68,7 @@ class Sheet:
         self._sorted_values: dict[int, Floats] = {}
         self.suspicions = suspicions(data)
         self.preprocessed = bool(model.learner.preprocessors)
-        self.unused = Unused.of(model, data, self.suspicions)
+        self.unused = UnusedColumns.of(model, data, self.suspicions)
         self.features: tuple[Variable, ...] = table.domain.attributes
         self.target: Variable = table.domain.class_var
         self.y, self.weights = targets(table), row_weights(table)
@@ -98,7 +101,7 @@ class Sheet:
             if var in data.domain and var.compute_value == data.domain[var].compute_value
         }
 
-    def including(self, rows: Ints, alone: bool = False) -> "Sheet":
+    def including(self, rows: Ints, alone: bool = False) -> "Dataset":
         """A copy whose pictures show these rows too, or these `alone`."""
         other = copy.copy(self)
         other.sample = np.union1d(rows, rows if alone else self.sample)
@@ -209,7 +212,7 @@ class Sheet:
     def select(self, description: Inline, test: Callable[[], Bools]) -> Select:
         return Select(description, lambda: np.flatnonzero(test() & (self.weights > 0)))
 
-    def preparation(self) -> Iterator[Text]:
+    def preparation(self, state: LessonState) -> Iterator[Text]:
         """Whatever was done to the table before learning."""
         notes: list[Inline] = []
         if self.preprocessed:
@@ -224,7 +227,7 @@ class Sheet:
             notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
         if notes:
             yield Text(tuple(notes), "note")
-        yield from self.unused.notes()
+        yield from self.unused.notes(state)
         yield from (Text(quoting(sentence), "warning") for sentence in self.suspicions)
 
     def _unlabelled_rows(self) -> Ints:
@@ -257,7 +260,7 @@ class Sheet:
 
     def row_link(self, i: int) -> Link:
         """A row's number, which asks about that row when clicked."""
-        return Link(f"{i + 1:,}", Command("row", int(i)))
+        return Link(f"{i + 1:,}", AskRow(int(i)))
 
     def feature_list(self, features: Ints | list[int]) -> Inline:
         return listed(self.feature(j) for j in features)

@@ -21,7 +21,7 @@ FEW_PLACES, STACKED = 4, 0.6
 PRIOR_ROWS = 2
 
 
-def telling_order(data: Table) -> list[int]:
+def informative_order(data: Table) -> list[int]:
     """The most telling pair, and then the other features, with IDs and constants last."""
     features = data.domain.attributes
     if len(features) <= 2 or not len(data) or len(data.domain.class_vars) != 1:

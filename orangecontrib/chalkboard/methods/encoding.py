@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Matrix, dense, finite, take_columns
-from ..coding import askable_values
+from .arrays import Bools, Floats, Ints, Matrix, dense, finite, take_columns
+from .coding import askable_values
 
 
 @dataclass(frozen=True)
-class Scale:
+class Standardiser:
     """z = (x − mean)/sd for each column, kept so that no digits are lost at any magnitude."""
 
     unit: Floats  # a power of two near the column's size
@@ -19,7 +19,7 @@ class Scale:
     spread: Floats  # the standard deviation in units; 0 if it never varies
 
     @classmethod
-    def measure(cls, x: Floats, w: Floats) -> "Scale":
+    def measure(cls, x: Floats, w: Floats) -> "Standardiser":
         """Weighted, over the known values, dividing by n as Orange and scikit-learn do."""
         known = ~np.isnan(x)
         size = np.fmax(np.fmax.reduce(x, axis=0), -np.fmin.reduce(x, axis=0))
@@ -62,7 +62,7 @@ class Encoding:
 
     feature: Ints
     category: Ints
-    scale: Scale
+    scale: Standardiser
     standardised: bool
 
     @classmethod
@@ -85,7 +85,10 @@ class Encoding:
             columns += [(j, value) for value in values]
         feature, category = np.array(columns, dtype=np.intp).T
         return cls(
-            feature, category, Scale.measure(_columns(dense(x), feature, category), w), standardise
+            feature,
+            category,
+            Standardiser.measure(_columns(dense(x), feature, category), w),
+            standardise,
         )
 
     @property

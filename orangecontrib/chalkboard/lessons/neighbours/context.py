@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from ...methods.arrays import Floats, Ints, row_of
-from ...methods.neighbours.vote import Near, Neighbourhood
+from ...methods.neighbours.vote import NearestNeighbours, NearestPoints
 from ...working.chart import Chart, Line, Mark, Points
 from ...working.inline import Inline, Swatch
 from ...working.numbers import about, number
-from ..base import View
-from ..plane import Plane, query_line
-from ..sheet import Sheet, value_of
+from ..base import StepContext
+from ..dataset import Dataset, value_of
+from ..plane import ScatterPlane, query_line
+from .state import NeighbourState
 
 #: The list goes on for this many rows past the k-th, so that a close-up has some around it.
 BEYOND = 60
@@ -22,38 +23,34 @@ SMALL_CIRCLE = 0.07
 
 
 @dataclass(frozen=True)
-class NeighbourView(View):
-    #: The row whose distance is written out.
-    compared: int | None = None
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """Rows of the sheet, nearest first. `seat` is each one's share of a place among the k."""
+class NeighbourList:
+    """Rows of the sheet, nearest first. `membership` is each one's share of a place among the k."""
 
     rows: Ints
     distance: Floats
-    seat: Floats
+    membership: Floats
     vote: Floats
     #: Its place in the list, from 1. Rows equally far away have the same.
     place: Ints
 
     @property
     def voters(self) -> int:
-        return int(np.count_nonzero(self.seat))
+        return int(np.count_nonzero(self.membership))
 
 
-class Roll:
+class RowsOfPoints:
     """Which rows each of the record's points stands for."""
 
-    def __init__(self, record: Neighbourhood, sheet: Sheet) -> None:
-        self._rows = sheet.used[np.argsort(record.point_of, kind="stable")]
+    def __init__(self, record: NearestNeighbours, dataset: Dataset) -> None:
+        self._rows = dataset.used[np.argsort(record.point_of, kind="stable")]
         self._starts = np.cumsum(record.counts) - record.counts
-        self._weights = sheet.weights
+        self._weights = dataset.weights
 
-    def ranking(self, near: Near, k: int, by_distance: bool) -> Ranking:
-        seat = near.seats(k)[0]
-        room = np.where(seat > 0, near.count[0], (k + BEYOND - near.passed[0, :-1]).clip(min=0))
+    def ranking(self, near: NearestPoints, k: int, by_distance: bool) -> NeighbourList:
+        membership = near.memberships(k)[0]
+        room = np.where(
+            membership > 0, near.count[0], (k + BEYOND - near.passed[0, :-1]).clip(min=0)
+        )
         counts = np.minimum(near.count[0], room)
         of = np.repeat(np.arange(len(counts)), counts)
         within = np.arange(len(of)) - (np.cumsum(counts) - counts)[of]
@@ -61,35 +58,33 @@ class Roll:
         place = near.passed[0, near.ties[0][0, of]] + 1
         order = np.lexsort((rows, place))
         rows, of = rows[order], of[order]
-        vote = seat[of] * near.pull(by_distance)[0, of] * self._weights[rows]
-        return Ranking(rows, near.distance[0, of], seat[of], vote, place)
+        vote = membership[of] * near.pull(by_distance)[0, of] * self._weights[rows]
+        return NeighbourList(rows, near.distance[0, of], membership[of], vote, place)
 
 
 @dataclass(frozen=True)
-class Scene:
-    record: Neighbourhood
-    sheet: Sheet
-    roll: Roll
-    view: NeighbourView
-    across: int
-    up: int | None
+class NeighbourContext(StepContext[NeighbourState]):
+    """The question's nearest rows, and their vote."""
+
+    record: NearestNeighbours
+    rows_of_points: RowsOfPoints
 
     @cached_property
     def query(self) -> Floats:
         """With any unknown values filled in."""
-        return self.record.space.filled(self.view.question.values)
+        return self.record.space.filled(self.question.values)
 
     @cached_property
     def z(self) -> Floats:
         return self.record.space.points(self.query[None])
 
     @cached_property
-    def near(self) -> Near:
+    def near(self) -> NearestPoints:
         return next(self.record.near(self.z, min(self.record.k + BEYOND, len(self.record.y))))[1]
 
     @cached_property
-    def ranking(self) -> Ranking:
-        return self.roll.ranking(self.near, self.record.k, self.record.by_distance)
+    def ranking(self) -> NeighbourList:
+        return self.rows_of_points.ranking(self.near, self.record.k, self.record.by_distance)
 
     @cached_property
     def outcome(self) -> tuple[float, Floats]:
@@ -100,8 +95,8 @@ class Scene:
     @property
     def compared(self) -> int:
         """The row chosen, or else the nearest that is not the question itself."""
-        row = self.view.compared
-        if row is not None and row < len(self.sheet) and self.sheet.weights[row]:
+        row = self.state.compared
+        if row is not None and row < len(self.dataset) and self.dataset.weights[row]:
             return row
         return int(self.ranking.rows[np.argmax(self.ranking.distance > 0)])
 
@@ -115,37 +110,41 @@ class Scene:
 
     @property
     def all_drawn(self) -> bool:
-        return len(self.sheet.features) == len(self.drawn)
+        return len(self.dataset.features) == len(self.drawn)
 
     def point(self, row: int) -> Floats:
-        return self.record.space.points(row_of(self.sheet.table.X, row)[None])[0]
+        return self.record.space.points(row_of(self.dataset.table.X, row)[None])[0]
 
     def target_of(self, row: int) -> Inline:
-        y = self.sheet.y[row]
-        return self.sheet.klass(int(y)) if self.sheet.classes else value_of(self.sheet.target, y)
+        y = self.dataset.y[row]
+        return (
+            self.dataset.klass(int(y)) if self.dataset.classes else value_of(self.dataset.target, y)
+        )
 
     def distance_at(self, i: int) -> Inline:
         return about(number(self.ranking.distance[i]))
 
-    def plane(self, close_up: bool = False) -> Plane:
+    def plane(self, close_up: bool = False) -> ScatterPlane:
         """True to scale if both axes are numbers, so that the circle is round."""
         drawn, space = self.ranking.rows[: 5 * MOST_SPOKES], self.record.space
         wanted = np.append(drawn[: min(self.ranking.voters, MOST_SPOKES)], self.compared)
-        sheet = self.sheet.including(wanted)
-        plane = Plane(sheet, self.across, self.up, self.query)
+        dataset = self.dataset.including(wanted)
+        plane = ScatterPlane(dataset, self.across, self.up, self.query)
         if self.up is not None and space.numeric[[self.across, self.up]].all():
             widths = space.width[self.across], space.width[self.up]
             plane.to_scale(widths)
             half = (plane.x_axis.high / 2 - plane.x_axis.low / 2) / widths[0]
             window = max(1.3 * self.radius, self.ranking.distance[len(drawn) - 1] / 1.5)
             if close_up and self.radius < SMALL_CIRCLE * half and 0 < window < half / 2:
-                plane = Plane(self.sheet.including(drawn, True), self.across, self.up, self.query)
+                plane = ScatterPlane(
+                    self.dataset.including(drawn, True), self.across, self.up, self.query
+                )
                 plane.to_scale(widths, window)
         return plane
 
-    def spokes(self, plane: Plane, rows: Ints) -> list[Mark]:
+    def spokes(self, plane: ScatterPlane, rows: Ints) -> list[Mark]:
         """The points, with these rows ringed and joined to the question. A crowd is faded."""
-        chosen = np.isin(plane.sheet.sample, rows)
+        chosen = np.isin(plane.dataset.sample, rows)
         x, y = plane.x[:-1][chosen & plane.drawn], plane.y[:-1][chosen & plane.drawn]
         marks = list(plane.points())
         if len(chosen) > CROWD:
@@ -162,10 +161,12 @@ class Scene:
             )
             marks.insert(0, Line(xs, ys, "ink", width=0.6))
         elif plane.x_var.is_continuous:
-            marks.append(query_line(self.sheet, self.across, self.query[self.across], plane.x_axis))
+            marks.append(
+                query_line(self.dataset, self.across, self.query[self.across], plane.x_axis)
+            )
         return marks
 
-    def circle(self, plane: Plane) -> list[Mark]:
+    def circle(self, plane: ScatterPlane) -> list[Mark]:
         """Everything as near as the k-th row: a circle, a diamond for Manhattan, or a band."""
         space, across = self.record.space, self.across
         reach = self.radius * space.width[across]
@@ -189,5 +190,5 @@ class Scene:
         ]
         caption: Inline = Swatch("ink", "ring" if ranking.voters <= MOST_RINGS else "line"), "votes"
         if not self.all_drawn:
-            caption = caption, f": nearest in all {len(self.sheet.features):,} clues together"
+            caption = caption, f": nearest in all {len(self.dataset.features):,} clues together"
         return plane.chart(caption, *marks, weight=2.4)

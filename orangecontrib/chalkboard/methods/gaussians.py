@@ -18,7 +18,7 @@ FARTHEST = 1e280
 LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 
 
-class Spread(IntEnum):
+class DeviationSource(IntEnum):
     """Where a bell's standard deviation came from."""
 
     OWN = 0
@@ -27,7 +27,7 @@ class Spread(IntEnum):
 
 
 @dataclass(frozen=True)
-class Bells:
+class Gaussians:
     """Arrays are classes by features. A feature that never varies is not `usable`."""
 
     columns: Ints
@@ -135,13 +135,13 @@ def _moments(values: Floats, y: Ints, w: Floats, classes: int) -> _Moments:
     return _Moments(origin, n, n2, by_class @ values, by_class @ np.square(values))
 
 
-def fit_bells(
+def fit_gaussians(
     x: Matrix, y: Ints, w: Floats, classes: int, columns: Ints, progress: Progress
-) -> Bells:
+) -> Gaussians:
     """Weighted means and sample standard deviations: σ² = Σ w (x − μ)² / (Σ w − 1)."""
     if not len(columns):
         none = np.zeros((classes, 0))
-        return Bells(columns, np.zeros(0, dtype=bool), none, none, none, none, none.astype(int))
+        return Gaussians(columns, np.zeros(0, dtype=bool), none, none, none, none, none.astype(int))
 
     def measure(unit: Floats | float) -> _Moments:
         def of_block(rows: slice, block: Floats) -> _Moments:
@@ -161,13 +161,17 @@ def fit_bells(
         own = measure(unit)
     pooled = reduce(add, map(own.of_class, range(classes)))
 
-    spread = np.select([own.n == 0, own.sd == 0], [Spread.POOLED, Spread.FLOOR], Spread.OWN)
+    spread = np.select(
+        [own.n == 0, own.sd == 0],
+        [DeviationSource.POOLED, DeviationSource.FLOOR],
+        DeviationSource.OWN,
+    )
     sd = np.choose(spread, [own.sd, SPREAD_FLOOR * pooled.sd, pooled.sd])
     with np.errstate(over="ignore"):
         sd = np.minimum(sd * unit, np.finfo(float).max)
     usable = sd.min(axis=0) > 0
     mean = np.where(own.n == 0, pooled.mean, own.mean) * unit
-    return Bells(columns, usable, own.n, own.divisor, mean, np.where(usable, sd, 1), spread)
+    return Gaussians(columns, usable, own.n, own.divisor, mean, np.where(usable, sd, 1), spread)
 
 
 def _vanishes(moments: _Moments, size: Floats) -> bool:

@@ -9,11 +9,11 @@ from contourpy import contour_generator
 from scipy.spatial import KDTree
 
 from ...methods.arrays import Floats
-from ...methods.margins.machine import Machine, Street
+from ...methods.margins.machine import BinarySvm, SupportVectorMachine
 from ...working.chart import Axis, Field, Line, Mark
 from ...working.inline import Inline, Name
+from ..dataset import Dataset
 from ..plane import column_axis_of, numeric_axis, padded
-from ..sheet import Sheet
 
 #: Cells each way in the grid on which a curved street is traced.
 GRID = 220
@@ -27,7 +27,7 @@ def edge_lines(lines: dict[int, tuple[Floats, Floats]], spoils: tuple[str, ...])
         yield Line(x, y, "ink", dashed=level != 0, width=0.7 if level else 1.2, spoils=spoils)
 
 
-class Board:
+class Projection:
     """`z` are the drawn rows, as the model sees them."""
 
     x_axis: Axis
@@ -38,7 +38,7 @@ class Board:
     def place(self, z: Floats) -> tuple[Floats, Floats]:
         raise NotImplementedError
 
-    def street(self, street: Street, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
+    def margin_marks(self, svm: BinarySvm, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
         raise NotImplementedError
 
     def foot(self, z: Floats, levels: Floats) -> tuple[Floats, Floats]:
@@ -47,15 +47,15 @@ class Board:
 
 
 @dataclass
-class Columns(Board):
+class FeatureProjection(Projection):
     """Two of the model's columns in their own units, to the scale on which it measures distance.
 
     The street can be drawn here only if they are all its columns.
     """
 
-    sheet: Sheet
-    machine: Machine
-    own: Street
+    dataset: Dataset
+    machine: SupportVectorMachine
+    own: BinarySvm
     z: Floats
     columns: tuple[int, int | None]
 
@@ -81,7 +81,7 @@ class Columns(Board):
         )
         if (c := self.columns[side]) is None:
             return Axis("", low, high, ticks=())
-        return column_axis_of(self.sheet, self.machine.encoding, c, low, high)
+        return column_axis_of(self.dataset, self.machine.encoding, c, low, high)
 
     def flat(self, z: Floats) -> Floats:
         """The two columns of `z`."""
@@ -94,17 +94,17 @@ class Columns(Board):
     def place(self, z: Floats) -> tuple[Floats, Floats]:
         return self.from_flat(self.flat(z))
 
-    def _grid(self, street: Street) -> tuple[Floats, Floats, Floats]:
+    def _grid(self, svm: BinarySvm) -> tuple[Floats, Floats, Floats]:
         xs, ys = np.linspace(self.low, self.high, GRID).T
-        if street.w is not None:
-            w = self.flat(street.w[None])[0]
-            return xs, ys, w[0] * xs + w[1] * ys[:, None] + street.b
+        if svm.w is not None:
+            w = self.flat(svm.w[None])[0]
+            return xs, ys, w[0] * xs + w[1] * ys[:, None] + svm.b
         up = ys * (self.columns[1] is not None)
-        vectors = self.flat(self.machine.vectors_of(street))
+        vectors = self.flat(self.machine.vectors_of(svm))
         return (
             xs,
             ys,
-            self.machine.kernel.sums_on_grid(xs, up, vectors, street.coefficients) + street.b,
+            self.machine.kernel.sums_on_grid(xs, up, vectors, svm.coefficients) + svm.b,
         )
 
     def _contours(self, xs: Floats, ys: Floats, f: Floats) -> dict[int, Floats]:
@@ -132,27 +132,24 @@ class Columns(Board):
         grid = self._grid(self.own)
         return grid, self._contours(*grid)
 
-    def street(self, street: Street, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
+    def margin_marks(self, svm: BinarySvm, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
         (xs, _, f), contours = (
-            self._own if street is self.own else (grid := self._grid(street), self._contours(*grid))
+            self._own if svm is self.own else (grid := self._grid(svm), self._contours(*grid))
         )
         half = (xs[1] - xs[0]) / 2
         edges = self.from_flat(np.linspace(self.low - half, self.high + half, GRID + 1))
-        sides = np.select([f < -1 - 1e-9, f > 1 + 1e-9], street.pair, -1)
+        sides = np.select([f < -1 - 1e-9, f > 1 + 1e-9], svm.pair, -1)
         yield Field(edges[0], edges[1], sides, bordered=False, spoils=spoils)
-        if street.norm:
+        if svm.norm:
             yield from edge_lines(
                 {level: self.from_flat(line) for level, line in contours.items()}, spoils
             )
 
     def foot(self, z: Floats, levels: Floats) -> tuple[Floats, Floats]:
-        street, feet = self.own, self.flat(z)
-        if street.w is not None:
+        svm, feet = self.own, self.flat(z)
+        if svm.w is not None:
             return self.place(
-                z
-                + np.outer(
-                    (levels - z @ street.w - street.b) / (street.norm**2 or np.inf), street.w
-                )
+                z + np.outer((levels - z @ svm.w - svm.b) / (svm.norm**2 or np.inf), svm.w)
             )
         for level, line in self._own[1].items():
             line = line[~np.isnan(line[:, 0])]
@@ -174,11 +171,11 @@ def main_direction(z: Floats, w: Floats | None) -> Floats:
 
 
 @dataclass
-class Profile(Board):
+class ScoreProjection(Projection):
     """f itself goes up the page, so the street is level and true in any number of dimensions."""
 
-    machine: Machine
-    own: Street
+    machine: SupportVectorMachine
+    own: BinarySvm
     z: Floats
     f: Floats
 
@@ -198,8 +195,8 @@ class Profile(Board):
     def place(self, z: Floats) -> tuple[Floats, Floats]:
         return z @ self.direction, self.f if z is self.z else self.machine.f(self.own, z)
 
-    def street(self, street: Street, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
-        across, (low, high) = np.array([self.x_axis.low, self.x_axis.high]), street.pair
+    def margin_marks(self, svm: BinarySvm, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
+        across, (low, high) = np.array([self.x_axis.low, self.x_axis.high]), svm.pair
         heights = [self.y_axis.low, -1, 1, self.y_axis.high]
         yield Field(across, heights, [[low], [-1], [high]], bordered=False, spoils=spoils)
         yield from edge_lines(
@@ -211,37 +208,37 @@ class Profile(Board):
 
 
 @dataclass
-class Tube(Board):
+class TubeProjection(Projection):
     """A number goes up the page: over its one numeric feature, or else over its prediction."""
 
-    sheet: Sheet
-    machine: Machine
-    own: Street
+    dataset: Dataset
+    machine: SupportVectorMachine
+    own: BinarySvm
     z: Floats
     y: Floats
 
     def __post_init__(self) -> None:
-        encoding, sheet = self.machine.encoding, self.sheet
+        encoding, dataset = self.machine.encoding, self.dataset
         self.single = len(encoding.feature) == 1 and encoding.category[0] < 0
         self.half_width = (self.machine.epsilon or 0) * self.machine.target_width
         x, guesses = self.place(self.z)
         self.x_axis = Axis("Prediction", *padded(x.min(), x.max()))
         if self.single:
-            var = sheet.features[encoding.feature[0]]
+            var = dataset.features[encoding.feature[0]]
             self.x_axis = numeric_axis(
                 var,
                 self.x_axis.low,
                 self.x_axis.high,
-                column=var.name if var.name in sheet.editable else None,
+                column=var.name if var.name in dataset.editable else None,
             )
         ends = padded(
             min(self.y.min(), guesses.min() - self.half_width),
             max(self.y.max(), guesses.max() + self.half_width),
         )
         self.y_axis = Axis(
-            Name(sheet.target.name),
+            Name(dataset.target.name),
             *ends,
-            column=sheet.target.name if sheet.target.name in sheet.editable else None,
+            column=dataset.target.name if dataset.target.name in dataset.editable else None,
         )
 
     def place(self, z: Floats) -> tuple[Floats, Floats]:
@@ -249,12 +246,12 @@ class Tube(Board):
         guesses, encoding = self.machine.numbers(self.machine.f(self.own, z)), self.machine.encoding
         return encoding.centre[0] + encoding.width[0] * z[:, 0] if self.single else guesses, guesses
 
-    def street(self, street: Street, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
+    def margin_marks(self, svm: BinarySvm, spoils: tuple[str, ...] = ()) -> Iterator[Mark]:
         x = y = np.linspace(self.x_axis.low, self.x_axis.high, GRID)
         if self.single:
             encoding = self.machine.encoding
             y = self.machine.numbers(
-                self.machine.f(street, ((x - encoding.centre[0]) / encoding.width[0])[:, None])
+                self.machine.f(svm, ((x - encoding.centre[0]) / encoding.width[0])[:, None])
             )
         yield from edge_lines(
             {level: (x, y + level * self.half_width) for level in (-1, 1, 0)}, spoils

@@ -9,16 +9,17 @@ from Orange.data import Variable
 
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.ensemble import Ensemble
-from ...methods.slices import NO_RULING, Ruling, Slice, rule
+from ...methods.slices import NO_AXIS, AxisCells, EnsembleSlice, axis_cells
 from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
 from ...working.chart import Axis
 from ...working.inline import Inline, Link
-from ..base import View
-from ..plane import Plane
-from ..sheet import Sheet
-from .contests import Contests
-from .curves import Curves
+from ..base import StepContext
+from ..dataset import Dataset
+from ..plane import ScatterPlane
+from .curves import LossCurves
+from .rival_search import RivalSearch
+from .state import EnsembleState
 
 Record = TypeVar("Record", bound=Ensemble, covariant=True)
 
@@ -29,29 +30,13 @@ MOST_FOLLOWED, FOLLOWED = 14, 6
 MOST_CELLS = 400_000
 
 
-@dataclass(frozen=True)
-class RoundsView(View):
-    #: With many classes, whose trees are shown.
-    klass: int | None = None
-    #: The round at which the model on the output is cut, if it is.
-    cut: int | None = None
-    #: The curves from before the last change of a setting.
-    ghost: Curves | None = None
-    #: The answers that lead to the node whose rival tests are shown, and whether all are listed.
-    answers: tuple[bool, ...] = ()
-    every_rival: bool = False
-    #: Whether a step may take as long as it needs. If not, `sketch` prepares the slow ones.
-    waits: bool = True
-    step: str = ""
-
-
-class Sample:
+class SampleScores:
     """The drawn rows' scores at any round, without keeping them for every round."""
 
-    def __init__(self, record: Ensemble, sheet: Sheet, progress: Progress) -> None:
-        self.record, self.rows = record, sheet.sample
-        self.columns, self.w = as_columns(sheet.sample_x), sheet.weights[sheet.sample]
-        y = sheet.y[sheet.sample]
+    def __init__(self, record: Ensemble, dataset: Dataset, progress: Progress) -> None:
+        self.record, self.rows = record, dataset.sample
+        self.columns, self.w = as_columns(dataset.sample_x), dataset.weights[dataset.sample]
+        y = dataset.y[dataset.sample]
         #: Classes are numbered among those present, as in the record.
         self.y: Floats = (
             np.searchsorted(record.classes, y).astype(float) if len(record.classes) else y
@@ -63,7 +48,7 @@ class Sample:
             self._kept.append(
                 record.advance(self._kept[-1], self.columns, done, done + self._every)
             )
-        self.slices: dict[tuple[object, ...], Slice] = {}
+        self.slices: dict[tuple[object, ...], EnsembleSlice] = {}
 
     def scores(self, k: int) -> Floats:
         kept = k // self._every
@@ -78,34 +63,36 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Scene(Generic[Record]):
+class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
+    """An ensemble, the rows that its pictures follow, and its curves once they are measured."""
+
     record: Record
-    sheet: Sheet
-    sample: Sample
-    view: RoundsView
-    across: int
-    up: int | None
-    curves: Curves | None
-    contests: Contests
+    sample: SampleScores
+    rival_search: RivalSearch
+    curves: LossCurves | None
+    #: The curves from before the last change of a setting.
+    previous: LossCurves | None
 
     @property
     def query(self) -> Floats:
-        return self.view.question.values
+        return self.question.values
 
     @property
     def classes(self) -> list[int]:
-        return self.sheet.classes
+        return self.dataset.classes
 
     @property
     def last(self) -> int:
         """The last round of the model on the output."""
         return (
-            self.record.rounds if self.view.cut is None else min(self.view.cut, self.record.rounds)
+            self.record.rounds
+            if self.state.cut is None
+            else min(self.state.cut, self.record.rounds)
         )
 
     @cached_property
-    def plane(self) -> Plane:
-        return Plane(self.sheet, self.across, self.up, self.query)
+    def plane(self) -> ScatterPlane:
+        return ScatterPlane(self.dataset, self.across, self.up, self.query)
 
     @cached_property
     def history(self) -> Floats:
@@ -131,28 +118,28 @@ class Scene(Generic[Record]):
 
     @property
     def followed_note(self) -> str:
-        rows = len(self.sheet.used)
+        rows = len(self.dataset.used)
         return f" The table follows {len(self.followed)} of the {rows:,} rows." * (
             len(self.followed) < rows
         )
 
     def error_keys(self, k: int) -> tuple[str, ...]:
         """AdaBoost's ε can be asked for only if every row's weight is in sight."""
-        return (f"error:{k}",) * (len(self.followed) == len(self.sheet.used))
+        return (f"error:{k}",) * (len(self.followed) == len(self.dataset.used))
 
     def row_link(self, place: int) -> Link:
-        return self.sheet.row_link(self.sample.rows[place])
+        return self.dataset.row_link(self.sample.rows[place])
 
     def klass(self, output: int | np.integer) -> Inline:
         """A class by its number among those present."""
-        return self.sheet.klass(self.classes[output])
+        return self.dataset.klass(self.classes[output])
 
     def all_leaves(self, tree: Trees) -> Ints:
         """The leaf of every row of the sheet. This takes a pass over them, so links call it."""
-        return tree.leaves(as_columns(self.sheet.table.X))[0]
+        return tree.leaves(as_columns(self.dataset.table.X))[0]
 
     @property
-    def slice(self) -> Slice:
+    def slice(self) -> EnsembleSlice:
         """The trees over the plane, with the other features as in the question."""
         plane, trees = self.plane, self.record.trees
         key = self.across, self.up, self.query.tobytes()
@@ -163,8 +150,8 @@ class Scene(Generic[Record]):
                 else int((MOST_CELLS / max(len(self.record.start), 3)) ** 0.5)
             )
 
-            def ruling(j: int, var: Variable, axis: Axis) -> Ruling:
-                return rule(
+            def cells_of(j: int, var: Variable, axis: Axis) -> AxisCells:
+                return axis_cells(
                     trees.threshold[trees.feature == j],
                     j,
                     axis.low,
@@ -173,7 +160,9 @@ class Scene(Generic[Record]):
                     most,
                 )
 
-            up = NO_RULING if self.up is None else ruling(self.up, plane.y_var, plane.y_axis)
-            cut = Slice(trees, self.query, ruling(self.across, plane.x_var, plane.x_axis), up)
+            up = NO_AXIS if self.up is None else cells_of(self.up, plane.y_var, plane.y_axis)
+            cut = EnsembleSlice(
+                trees, self.query, cells_of(self.across, plane.x_var, plane.x_axis), up
+            )
             self.sample.slices = {key: cut}
         return self.sample.slices[key]

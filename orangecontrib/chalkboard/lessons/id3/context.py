@@ -10,18 +10,20 @@ import numpy as np
 from ...learners.tree_nodes import branch_words, joining_word
 from ...methods.arrays import Floats, Ints
 from ...methods.id3.tree import Tree
-from ...methods.slices import NO_RULING, Ruling, rule
+from ...methods.slices import NO_AXIS, AxisCells, axis_cells
+from ...working.abridging import listed
 from ...working.borders import borders
 from ...working.chart import Chart, Field, Line, Mark
-from ...working.inline import Command, Inline, Name, Select, Swatch, listed, plain, say
+from ...working.commands import GoToStep
+from ...working.inline import Inline, Name, Select, Swatch, plain, say
 from ...working.numbers import about, counted, number
-from ..base import View
-from ..plane import Plane, marker_size
+from ..base import StepContext
+from ..plane import ScatterPlane, marker_size
 from ..regions import held_still, staircase
-from ..sheet import Sheet
-from ..tree_picture import Twig, twig_chart
-from .measures import ENTROPY, GINI, SPREAD, Measure
-from .nodes import Nodes
+from ..tree_picture import TreeRow, tree_outline
+from .measures import ENTROPY, GINI, SPREAD, Impurity
+from .nodes import NodeRows
+from .state import TreeState
 
 #: With up to this many features, each has its own steps. With more, one is chosen.
 FEW_FEATURES = 4
@@ -31,59 +33,44 @@ MOST_CELLS, MOST_COPIED = 12_000, 2_000_000
 
 
 @dataclass(frozen=True)
-class TreeView(View):
-    #: The heights of the bars in the step on entropy, if they have been changed.
-    bars: tuple[float, ...] | None = None
-    #: With many features, the one that is written out.
-    focus: str | None = None
-    #: The student's own split: its node, its feature's name, and any threshold.
-    own: tuple[int, str, float | None] | None = None
+class TreeContext(StepContext[TreeState]):
+    """A tree, the rows at its nodes, and the question's way through it."""
 
-
-@dataclass(frozen=True)
-class Scene:
-    nodes: Nodes
-    view: TreeView
-    across: int
-    up: int | None
+    nodes: NodeRows
 
     @property
     def tree(self) -> Tree:
         return self.nodes.tree
 
     @property
-    def sheet(self) -> Sheet:
-        return self.nodes.sheet
-
-    @property
-    def measure(self) -> Measure:
+    def measure(self) -> Impurity:
         if not self.tree.classes:
             return SPREAD
-        return GINI if self.nodes.recipe.criterion == "gini" else ENTROPY
+        return GINI if self.nodes.settings.criterion == "gini" else ENTROPY
 
     @property
     def by_ratio(self) -> bool:
-        return bool(self.tree.classes) and self.nodes.recipe.criterion == "gain_ratio"
+        return bool(self.tree.classes) and self.nodes.settings.criterion == "gain_ratio"
 
     @cached_property
     def end(self) -> int:
         """The node at which the question stops."""
-        return int(self.tree.reach(self.view.question.values[None])[0])
+        return int(self.tree.reach(self.question.values[None])[0])
 
     def winner_keys(self, node: int) -> tuple[str, ...]:
         """With many features the winner is the one written out, so it is no secret."""
-        return (f"winner:{node}",) * (len(self.sheet.features) <= FEW_FEATURES)
+        return (f"winner:{node}",) * (len(self.dataset.features) <= FEW_FEATURES)
 
     def word(self, j: int, threshold: float, branch: int) -> Name:
-        var = self.sheet.features[j]
-        shown = plain(self.sheet.threshold(j, threshold)) if np.isfinite(threshold) else None
+        var = self.dataset.features[j]
+        shown = plain(self.dataset.threshold(j, threshold)) if np.isfinite(threshold) else None
         words = branch_words(var, threshold, branch, self.tree.unknown, shown)
         return Name(words)
 
     def answer(self, j: int, threshold: float, branch: int) -> Inline:
         """“Outlook = Sunny”, “length < 9” or “length is unknown”."""
         sign = joining_word(threshold, branch, self.tree.unknown)
-        return self.sheet.feature(j), sign, self.word(j, threshold, branch)
+        return self.dataset.feature(j), sign, self.word(j, threshold, branch)
 
     def way_in(self, node: int, tree: Tree | None = None) -> Inline:
         tree = tree or self.tree
@@ -102,40 +89,40 @@ class Scene:
     def select(self, node: int, klass: int | None = None) -> Select:
         def rows() -> Ints:
             found = np.sort(self.nodes.rows(node))
-            return found if klass is None else found[self.sheet.y[found] == klass]
+            return found if klass is None else found[self.dataset.y[found] == klass]
 
         place = self.where(node) if node else "at the root"
-        return Select(place if klass is None else (place, ", ", self.sheet.is_class(klass)), rows)
+        return Select(place if klass is None else (place, ", ", self.dataset.is_class(klass)), rows)
 
     def says(self, node: int) -> Inline:
         answer = self.tree.answer[node]
-        return self.sheet.klass(int(answer)) if self.tree.classes else about(number(answer))
+        return self.dataset.klass(int(answer)) if self.tree.classes else about(number(answer))
 
-    def _label(self, node: int, made: int, opened: bool) -> Twig:
-        tree, twig = self.tree, Twig(None, 0, "")
+    def _label(self, node: int, made: int, opened: bool) -> TreeRow:
+        tree, tree_row = self.tree, TreeRow(None, 0, "")
         if tree.feature[node] < 0:
             answer, rows = tree.answer[node], counted(int(tree.rows[node]), "row")
             if not tree.classes:
                 return replace(
-                    twig, text=f"{plain(self.says(node))} ({rows})", action=self.select(node)
+                    tree_row, text=f"{plain(self.says(node))} ({rows})", action=self.select(node)
                 )
             share = "/".join(
                 f"{w:.6g}" for w in (tree.summary[node, int(answer)], tree.weight[node])
             )
-            text = f"{plain(self.sheet.class_name(int(answer)))} ({share})"
-            return replace(twig, text=text, role=int(answer), action=self.select(node))
+            text = f"{plain(self.dataset.class_name(int(answer)))} ({share})"
+            return replace(tree_row, text=text, role=int(answer), action=self.select(node))
         split = int(np.searchsorted(tree.splits, node))
-        twig = replace(twig, action=Command("step", f"rows:{split + 1}"))
+        tree_row = replace(tree_row, action=GoToStep(f"rows:{split + 1}"))
         if split >= made:
             text = f"{counted(int(tree.rows[node]), 'row')} to split"
-            return replace(twig, text=text if node else f"Only a root, with {text}")
-        text = f"{plain(self.sheet.feature(tree.feature[node]))}?"
+            return replace(tree_row, text=text if node else f"Only a root, with {text}")
+        text = f"{plain(self.dataset.feature(tree.feature[node]))}?"
         more = (
             ""
             if opened or made < len(tree.splits)
             else f" … {self.nodes.leaves_under[node]:,} leaves"
         )
-        return replace(twig, text=text + (more or " …" * (not opened)), asks=True)
+        return replace(tree_row, text=text + (more or " …" * (not opened)), asks=True)
 
     def _opened(self, path: list[int], made: int) -> tuple[int, dict[int, list[int]]]:
         """The top of the picture, and the children shown of each node, along `path` first."""
@@ -171,64 +158,68 @@ class Scene:
         tree = self.tree
         made, path = len(tree.splits) if made is None else made, tree.path(node)[-MOST_LINES:]
         top, opened = self._opened(path, made)
-        twigs: list[Twig] = []
+        tree_rows: list[TreeRow] = []
         waiting: list[tuple[int | str, int | None, int]] = [(top, None, 0)]
         while waiting:
             at, parent, level = waiting.pop()
             if isinstance(at, str):
-                twigs.append(Twig(parent, level, at, "muted"))
+                tree_rows.append(TreeRow(parent, level, at, "muted"))
                 continue
             children = opened.get(at, [])
-            twig = self._label(at, made, bool(children))
+            tree_row = self._label(at, made, bool(children))
             if at != top:
                 above = tree.parent[at]
                 word = self.word(tree.feature[above], tree.threshold[above], tree.branch[at])
-                twig = replace(twig, text=f"{plain(word)} → {twig.text}")
+                tree_row = replace(tree_row, text=f"{plain(word)} → {tree_row.text}")
             if left := bool(children) * (len(tree.children(at)) - len(children)):
-                waiting.append((f"… {left:,} more branches", len(twigs), level + 1))
-            waiting += [(child, len(twigs), level + 1) for child in children[::-1]]
-            twigs.append(replace(twig, parent=parent, level=level, lit=bool(lit) and at in path))
+                waiting.append((f"… {left:,} more branches", len(tree_rows), level + 1))
+            waiting += [(child, len(tree_rows), level + 1) for child in children[::-1]]
+            tree_rows.append(
+                replace(tree_row, parent=parent, level=level, lit=bool(lit) and at in path)
+            )
         caption: Inline = "The tree" if made == len(tree.splits) else "The tree so far"
         if top:
             caption = f"{caption}, from {counted(int(tree.depth[top]), 'level')} down"
         if lit and node:
             caption = caption, "\u2003", Swatch("accent", "line"), lit
-        return replace(twig_chart(twigs, caption, 0.075, spoils), weight=(len(twigs) + 1.5) / 8)
+        return replace(
+            tree_outline(tree_rows, caption, 0.075, spoils), weight=(len(tree_rows) + 1.5) / 8
+        )
 
     @cached_property
-    def plane(self) -> Plane:
-        return Plane(self.sheet, self.across, self.up, self.view.question.values)
+    def plane(self) -> ScatterPlane:
+        return ScatterPlane(self.dataset, self.across, self.up, self.question.values)
 
     def _points(self, node: int | None) -> Iterator[Mark]:
         """Only the node's own rows are filled."""
         if node is None:
             return self.plane.points()
-        here = np.isin(self.sheet.sample, self.nodes.rows(node), kind="table")
+        here = np.isin(self.dataset.sample, self.nodes.rows(node), kind="table")
         return chain(self.plane.faded(~here), self.plane.filled(here, marker_size(len(here))))
 
     def partition(
         self, made: int | None = None, node: int | None = None, spoils: tuple[str, ...] = ()
     ) -> Chart:
         """The plane as the first `made` splits divide it."""
-        tree, plane, features = self.tree, self.plane, self.sheet.features
+        tree, plane, features = self.tree, self.plane, self.dataset.features
         cells = min(MOST_CELLS, MOST_COPIED // len(features))
         asking = tree.splits[:made]
 
-        def ruling(j: int, low: float, high: float) -> Ruling:
+        def cells_of(j: int, low: float, high: float) -> AxisCells:
             values = len(features[j].values) if features[j].is_discrete else None
             most = min(cells, 600) if self.up is None else int(cells**0.5)
-            return rule(
+            return axis_cells(
                 tree.threshold[asking[tree.feature[asking] == j]], j, low, high, values, most
             )
 
-        across, up = ruling(self.across, plane.x_axis.low, plane.x_axis.high), NO_RULING
+        across, up = cells_of(self.across, plane.x_axis.low, plane.x_axis.high), NO_AXIS
         y_edges: Floats = np.array([plane.y_axis.low, plane.y_axis.high])
         if self.up is not None:
-            up = ruling(self.up, plane.y_axis.low, plane.y_axis.high)
+            up = cells_of(self.up, plane.y_axis.low, plane.y_axis.high)
             y_edges = up.edges
         if len(up.values) * len(across.values) > 2 * cells:  # such as an ID against another
             return plane.chart("Each marker is a row.", *self._points(node))
-        x = np.tile(self.view.question.values, (len(up.values), len(across.values), 1))
+        x = np.tile(self.question.values, (len(up.values), len(across.values), 1))
         x[:, :, self.across] = across.values
         if self.up is not None:
             x[:, :, self.up] = up.values[:, None]
@@ -246,7 +237,7 @@ class Scene:
                 caption,
                 "\u2003",
                 Swatch("accent", "bar"),
-                say("higher {}", self.sheet.target_name),
+                say("higher {}", self.dataset.target_name),
             )
         marks = [replace(mark, spoils=spoils) for mark in marks]
         if tree.classes or self.up is not None:

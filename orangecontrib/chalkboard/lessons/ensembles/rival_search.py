@@ -11,17 +11,16 @@ from ...methods.adaboost import AdaBoost
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.bagging import Bagging, columns_at, resample
 from ...methods.boosting import Boosting
-from ...methods.coding import Coded, code_tests
+from ...methods.coding import BinnedColumns, code_tests
 from ...methods.ensemble import Ensemble
 from ...methods.splits.criteria import by_error, by_gini
-from ...methods.splits.rivals import Rivals
+from ...methods.splits.rivals import CandidateTests
 from ...methods.threads import Progress, no_progress
 from ...methods.trees import Trees, as_columns
-from ..sheet import Sheet
+from ..dataset import Dataset
 
 #: Up to this many cells, counting a row in each earlier tree as one, a contest takes about 30 ms.
 MOST_CELLS_AT_ONCE = 1_500_000
-MOST_KEPT = 8
 #: The fit of a very long table chooses on fewer digits, so its test may be this far from the best.
 NEAR = 1e-5
 
@@ -30,7 +29,7 @@ Place = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Contest:
+class RivalSplits:
     """One node's rows, what its tree was fitting, and every test that it could have made."""
 
     #: Of the sheet. `y`, `w` and the second axis of `columns` follow them.
@@ -39,7 +38,7 @@ class Contest:
     #: Residuals, the target's numbers, or classes numbered among those present.
     y: Floats
     w: Floats
-    rivals: Rivals
+    rivals: CandidateTests
     #: The node's own test. None if a model saved by another version chose by other rules.
     winner: int | None
     #: Whether each rival is as good as the best.
@@ -51,50 +50,45 @@ class Contest:
         return tests.answer(np.array([i]), self.columns[tests.feature[i]])
 
 
-class Contests:
+class RivalSearch:
     def __init__(
-        self, record: Ensemble, sheet: Sheet, sample_scores: Callable[[int], Floats]
+        self, record: Ensemble, dataset: Dataset, sample_scores: Callable[[int], Floats]
     ) -> None:
-        self.record, self.sheet, self._sample_scores = record, sheet, sample_scores
-        self._kept: dict[Place, Contest] = {}
+        self.record, self.dataset, self._sample_scores = record, dataset, sample_scores
 
     @cached_property
     def _columns(self) -> Floats:
-        x, used = self.sheet.table.X, self.sheet.used
+        x, used = self.dataset.table.X, self.dataset.used
         return as_columns(x if len(used) == x.shape[0] else x[used])
 
     @cached_property
-    def _coded(self) -> Coded:
-        sizes = feature_sizes(self.sheet.table.domain)
+    def _coded(self) -> BinnedColumns:
+        sizes = feature_sizes(self.dataset.table.domain)
         return code_tests(self._columns, sizes, binned=bool(self.record.bins))
 
     @property
     def _all_drawn(self) -> bool:
-        return len(self.sheet.sample) == len(self.sheet.used)
+        return len(self.dataset.sample) == len(self.dataset.used)
 
     def is_quick(self, place: Place) -> bool:
         """Whether it can be had without keeping a window waiting."""
         replayed = not (self._all_drawn or isinstance(self.record, Bagging))
         trees = (place[0] - 1) * self.record.per_round * replayed
-        cells = len(self.sheet.used) * (3 * len(self.sheet.features) + trees // 3)
-        return place in self._kept or cells <= MOST_CELLS_AT_ONCE
-
-    def at(self, place: Place, progress: Progress = no_progress) -> Contest:
-        if (contest := self._kept.get(place)) is None:
-            contest = self._hold(*place, progress)
-            self._kept = dict([*self._kept.items(), (place, contest)][-MOST_KEPT:])
-        return contest
+        cells = len(self.dataset.used) * (3 * len(self.dataset.features) + trees // 3)
+        return cells <= MOST_CELLS_AT_ONCE
 
     def _scores(self, k: int, progress: Progress) -> Floats:
         if self._all_drawn:
             return self._sample_scores(k)
-        start = self.record.starting_scores(len(self.sheet.used))
+        start = self.record.starting_scores(len(self.dataset.used))
         return self.record.advance(start, self._columns, 0, k, progress)
 
-    def _hold(self, k: int, output: int, node: int, progress: Progress) -> Contest:
-        record, used, classes = self.record, self.sheet.used, len(self.record.classes)
+    def at(self, place: Place, progress: Progress = no_progress) -> RivalSplits:
+        """Replays the earlier rounds, and searches this one node again."""
+        k, output, node = place
+        record, used, classes = self.record, self.dataset.used, len(self.record.classes)
         tree = record.trees[(k - 1) * record.per_round + output]
-        y, w, purity, noise = self.sheet.y[used], self.sheet.weights[used], by_gini, 0.0
+        y, w, purity, noise = self.dataset.y[used], self.dataset.weights[used], by_gini, 0.0
         y = np.searchsorted(record.classes, y).astype(float) if classes else y
         here, answers, columns = np.ones(len(y), dtype=bool), tree.answers_to(node), None
         if isinstance(record, Boosting):
@@ -112,14 +106,17 @@ class Contests:
             here &= tree.answer(np.array([above]), self._columns[tree.feature[above]]) == yes
         rows = np.flatnonzero(here)
         progress(0)
-        rivals = Rivals(self._coded, rows, y[rows], w[rows], classes, purity, columns)
+        rivals = CandidateTests(self._coded, rows, y[rows], w[rows], classes, purity, columns)
         if not len(rivals):  # none of the columns that it drew parts its rows
-            rivals, columns = Rivals(self._coded, rows, y[rows], w[rows], classes, purity), None
+            rivals, columns = (
+                CandidateTests(self._coded, rows, y[rows], w[rows], classes, purity),
+                None,
+            )
         best, winner = rivals.gain.max(initial=0), rivals.find(tree, node)
         if winner is not None and rivals.gain[winner] < best * (1 - NEAR) - noise:
             winner = None
         least = best if winner is None else rivals.gain[winner]
-        return Contest(
+        return RivalSplits(
             used[rows],
             self._columns if len(rows) == len(y) else self._columns.take(rows, axis=1),
             y[rows],

@@ -7,15 +7,16 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from ...methods.arrays import Floats, Ints
-from ...methods.neighbours.vote import Neighbourhood
+from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
 from ...working.borders import borders
 from ...working.chart import Chart, Field, Line, Mark
-from ...working.inline import Command, Inline, Link, Swatch, say
+from ...working.inline import Inline, Link, Swatch, say
 from ...working.steps import Block, Text
-from ..plane import Plane
+from ..plane import ScatterPlane
 from ..regions import COARSE, along, even_edges, held_still, sharp_regions, staircase
-from .scene import Scene
+from .context import NeighbourContext
+from .state import NeighbourState
 
 #: Past this many points the cells are too small to see.
 MOST_CELLS = 600
@@ -26,7 +27,7 @@ DRAWING = Text("Asking at every point of the picture. This takes a moment…", "
 
 
 @dataclass(frozen=True)
-class Territory:
+class DecisionRegions:
     """For the model's own k, and for k = 1."""
 
     own: list[Mark]
@@ -35,56 +36,58 @@ class Territory:
     exact: bool
 
 
-def key_of(scene: Scene) -> tuple[object, ...]:
+def key_of(context: NeighbourContext) -> tuple[object, ...]:
     """All that a territory depends on."""
-    plane = scene.plane()
+    plane = context.plane()
     ends = plane.x_axis.low, plane.x_axis.high, plane.y_axis.low, plane.y_axis.high
-    return scene.across, scene.up, ends, np.delete(scene.query, scene.drawn).tobytes()
+    return context.across, context.up, ends, np.delete(context.query, context.drawn).tobytes()
 
 
-def survey(scene: Scene, progress: Progress) -> Territory:
-    plane, record = scene.plane(), scene.record
+def find_regions(context: NeighbourContext, progress: Progress) -> DecisionRegions:
+    plane, record = context.plane(), context.record
     cells = exact = None
-    if scene.all_drawn and plane.square and len(record.points) <= MOST_CELLS:
+    if context.all_drawn and plane.square and len(record.points) <= MOST_CELLS:
         exact = record.space.power == 2
-        cells = _voronoi(scene, plane) if exact else _traced(scene, plane, progress)
-    single = _answers(scene, plane, record.with_k(1), progress)
-    own = single if record.k == 1 else _answers(scene, plane, record, progress)
-    return Territory(own, single, cells, bool(exact))
+        cells = _voronoi(context, plane) if exact else _traced(context, plane, progress)
+    single = _answers(context, plane, record.with_k(1), progress)
+    own = single if record.k == 1 else _answers(context, plane, record, progress)
+    return DecisionRegions(own, single, cells, bool(exact))
 
 
-def _places(scene: Scene, plane: Plane, *shares: Floats) -> Floats:
-    x = np.tile(scene.query, (len(shares[0]), 1))
+def _places(context: NeighbourContext, plane: ScatterPlane, *shares: Floats) -> Floats:
+    x = np.tile(context.query, (len(shares[0]), 1))
     axes = plane.x_axis, plane.y_axis
-    for j, axis, share in zip(scene.drawn, axes, shares, strict=False):
+    for j, axis, share in zip(context.drawn, axes, shares, strict=False):
         at = along(axis, share)
-        x[:, j] = at if scene.record.space.numeric[j] else np.round(at).clip(min=0)
+        x[:, j] = at if context.record.space.numeric[j] else np.round(at).clip(min=0)
     return x
 
 
-def _answers(scene: Scene, plane: Plane, record: Neighbourhood, progress: Progress) -> list[Mark]:
+def _answers(
+    context: NeighbourContext, plane: ScatterPlane, record: NearestNeighbours, progress: Progress
+) -> list[Mark]:
     def ask(*shares: Floats) -> Floats:
         said = [np.empty(0)]
-        step = max(1, 2_000_000 // len(scene.query))
+        step = max(1, 2_000_000 // len(context.query))
         for start in range(0, len(shares[0]), step):
-            places = _places(scene, plane, *(share[start : start + step] for share in shares))
-            places, back = (places, slice(None)) if numbers else _distinct(places, scene.drawn)
+            places = _places(context, plane, *(share[start : start + step] for share in shares))
+            places, back = (places, slice(None)) if numbers else _distinct(places, context.drawn)
             said.append(record.predict(places, progress)[0][back])
         return np.concatenate(said)
 
-    numbers = record.space.numeric[scene.drawn].all()
+    numbers = record.space.numeric[context.drawn].all()
     size = (
         COARSE
         if record.points.size < LARGE / 10
         else COARSE // (2 + 2 * (record.points.size > LARGE))
     )
-    if scene.up is None:
+    if context.up is None:
         edges = even_edges(plane.x_axis, 8 * size)
         said = ask((np.arange(8 * size) + 0.5) / (8 * size))
         if not record.classes:
             return [Line(*staircase(edges, said), "accent")]
         return [Field(edges, even_edges(plane.y_axis, 1), said[None].astype(int))]
-    counts = [len(getattr(scene.sheet.features[j], "values", ())) for j in scene.drawn]
+    counts = [len(getattr(context.dataset.features[j], "values", ())) for j in context.drawn]
     columns = lines = 2 * size
     # Among many categories every place is near a border, so refining would ask everywhere.
     if strips := max(counts) > MANY_CATEGORIES:
@@ -105,11 +108,11 @@ def _distinct(places: Floats, drawn: list[int]) -> tuple[Floats, Ints]:
     return places[first], back.ravel()
 
 
-def _voronoi(scene: Scene, plane: Plane) -> Line:
+def _voronoi(context: NeighbourContext, plane: ScatterPlane) -> Line:
     """Four far corners close every cell, so that all the edges in sight have two ends."""
-    corners = scene.record.space.points(_places(scene, plane, *[np.array([0.0, 1.0])] * 2))
-    low, high = corners[:, scene.drawn]
-    shares = (scene.record.points[:, scene.drawn] - low) / np.where(high > low, high - low, 1)
+    corners = context.record.space.points(_places(context, plane, *[np.array([0.0, 1.0])] * 2))
+    low, high = corners[:, context.drawn]
+    shares = (context.record.points[:, context.drawn] - low) / np.where(high > low, high - low, 1)
     diagram = Voronoi(np.vstack([shares, [(-9, -9), (-9, 10), (10, -9), (10, 10)]]))
     ridges = np.array(diagram.ridge_vertices)[(diagram.ridge_points < len(shares)).all(axis=1)]
     ends = np.pad(diagram.vertices[ridges], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
@@ -117,12 +120,12 @@ def _voronoi(scene: Scene, plane: Plane) -> Line:
     return Line(along(plane.x_axis, x), along(plane.y_axis, y), "ink", width=0.4)
 
 
-def _traced(scene: Scene, plane: Plane, progress: Progress) -> Line:
-    record = scene.record
+def _traced(context: NeighbourContext, plane: ScatterPlane, progress: Progress) -> Line:
+    record = context.record
 
     def nearest(*shares: Floats) -> Floats:
         found = np.zeros(len(shares[0]))
-        z = record.space.points(_places(scene, plane, *shares))
+        z = record.space.points(_places(context, plane, *shares))
         for some, near in record.near(z, 1, progress=progress):
             found[some] = np.where(near.ties[0] == 0, near.points, len(record.points)).min(axis=1)
         return found
@@ -132,27 +135,27 @@ def _traced(scene: Scene, plane: Plane, progress: Progress) -> Line:
     return Line(*borders(cells, *edges), "ink", width=0.4)
 
 
-def picture(scene: Scene, marks: list[Mark], k: int, weight: float = 1) -> Chart:
-    plane, key = scene.plane(), scene.sheet.target_name
-    caption: Inline = f"k = {k:,}{held_still(len(scene.sheet.features), scene.up)}"
-    if not scene.sheet.classes:
+def picture(context: NeighbourContext, marks: list[Mark], k: int, weight: float = 1) -> Chart:
+    plane, key = context.plane(), context.dataset.target_name
+    caption: Inline = f"k = {k:,}{held_still(len(context.dataset.features), context.up)}"
+    if not context.dataset.classes:
         shaded = Swatch("accent", "bar"), say("stronger: higher {}", key)
         caption = (
             caption,
             "\u2003",
-            (Swatch("accent", "line"), "prediction") if scene.up is None else shaded,
+            (Swatch("accent", "line"), "prediction") if context.up is None else shaded,
         )
     return plane.chart(caption, *marks, *plane.points(), weight=weight)
 
 
-def regions(scene: Scene, territory: Territory | None) -> Iterator[Block]:
-    k, rows = scene.record.k, len(scene.record.y)
+def regions(context: NeighbourContext, found: DecisionRegions | None) -> Iterator[Block]:
+    k, rows = context.record.k, len(context.record.y)
     yield Text(
         say(
             "Ask the same question at every point of the picture, and colour the point by its "
             "answer. That gives the **decision regions**. No line is assumed, so they can take "
             "any shape."
-            if scene.sheet.classes
+            if context.dataset.classes
             else "Ask the same question at every point of the picture. The prediction changes in "
             "**steps**, each time one neighbour gives way to another."
         )
@@ -170,17 +173,17 @@ def regions(scene: Scene, territory: Territory | None) -> Iterator[Block]:
         {1, 3, 5, 15, 45} & set(range(rows + 1)) | ({rows} if rows < 45 else set()) - {k}
     )
     links = [
-        (Link(f"k = {other}", Command("k", (None, other)), True), "\u2003")
+        (Link(f"k = {other}", NeighbourState.k.to(other), True), "\u2003")
         for other in tries
         if other != k
     ]
     yield Text(("Try ", *links) if links else (), "hint")
-    if territory is None:
+    if found is None:
         yield DRAWING
-    yield picture(scene, territory.own if territory else [], k)
+    yield picture(context, found.own if found else [], k)
 
 
-def cells(scene: Scene, territory: Territory | None) -> Iterator[Block]:
+def cells(context: NeighbourContext, found: DecisionRegions | None) -> Iterator[Block]:
     yield Text(
         say(
             "With **k = 1**, the nearest row decides alone. So each row owns the points that are "
@@ -188,16 +191,16 @@ def cells(scene: Scene, territory: Territory | None) -> Iterator[Block]:
         )
     )
     marks: list[Mark] = []
-    if territory is None:
+    if found is None:
         yield DRAWING
     else:
-        marks = [*territory.single, *([territory.cells] if territory.cells else [])]
-        if territory.exact:
+        marks = [*found.single, *([found.cells] if found.cells else [])]
+        if found.exact:
             yield Text(
                 "Every edge lies halfway between two rows, at right angles to the line that joins "
                 "them."
             )
-        elif territory.cells:
+        elif found.cells:
             yield Text("With Manhattan distance the edges run level, upright or diagonally.")
         else:
             yield Text(
@@ -209,4 +212,4 @@ def cells(scene: Scene, territory: Territory | None) -> Iterator[Block]:
         "A row lies in its own cell, so k = 1 is right about every row that it has kept, unless "
         "two with the same clues disagree. That tells us nothing about new rows."
     )
-    yield picture(scene, marks, 1)
+    yield picture(context, marks, 1)

@@ -1,0 +1,87 @@
+"""What the user chooses in the lesson on Bayes' rule, and the events that follow from it."""
+
+from fractions import Fraction
+
+from Orange.data import DiscreteVariable, Table
+
+from ...learners.checks import Refusal
+from ...learners.inspection import misread
+from ...methods.events import Events
+from ..state import REBUILD, REDRAW, Change, Option, State
+from .story import GivenAs, NamedEvents
+
+#: A column, the index of one of its values, and the user's own name for that event.
+TableEvent = tuple[DiscreteVariable, int, str]
+
+
+def event_columns(data: Table | None) -> list[DiscreteVariable]:
+    """The columns whose values can be events, the target first."""
+    everything = (
+        ()
+        if data is None
+        else (*data.domain.class_vars, *data.domain.attributes, *data.domain.metas)
+    )
+    return [var for var in everything if var.is_discrete and var.values]
+
+
+class BayesRuleState(State):
+    """Two events, given by three numbers or by two columns of a table."""
+
+    #: How the three `numbers` are to be read, and whether a connected table is used instead.
+    way = Option[GivenAs]("overlap", REBUILD)
+    use_table = Option(True, REBUILD)
+    numbers = Option[tuple[float, ...]]((0.4, 0.5, 0.3), REBUILD)
+    #: P(A), P(B) and P(A and B) exactly, while the `numbers` are rounded from another way.
+    fractions = Option[tuple[str, ...] | None](None, REBUILD)
+    names = Option[tuple[str, ...]](("socks", "shoes"), REDRAW)
+    #: For each event, a column's name, one of its values, and the user's own name for that.
+    columns = Option[tuple[tuple[str, str, str], ...]]((("", "", ""),) * 2, REBUILD)
+
+    def table_event(self, i: int, data: Table) -> TableEvent:
+        """The stored column and value if this table has them, and else the target and a feature."""
+        variables, (column, value, name) = event_columns(data), self.columns[i]
+        var = next(
+            (v for v in variables if v.name == column), variables[min(i, len(variables) - 1)]
+        )
+        if var.name == column and value in var.values:
+            return var, var.values.index(value), name
+        return var, len(var.values) - 1 if var in data.domain.class_vars else 0, ""
+
+    def choose_event(self, i: int, var: DiscreteVariable, value: int, name: str = "") -> Change:
+        """Makes event `i` a value of a column."""
+        event = var.name, var.values[value], name
+        return BayesRuleState.columns.to((*self.columns[:i], event, *self.columns[i + 1 :]))
+
+    def events(self, data: Table | None = None) -> NamedEvents:
+        """The events, which may be `impossible`. A table that cannot give two is refused."""
+        if data is None or not self.use_table:
+            a, b = (name.strip() or event for name, event in zip(self.names, "AB", strict=True))
+            if self.fractions:
+                return NamedEvents(Events(*map(Fraction, self.fractions)), (a, b), self.way)
+            return NamedEvents.given(self.way, self.numbers, (a, b))
+        if cause := misread(data):
+            raise Refusal(cause)
+        if len(event_columns(data)) < 2:
+            raise Refusal(
+                "Each event is a value of a categorical column, and this table has fewer than two. "
+                "Make more with Discretize, or type the probabilities instead."
+            )
+        events = self.table_event(0, data), self.table_event(1, data)
+        a, b = (name.strip() or f"{var.name} = {var.values[value]}" for var, value, name in events)
+        return NamedEvents.from_table(data, events[0][:2], events[1][:2], (a, b))
+
+
+def give_numbers(numbers: tuple[float, ...]) -> Change:
+    """Sets the three probabilities."""
+    return BayesRuleState.numbers.to(numbers) + BayesRuleState.fractions.to(None)
+
+
+def give_as(way: GivenAs, named: NamedEvents) -> Change:
+    """Gives the same events by three other numbers."""
+    events, state = named.events, BayesRuleState
+    values = [events.a, events.b, events.both]
+    exact = state.fractions.to(tuple(map(str, values)))
+    if way == "likelihoods":
+        values[1:] = (events.b if (p := events.b_given(a)) is None else p for a in (True, False))
+    numbers = state.numbers.to(tuple(map(float, values)))
+    return exact + numbers + state.way.to(way) + state.names.to(named.names)

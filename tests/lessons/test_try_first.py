@@ -1,0 +1,97 @@
+"""With Try first on, no answer can be read off its own step or a later one.
+
+A 3 on the page may be any 3. So each lesson is run on many tables, and a place gives a blank away
+if it shows that blank's answer on every one of them, while the answer varies.
+"""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from orangecontrib.chalkboard.working.blanks import blanks, hide
+from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label
+from orangecontrib.chalkboard.working.inline import plain
+from orangecontrib.chalkboard.working.steps import Formula, Grid
+from tests.lessons.sessions import CASES, CLASSES, steps
+
+SEEDS = range(14)
+FIGURE = re.compile(rf"−?\d[\d,]*\.?\d*%?|{'|'.join(CLASSES)}|clue[A-C]|\bc\d\b")
+
+
+def lines_of(step):
+    """Its lines of text, each with its place."""
+    yield "title", plain(step.title)
+    for b, block in enumerate(step.blocks):
+        if isinstance(block, Grid):
+            for r, row in enumerate((block.header, *block.rows)):
+                lit = "lit " * (r - 1 in block.lit)
+                yield (b, r), lit + " | ".join(map(plain, row))
+        elif isinstance(block, Chart):
+            yield (b, "caption"), plain(block.caption)
+            for m, mark in enumerate(block.marks):
+                if isinstance(mark, Label | Cursor):
+                    yield (b, m), f"label {mark.text}"
+                if isinstance(mark, Bars) and np.size(mark.x1) == np.size(mark.y1) == 1:
+                    yield (b, m), f"bar {np.ravel(mark.x1)[0]:.6f} {np.ravel(mark.y1)[0]:.6f}"
+        else:
+            yield b, plain(block.parts if isinstance(block, Formula) else block.content)
+
+
+def says(figure, answer):
+    """Whether it is the answer, to the digits that it has."""
+    if isinstance(answer, str) or figure[-1] not in "0123456789.,%":
+        return figure == answer
+    if figure[0].isalpha():
+        return False
+    digits, scale = (
+        figure.rstrip("%.,").replace(",", "").replace("−", "-"),
+        100 if "%" in figure else 1,
+    )
+    places = len(digits.partition(".")[2])
+    half = 0.5001 * 10**-places if places or scale > 1 else 1e-9
+    return abs(float(digits) - scale * float(answer)) <= half
+
+
+def figures_in(step):
+    """Each with two names for its place: by position, and by the wording of its line."""
+    lines = [(place, line, FIGURE.sub("#", line)) for place, line in lines_of(step)]
+    wordings = [wording for *_, wording in lines]
+    for place, line, wording in lines:
+        for n, figure in enumerate(FIGURE.findall(line)):
+            yield (step.key, place, n, wording), figure
+            if wordings.count(wording) == 1:
+                yield (step.key, None, n, wording), figure
+
+
+def leaks(case):
+    """As (blank, step, the line's wording)."""
+    seen = defaultdict(list)
+    for seed in SEEDS:
+        asked = {}
+        for step in steps(case, seed):
+            earlier = set(asked)
+            asked |= {key: blank.answer for key, blank in blanks(step).items() if key not in asked}
+            # A step that `needs` an answer is closed until that one, and those before it, are out.
+            keys = list(asked)
+            out = keys[
+                : max((keys.index(key) + 1 for key in step.needs if key in asked), default=0)
+            ]
+            assert set(step.needs).isdisjoint(set(blanks(step)) - earlier), step.key
+            for place, figure in figures_in(hide(step, {*step.needs, *out})):
+                for key in keys[len(out) :]:
+                    seen[key, place].append((asked[key], says(figure, asked[key])))
+    return {
+        (key, place[0], place[3])
+        for (key, place), found in seen.items()
+        if len(found) >= 8
+        and all(same for _, same in found)
+        and max(sum(answer == other for other, _ in found) for answer, _ in found) <= len(found) - 3
+    }
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_no_answer_shows_while_it_is_hidden(case):
+    found = leaks(case)
+    assert not found, "\n".join(map(str, sorted(found)))
