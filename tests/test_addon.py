@@ -103,3 +103,19 @@ def test_the_canvas_starts_without_loading_the_lessons():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "chalkboard.lessons" not in loaded
     assert all(getattr(cb, name).__name__ == name for name in cb.__all__)
+
+
+def test_python_exits_after_a_widget_test_that_only_waits_until_finished(tmp_path):
+    (tmp_path / "test_waiting.py").write_text(
+        "from Orange.data import Table\n"
+        "from Orange.widgets.tests.base import WidgetTest\n"
+        "from orangecontrib.chalkboard.widgets.owtree import OWTree\n"
+        "class Test(WidgetTest):\n"
+        "    def test_it(self):\n"
+        "        widget = OWTree()\n"
+        "        self.send_signal(widget.Inputs.data, Table('iris'), widget=widget)\n"
+        "        self.wait_until_finished(widget)\n"
+        "        assert widget.lesson\n"
+    )
+    command = [sys.executable, "-m", "unittest", "test_waiting.Test.test_it"]
+    assert subprocess.run(command, cwd=tmp_path, timeout=120, check=False).returncode == 0

@@ -149,6 +149,7 @@ def explain(
 
 
 def question_of(lesson: Lesson[Any], query: Query) -> Question:
+    """The query, in any of the forms that `explain` takes, in the model's columns."""
     model, dataset = lesson.model, lesson.dataset
     if query is None:
         return lesson.ask_row(int(dataset.used[0]))

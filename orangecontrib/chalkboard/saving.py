@@ -16,6 +16,7 @@ FORMATS = {".pdf": "PDF", ".html": "HTML", ".md": "Markdown", ".tex": "LaTeX"}
 
 
 def contents(handout: Handout, suffix: str) -> bytes:
+    """A handout in the format that this suffix names."""
     if suffix == ".pdf":
         from .views.pdf import pdf
 

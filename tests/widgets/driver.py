@@ -14,6 +14,7 @@ from AnyQt.QtWidgets import (
     QFileDialog,
 )
 from Orange.widgets.tests.base import WidgetTest
+from orangecanvas.scheme import readwrite
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.render.scale import to_unit
@@ -89,6 +90,11 @@ class Driver(WidgetTest):
         self.widget = self.create_widget(
             self.widget_class, stored_settings=ast.literal_eval(repr(saved))
         )
+
+    def saved_as(self):
+        """The form in which the canvas would write the widget's settings."""
+        saved = self.widget.settingsHandler.pack_data(self.widget)
+        return readwrite.dumps(saved, format="literal", pickle_fallback=True)[1]
 
     def go(self, key):
         self.panel.stepper.go(self.panel.working.index(key))

@@ -67,6 +67,7 @@ def _rows(text: str) -> list[list[str]]:
 
 
 def golf() -> str:
+    """The fourteen days of the lecture."""
     columns = {
         "Outlook": "Sunny Overcast Rainy",
         "Temperature": "Hot Mild Cool",
@@ -78,6 +79,7 @@ def golf() -> str:
 
 
 def drew() -> str:
+    """The eight people of the example on Officer Drew."""
     columns = {
         "Name": "Alberto Claudia Drew Karin Nina Sergio",
         "Over 170 cm": "No Yes",
@@ -89,6 +91,7 @@ def drew() -> str:
 
 
 def insects() -> str:
+    """Two kinds of insect, by the length of their antennae."""
     rows = [
         (length, species)
         for length in range(1, 11)
@@ -99,6 +102,7 @@ def insects() -> str:
 
 
 def rent() -> str:
+    """Five flats and their rents."""
     rows = [(750, 1160), (800, 1200), (850, 1280), (900, 1450), (950, 2000)]
     return tab({"Square feet": NUMERIC, "Rent": NUMERIC}, rows)
 
@@ -125,6 +129,7 @@ def patients() -> str:
 
 
 def rings() -> str:
+    """One class around another, which no line parts."""
     random, rows = Random(1), []
     for ring, count, nearest, depth in (("Inner", 40, 0.3, 1.3), ("Outer", 60, 2.6, 1)):
         for i in range(count):
@@ -150,6 +155,7 @@ def breast_cancer() -> str:
 
 
 def fish_table(rows: Iterable[Sequence[object]]) -> str:
+    """These fish as the text of a table."""
     return tab({"length": NUMERIC, "lightness": NUMERIC, "species": "salmon sea\\ bass"}, rows)
 
 
@@ -166,6 +172,7 @@ def fish_eel() -> str:
 
 
 def inbox() -> str:
+    """A few short messages, some of them spam."""
     spam = (
         "Winner! Claim your free prize",
         "Free money, claim now",
@@ -189,6 +196,7 @@ def inbox() -> str:
 
 
 def review_table(path: str) -> str:
+    """The reviews that we keep of modeldata's, saved as CSV."""
     return tab({"text": TEXT, "score": "great other"}, reviews.suitable(path))
 
 

@@ -8,6 +8,8 @@ UCI = "from the UCI Machine Learning Repository under CC BY 4.0"
 
 @dataclass(frozen=True)
 class Entry:
+    """One bundled table: its size, its use and its credit."""
+
     name: str
     rows: int
     features: int

@@ -41,6 +41,7 @@ def _with_lightness(length: int, species: str, random: Random) -> Fish:
 
 
 def school(seed: int = SEED) -> list[Fish]:
+    """The fish that are learnt from."""
     random = Random(seed)
     return sorted(
         (_with_lightness(*fish, random) for fish in _POPULATION), key=lambda _: random.random()
@@ -48,6 +49,7 @@ def school(seed: int = SEED) -> list[Fish]:
 
 
 def new_school(seed: int = NEW_SEED) -> list[Fish]:
+    """The fish that are tested on."""
     random = Random(seed)
     return [
         _with_lightness(*_POPULATION[int(random.random() * len(_POPULATION))], random)
@@ -61,6 +63,8 @@ def _table(fish: list[Fish]) -> Table:
 
 
 def find_seeds() -> tuple[int, int]:
+    """Searches for the seeds that give the lecture's figures."""
+
     def wrong(model: Model, data: Table) -> int:
         return int(np.sum(model(data) != data.Y))
 

@@ -19,6 +19,7 @@ _NOTHING = {"n/a", "na", "n.a.", "#n/a", "null", "missing", "-", "--", "–", "�
 
 
 def quoted(text: str) -> str:
+    """A user's text in quotation marks, cut short if it is long."""
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
 
 
@@ -28,6 +29,7 @@ def key(text: str) -> str:
 
 
 def means_nothing(text: str) -> bool:
+    """Whether a cell is a way of writing “unknown”."""
     return key(text) in _NOTHING
 
 

@@ -22,6 +22,7 @@ class Refusal(ValueError):
 
 
 def target_problem(domain: Domain, numeric_target: bool) -> str | None:
+    """Why the target cannot be predicted, if it cannot."""
     if not domain.class_vars:
         return (
             "The table has no target, the column to predict. "
@@ -48,6 +49,7 @@ def target_problem(domain: Domain, numeric_target: bool) -> str | None:
 
 
 def features_problem(domain: Domain) -> str | None:
+    """Why there is nothing to predict from, if there is not."""
     if not domain.attributes:
         texts = [var.name for var in domain.metas if var.is_string]
         words = (
@@ -63,6 +65,7 @@ def features_problem(domain: Domain) -> str | None:
 
 
 def targets(data: Table) -> Floats:
+    """Each row's class index or number, or NaN."""
     return dense(data.Y).ravel()
 
 
@@ -90,27 +93,32 @@ def row_weights(data: Table) -> Floats:
 
 
 def check_number(name: str, value: object, low: float, high: float = math.inf) -> None:
+    """Refuses a setting that is not a number in this range."""
     if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
         span = f" from {low:g} to {high:g}" if high < math.inf else f" of {low:g} or more"
-        raise Refusal(f"{name} must be a number{span * (low > -math.inf)}, not {value!r}.")
+        raise Refusal(f"{name} must be a number{span if low > -math.inf else ''}, not {value!r}.")
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:
+    """Refuses a setting that is not a whole number in this range."""
     if not (isinstance(value, Integral) and low <= int(value) <= high):
         raise Refusal(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuses a setting that is not one of the choices."""
     if value not in choices:
         raise Refusal(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
 
 
 def check_size(size: int, limit: int, of_what: str, cure: str) -> None:
+    """Refuses a job past its limit, and names the cure."""
     if size > limit:
         raise Refusal(f"This comes to {size:,} {of_what}, and the limit is {limit:,}. {cure}")
 
 
 def check_cells(data: Table) -> None:
+    """Refuses a table too large for a method that keeps or sorts all of it."""
     rows, features = data.X.shape
     cure = "Take fewer rows with Data Sampler, or fewer features with Rank."
     check_size(rows * features, MAX_CELLS, "rows × features", cure)
@@ -119,6 +127,7 @@ def check_cells(data: Table) -> None:
 
 
 def check_target_size(data: Table, weights: Floats) -> None:
+    """Refuses a numeric target whose squared error would overflow."""
     if np.abs(targets(data)[weights > 0]).max() > MAX_TARGET:
         raise Refusal(
             f"The values of “{data.domain.class_var.name}” are too large to square. "

@@ -173,6 +173,8 @@ class Baseline:
 
 @dataclass(frozen=True)
 class EvaluationMethod:
+    """How the error on unseen rows is measured, and what limits its worth."""
+
     kind: Literal["test", "held out", "folds"]
     baseline: Baseline
     folds: int = 1
@@ -189,6 +191,7 @@ class EvaluationMethod:
 
 
 def labelled(data: Table) -> Table:
+    """The rows whose target is known."""
     known = np.isfinite(targets(data))
     return data if known.all() else data[known]
 

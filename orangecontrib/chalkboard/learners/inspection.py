@@ -143,9 +143,10 @@ def _swallowed_rows(table: _TableSample) -> Iterator[str]:
         long = [i for i, cell in enumerate(cells) if isinstance(cell, str) and "\n" in cell]
         if found := [i for i in long if row_end.search(cells[i])]:
             lost = sum(cells[i].rstrip().count("\n") for i in found)
+            where = f"row {found[0] + 1:,} and others" if found[1:] else f"row {found[0] + 1:,}"
             yield (
                 f"About {lost:,} of the file's rows are missing: they were read into the "
-                f"{quoted(var.name)} of row {found[0] + 1:,}{' and others' * (len(found) > 1)}, "
+                f"{quoted(var.name)} of {where}, "
                 'because a quotation mark (") opens there and is not closed. Delete those marks, '
                 "or set the quote character to none in CSV File Import."
             )

@@ -7,6 +7,9 @@ from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
 from Orange.preprocess.impute import ReplaceUnknowns, ReplaceUnknownsModel, ReplaceUnknownsRandom
 
+from ..working.abridging import listed, more
+from ..working.inline import plain
+from ..working.numbers import counted
 from .cells import quoted
 from .checks import Refusal
 
@@ -103,29 +106,24 @@ def _bare(text: str) -> str:
     return text.casefold().strip(" \u00a0.,;'\"")
 
 
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
-
-
 def _naming(var: Variable, values: dict[str, int]) -> str:
     """““sun” (4 rows; training has “Sun”) and “fog” (1 row)”."""
     likely = {_bare(value): value for value in var.values}
-    named = [
-        f"{quoted(value)} ({_rows(count)}"
-        + (f"; training has {quoted(likely[_bare(value)])})" if _bare(value) in likely else ")")
-        for value, count in list(values.items())[:MOST_NAMED]
-    ]
-    if len(values) > MOST_NAMED:
-        named.append(f"{len(values) - MOST_NAMED:,} more")
-    return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+
+    def named(value: str) -> str:
+        rows = counted(values[value], "row")
+        if (twin := likely.get(_bare(value))) is None:
+            return f"{quoted(value)} ({rows})"
+        return f"{quoted(value)} ({rows}; training has {quoted(twin)})"
+
+    return plain(listed(map(named, values), MOST_NAMED + 1))
 
 
 def unknown_clues(features: Sequence[Variable], data: Table) -> Iterator[str]:
     """What an `aligned` table has, or lacks, that the model will take for unknown."""
     if absent := [var.name for var in features if not can_compute(var, data.domain)]:
-        names = ", ".join(map(quoted, absent[:MOST_NAMED]))
-        more = f" and {len(absent) - MOST_NAMED:,} more" * (len(absent) > MOST_NAMED)
-        yield f"The new rows lack {names}{more}, or have another type there. It counts as unknown."
+        names = plain(listed(map(quoted, absent), MOST_NAMED + 1))
+        yield f"The new rows lack {names}, or have another type there. It counts as unknown."
     sources = dict.fromkeys(_source(var, data.domain) for var in features)
     found = [(var, values) for var in sources if (values := unmatched_values(var, data))]
     for var, values in found[:MOST_NAMED]:
@@ -134,7 +132,7 @@ def unknown_clues(features: Sequence[Variable], data: Table) -> Iterator[str]:
             "counts as unknown there."
         )
     if len(found) > MOST_NAMED:
-        yield f"So it is in {len(found) - MOST_NAMED:,} more columns."
+        yield f"So it is in {more(len(found) - MOST_NAMED, 'column')}."
 
 
 def unknown_labels(target: Variable, data: Table) -> str | None:

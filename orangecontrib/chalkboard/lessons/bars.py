@@ -12,6 +12,8 @@ MOST_LABELS = 14
 
 @dataclass(frozen=True)
 class Bar:
+    """One labelled bar. It is hidden with the blanks that it `spoils`."""
+
     length: float
     text: str
     role: Role

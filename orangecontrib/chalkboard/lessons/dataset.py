@@ -18,9 +18,9 @@ from ..learners.evaluation import Baseline
 from ..learners.inspection import suspicions
 from ..learners.tree_nodes import threshold_words
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
-from ..working.abridging import listed
+from ..working.abridging import listed, with_more
 from ..working.commands import AskRow
-from ..working.inline import Inline, Link, Name, Select, Swatch, quoting, say
+from ..working.inline import Inline, Link, Name, Select, Swatch, quoting, say, sentences
 from ..working.numbers import about, as_shown, counted, number
 from ..working.steps import Colour, Grid, Text
 from .choices import LessonState
@@ -36,6 +36,7 @@ FEWEST_DIGITS, SHORT_THRESHOLD = 6, 10
 
 
 def value_of(var: Variable, value: float) -> Inline:
+    """A cell as students read it: a category's name, a date or a rounded number."""
     if not np.isfinite(value):
         return "unknown"
     if var.is_discrete:
@@ -52,7 +53,7 @@ def same_rows(source: Table, domain: Domain, y: Floats, metas: ArrayLike) -> Tab
 
 
 class Dataset:
-    """Everything here that takes a pass over the rows is done once, off the GUI thread."""
+    """The training table, with a sample to draw. It takes its passes over the rows when made."""
 
     def __init__(
         self,
@@ -216,17 +217,19 @@ class Dataset:
         """Whatever was done to the table before learning."""
         notes: list[Inline] = []
         if self.preprocessed:
-            notes.append("The connected preprocessor ran first; these are the rows it left. ")
+            notes.append("The connected preprocessor ran first; these are the rows it left.")
         if self.unlabelled:
-            rows = Select(say("{} unknown", Name(self.target.name)), self._unlabelled_rows)
+            rows = Select(say("{} unknown", self.target_name), self._unlabelled_rows)
             link = Link(counted(self.unlabelled, "row"), rows)
-            notes.append(say("Left out for having no {}: {}. ", Name(self.target.name), link))
+            notes.append(
+                say("Left out for having no {target}: {rows}.", target=self.target_name, rows=link)
+            )
         if self.weighted:
-            notes.append("Each row counts as much as its weight. ")
+            notes.append("Each row counts as much as its weight.")
         if self.infinite:
-            notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}. ")
+            notes.append(f"Treated as unknown: {counted(self.infinite, 'infinite value')}.")
         if notes:
-            yield Text(tuple(notes), "note")
+            yield Text(sentences(*notes), "note")
         yield from self.unused.notes(state)
         yield from (Text(quoting(sentence), "warning") for sentence in self.suspicions)
 
@@ -246,17 +249,13 @@ class Dataset:
             )
             for i, x in enumerate(finite(dense(self.table.X[:MOST_ROWS_IN_PRINT, : len(features)])))
         ]
-        if len(self) > len(rows):
-            rows.append(
-                (f"{len(self) - len(rows):,} more", *["…"] * (len(features) + len(texts) + 1))
-            )
         header: tuple[Inline, ...] = (
             "Row",
             *[Name(text or "")] * len(texts),
             *(self.feature(j) for j in features),
             Name(self.target.name),
         )
-        return Grid(header, tuple(rows), paper_only=True)
+        return Grid(header, with_more(rows, len(self) - len(rows)), paper_only=True)
 
     def row_link(self, i: int) -> Link:
         """A row's number, which asks about that row when clicked."""

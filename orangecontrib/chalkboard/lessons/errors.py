@@ -10,7 +10,7 @@ from Orange.data import Table
 from ..learners.evaluation import Baseline, EvaluationMethod, Evaluator
 from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
-from ..working.inline import Fraction, Inline, Link, Select, quoting, say
+from ..working.inline import Fraction, Inline, Link, Select, quoting, say, sentences
 from ..working.numbers import about, counted, equals, number, percent, relation
 from ..working.steps import Block, Formula, Text
 from .dataset import Dataset
@@ -38,6 +38,7 @@ class ErrorCounts:
 
 
 def mistakes(model: Model, dataset: Dataset) -> Bools:
+    """Whether the model gets each training row wrong."""
     return (model(dataset.table) != dataset.y) & np.isfinite(dataset.y)
 
 
@@ -55,7 +56,7 @@ def count_errors(
 ) -> ErrorCounts:
     """A model that is slow to predict is judged on at `most` so many rows, a few at a time.
 
-    `table` is the training table, if the sheet shows only a part of it.
+    `table` is the training table, if the dataset holds only a part of it.
     """
 
     def judge(model: Model, table: Table, truth: Floats) -> tuple[Ints, Floats]:
@@ -80,6 +81,7 @@ def count_errors(
 
 
 def unseen_name(method: EvaluationMethod) -> str:
+    """What the rows that the model has not seen are called."""
     if method.is_partial:
         return f"{method.baseline.rows:,} of {method.offered:,} test rows"
     names = {"test": "Test Data", "held out": "held-out rows", "folds": "cross-validation"}
@@ -116,12 +118,14 @@ def doubts(method: EvaluationMethod) -> Iterator[Text]:
 
 
 def baseline_name(dataset: Dataset, baseline: Baseline) -> Inline:
+    """“always “Yes””, or “always the mean”."""
     if not dataset.classes:
         return "always the mean"
     return "always “", dataset.class_name(int(baseline.guess)), "”"
 
 
 def baseline_error(baseline: Baseline) -> Inline:
+    """The baseline's error, as a percentage or a number."""
     return percent(baseline.error) if baseline.of_classes else about(number(baseline.error))
 
 
@@ -131,8 +135,9 @@ def baseline_row(dataset: Dataset, *baselines: Baseline) -> tuple[Inline, ...]:
 
 
 def baseline_note(dataset: Dataset, baseline: Baseline) -> Text:
+    """The sentence that gives the baseline beside an error."""
     name, error = baseline_name(dataset, baseline), baseline_error(baseline)
-    return Text(say("The **baseline**, {}, errs on {}.", name, error), "note")
+    return Text(say("The **baseline**, {name}, errs on {error}.", name=name, error=error), "note")
 
 
 def error_blocks(
@@ -156,12 +161,9 @@ def error_blocks(
 
     wrong = None
     if dataset.classes:
-        yield Text(
-            say(
-                "The **error** is the share of rows that the model gets wrong."
-                + " Here each row counts once, whatever its weight." * dataset.weighted
-            )
-        )
+        meaning = say("The **error** is the share of rows that the model gets wrong.")
+        once = "Here each row counts once, whatever its weight." if dataset.weighted else None
+        yield Text(sentences(meaning, once))
         wrong = Select("the mistakes", errors.wrong)
     else:
         yield Text(
@@ -170,8 +172,9 @@ def error_blocks(
                 "the size of a typical miss."
             )
         )
-    some = "a sample of " * (errors.training_rows < len(dataset) - dataset.unlabelled)
-    training = line(f"on {some}the training rows", errors.training, errors.training_rows, wrong)
+    sampled = errors.training_rows < len(dataset) - dataset.unlabelled
+    name = "on a sample of the training rows" if sampled else "on the training rows"
+    training = line(name, errors.training, errors.training_rows, wrong)
     yield replace(training, spoils=spoils)
     method, baseline = errors.method, errors.method.baseline
     lead = "by" if method.kind == "folds" else "on" if method.is_partial else "on the"
@@ -182,8 +185,8 @@ def error_blocks(
     if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):
         yield Text(NO_BETTER, "warning")
     if not method.seen:
-        trust = "Trust the second figure, since the model has seen the answers to the first. "
-        yield Text(trust * sound + unseen_story(method))
+        trust = "Trust the second figure, since the model has seen the answers to the first."
+        yield Text(sentences(trust if sound else None, unseen_story(method)))
 
 
 def advice(reach_for_it: str, beware: str) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..working.abridging import listed
+from ..working.abridging import listed, with_more
 from ..working.chart import Mark
 from ..working.inline import Blank, Inline, Name, Spoiler, say, strong
 from ..working.numbers import counted
@@ -26,17 +26,18 @@ def data_and_question(
     chosen: Sequence[int],
     is_on: Callable[[int], bool] = lambda _: True,
 ) -> Iterator[Block]:
+    """The first step: the table, what was done to it, and the case to predict."""
     target, question = Name(dataset.target.name), request.question
     kinds = (
         listed(map(dataset.klass, dataset.classes), last=" or ") if dataset.classes else "a number"
     )
     yield Text(
         say(
-            "We have {}. In each, the column {} is {}. We will predict that column for a new "
-            "case, from its other columns: the **clues**.",
-            counted(len(dataset.used), "row"),
-            target,
-            kinds,
+            "We have {rows}. In each, the column {target} is {kinds}. We will predict that column "
+            "for a new case, from its other columns: the **clues**.",
+            rows=counted(len(dataset.used), "row"),
+            target=target,
+            kinds=kinds,
         )
     )
     yield dataset.excerpt()
@@ -51,17 +52,14 @@ def data_and_question(
         f"The question ({question.source})" if question.source else "The question", "heading"
     )
     shown = range(len(dataset.features)) if len(dataset.features) <= MOST_LISTED else chosen
-    rows: list[tuple[Inline, ...]] = [
+    clues = [
         (dataset.feature(j), dataset.value(j, question.values[j]) if is_on(j) else "switched off")
         for j in shown
     ]
-    if len(dataset.features) > len(rows):
-        rows.append((f"{len(dataset.features) - len(rows):,} more", "…"))
+    rows = with_more(clues, len(dataset.features) - len(clues))
     # Cut into short lists, which stand side by side.
     length = len(rows) if len(rows) <= 6 else (len(rows) + 1) // 2
-    yield from (
-        Grid(("Clue", "Value"), tuple(rows[i : i + length])) for i in range(0, len(rows), length)
-    )
+    yield from (Grid(("Clue", "Value"), rows[i : i + length]) for i in range(0, len(rows), length))
     asked = (
         "**Which value of {} should we predict?**"
         if dataset.classes
@@ -84,16 +82,16 @@ def data_and_question(
 
 
 def chosen_class(dataset: Dataset, k: int) -> Blank:
+    """The predicted class, as an answer to be found."""
     names, shown = dataset.target.values, strong(dataset.klass(k))
     return Blank("decision", "Which class is chosen?", names[k], shown, choices=names)
 
 
 def conclusion(dataset: Dataset, question: Question, result: Inline) -> Text:
     """The answer, beside the truth if the question is a row. `result` starts with its sign."""
-    truth: Inline = ()
-    if np.isfinite(question.truth):
-        known = say(
-            " In {} it is {}.", question.source or "", value_of(dataset.target, question.truth)
-        )
-        truth = Spoiler(("decision",), known)
-    return Text(say("We predict {}{}.{}", dataset.target_name, result, truth), "result")
+    answer = say("We predict {target}{result}.", target=dataset.target_name, result=result)
+    if not np.isfinite(question.truth):
+        return Text(answer, "result")
+    truth = value_of(dataset.target, question.truth)
+    known = say(" In {row} it is {truth}.", row=question.source or "", truth=truth)
+    return Text((answer, Spoiler(("decision",), known)), "result")

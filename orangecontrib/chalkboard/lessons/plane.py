@@ -46,6 +46,7 @@ def numeric_axis(var: Variable, low: float, high: float, **options: object) -> A
 
 
 def column_axis(dataset: Dataset, var: Variable, values: Floats) -> Axis:
+    """An axis that holds these values of a column."""
     column = var.name if var.name in dataset.editable else None
     if var.is_discrete:
         ticks = tuple((float(i), Name(value).shown) for i, value in enumerate(var.values[:2000]))
@@ -91,6 +92,7 @@ def share_axis(title: str, top: float) -> Axis:
 
 
 def marker_size(points: int) -> float:
+    """The more points there are, the smaller their markers."""
     return 1 if points <= 100 else 0.7 if points <= 400 else 0.55
 
 
@@ -108,6 +110,7 @@ def query_line(dataset: Dataset, j: int, value: float, axis: Axis) -> Cursor:
 
 
 def class_legend(dataset: Dataset, classes: Sequence[int]) -> Inline:
+    """The markers and names of the first few classes."""
     shown = [dataset.klass(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
     return joined("\u2003", shown + ["…"] * (len(classes) > len(shown)))
 

@@ -30,10 +30,12 @@ def sharp_regions(classify: Callable[[Floats, Floats], Floats], size: int = COAR
 
 
 def along(axis: Axis, shares: Floats) -> Floats:
+    """The values at these shares of an axis's length."""
     return axis.low * (1 - shares) + axis.high * shares
 
 
 def even_edges(axis: Axis, cells: int) -> Floats:
+    """The edges of so many equal cells along an axis."""
     return along(axis, np.linspace(0, 1, cells + 1))
 
 
@@ -45,4 +47,8 @@ def staircase(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
 def held_still(features: int, up: int | None) -> str:
     """A picture of a model with more features than axes is a slice through the question."""
     others = features - (1 if up is None else 2)
-    return f" (other clue{'s' * (others > 1)} as in the question)" * (others > 0)
+    if others <= 0:
+        return ""
+    return (
+        " (other clue as in the question)" if others == 1 else " (other clues as in the question)"
+    )

@@ -8,7 +8,7 @@ from Orange.data import Table, Variable
 from ..learners.base import ChalkboardModel
 from ..learners.identifiers import id_columns
 from ..working.abridging import listed
-from ..working.inline import Inline, Link, Name, say
+from ..working.inline import Inline, Link, Name, say, sentences
 from ..working.steps import Text
 from .choices import LessonState
 
@@ -17,6 +17,8 @@ MOST_LISTED = 12
 
 @dataclass(frozen=True)
 class UnusedColumns:
+    """The IDs that were left out, those that were kept, and the metas."""
+
     ids: Sequence[Variable]
     kept_ids: Sequence[Variable]
     metas: Sequence[Variable]
@@ -35,27 +37,27 @@ class UnusedColumns:
         return cls(model.ids, kept, metas, len(kept) < len(data.domain.attributes))
 
     def notes(self, state: LessonState) -> Iterator[Text]:
+        """What the first step says of them, each with its cure."""
         if self.ids:
+            why = say("**Left out: {}.** An ID tells nothing about new rows.", _names(self.ids))
             button = Link("Use it anyway", LessonState.keep_ids.to(True), button=True)
-            why = "**Left out: {}.** An ID tells nothing about new rows. {}"
-            yield Text(say(why, _names(self.ids), button), "note")
-        if self.kept_ids:
-            button = Link(
-                "Leave it out", state.leave_out([var.name for var in self.kept_ids]), button=True
+            yield Text(sentences(why, button), "note")
+        if kept := self.kept_ids:
+            why = say(
+                "**An ID is among the clues**, so the model may learn the rows by heart: {}.",
+                _names(kept),
             )
-            why = "**An ID is among the clues**, so the model may learn the rows by heart: {}. {}"
-            yield Text(
-                say(why, _names(self.kept_ids), button if self.has_other_clues else ()), "warning"
-            )
+            button = Link("Leave it out", state.leave_out([var.name for var in kept]), button=True)
+            yield Text(sentences(why, button if self.has_other_clues else None), "warning")
         if self.metas:
             cure = (
-                "make it a numeric or categorical feature in the File widget. Naïve Bayes can also "
-                "read messages as Text"
+                "To use one, make it a numeric or categorical feature in the File widget. Naïve "
+                "Bayes can also read messages as Text."
                 if any(var.is_string for var in self.metas)
-                else "move it to Features in Select Columns"
+                else "To use one, move it to Features in Select Columns."
             )
             yield Text(
-                say("**Not used as clues:** {}. To use one, {}.", _names(self.metas), cure), "note"
+                sentences(say("**Not used as clues:** {}.", _names(self.metas)), cure), "note"
             )
 
 

@@ -23,6 +23,7 @@ RUN = 32
 
 
 def dense(x: Matrix) -> Floats:
+    """A dense or sparse matrix as an array of floats."""
     return np.asarray(x.toarray() if sp.issparse(x) else x, dtype=float)
 
 
@@ -33,10 +34,12 @@ def finite(x: Floats) -> Floats:
 
 
 def column(x: Matrix, j: int) -> Floats:
+    """One column of a dense or sparse matrix."""
     return finite(dense(x[:, [j]] if sp.issparse(x) else x[:, j]).ravel())
 
 
 def row_of(x: Matrix, i: int) -> Floats:
+    """One row of a dense or sparse matrix."""
     return finite(dense(x[[i]]))[0]
 
 

@@ -28,6 +28,7 @@ _RESET = """
 
 
 def section_html(section: Section, draw: Callable[[Chart, Theme], str] = picture) -> str:
+    """One section, with its pictures as `draw` makes them."""
     html, tag = Html(Theme(classes=section.colours), picture=draw), f"h{section.level + 1}"
     kind = ' class="sheet"' * (section.level == 1)
     title = f"<{tag}>{html.inline(section.title)}</{tag}>"
@@ -50,6 +51,7 @@ def styled(title: str, sections: list[str]) -> str:
 
 
 def fragment(handout: Handout) -> str:
+    """A handout to put inside another page."""
     return styled(handout.heading, [*map(section_html, handout.sections)])
 
 

@@ -120,6 +120,7 @@ class _Writer:
 
 
 def latex(handout: Handout) -> str:
+    """The whole source, with its preamble."""
     writer = _Writer()
     parts = [rf"{{\LARGE\bfseries {writer.text(handout.heading)}\par}}\bigskip"] * bool(
         handout.heading

@@ -31,6 +31,7 @@ def _escaped(text: str) -> str:
 
 
 def inline(content: Inline) -> str:
+    """A sentence or a formula on one line."""
     return "".join(map(_piece, in_a_line(content)))
 
 
@@ -80,6 +81,7 @@ def _block(block: Block, theme: Theme) -> str:
 
 
 def markdown(handout: Handout) -> str:
+    """The whole text."""
     parts = [f"# {_escaped(handout.heading)}"] * bool(handout.heading)
     for section in handout.sections:
         parts.append(f"{'#' * section.level} {inline(section.title)}")

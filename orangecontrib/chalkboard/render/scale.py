@@ -20,6 +20,7 @@ SHAPE_SIZES = {"class": 1.0, "hollow": 0.9, "cross": 1.4, "star": 1.9, "ring": 1
 
 
 def to_unit(axis: Axis, values: ArrayLike) -> NDArray[np.float64]:
+    """Values as shares of the axis's length."""
     halves = np.atleast_1d(np.asarray(values, dtype=float)) / 2  # halved, spans cannot overflow
     with np.errstate(over="ignore"):
         unit = (halves - axis.low / 2) / (axis.high / 2 - axis.low / 2 or 1)

@@ -48,6 +48,7 @@ Shape = Outline | TextShape
 
 
 def height_of(chart: Chart) -> int:
+    """A chart's height on paper, in pixels."""
     if chart.x.ticks == () and chart.y.low > chart.y.high and not chart.square:  # lines, as of bars
         return round(min(26 * (chart.y.low - chart.y.high) + 14, 2 * HEIGHT_PX))
     return round(HEIGHT_PX * min(max(chart.weight, 1.4 if chart.square else 0.6), 1.5))
@@ -112,6 +113,8 @@ def _inside(x: Floats, y: Floats) -> list[Floats]:
 
 
 class Drawing:
+    """The outlines and words of one chart, in the order in which they are drawn."""
+
     def __init__(self, chart: Chart, theme: Theme) -> None:
         self.chart, self.theme, self.height = chart, theme, height_of(chart)
         self.x_ticks, self.y_ticks = (

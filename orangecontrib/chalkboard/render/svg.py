@@ -39,6 +39,7 @@ def _element(shape: Shape) -> str:
 
 
 def svg(chart: Chart, theme: Theme) -> str:
+    """The chart as an SVG document."""
     drawing = Drawing(chart, theme)
     size = f'width="{WIDTH_PX}" height="{drawing.height}"'
     return (
@@ -49,6 +50,7 @@ def svg(chart: Chart, theme: Theme) -> str:
 
 
 def data_address(chart: Chart, theme: Theme) -> str:
+    """The chart as a data: URL."""
     return f"data:image/svg+xml;base64,{base64.b64encode(svg(chart, theme).encode()).decode()}"
 
 

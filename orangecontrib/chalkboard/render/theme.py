@@ -56,6 +56,8 @@ _DARK = {
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the roles and the classes, light or dark, and the zoom."""
+
     dark: bool = False
     classes: tuple[Colour, ...] = ()
     zoom: float = 1.0
@@ -87,10 +89,12 @@ class Theme:
 
 
 def shape(role: Role) -> tuple[str, str]:
+    """A class's marker, as a character and as a pyqtgraph symbol."""
     return SHAPES[0 if isinstance(role, str) else role % len(SHAPES)]
 
 
 def glyph_of(swatch: Swatch) -> str:
+    """The character that stands for a swatch in text."""
     return _GLYPHS.get(swatch.glyph) or shape(swatch.role)[0]
 
 

@@ -38,6 +38,7 @@ def _paths(shape: Outline) -> Iterator[str]:
 
 
 def tikz(chart: Chart, theme: Theme, escape: Callable[[str], str]) -> str:
+    """The chart as a tikzpicture."""
     drawing = Drawing(chart, theme)
     options = rf"x={SCALE}pt,y=-{SCALE}pt,line join=round,inner sep=0,font=\scriptsize"
     lines = [

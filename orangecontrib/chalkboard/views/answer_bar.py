@@ -22,6 +22,8 @@ _REPLIES = {
 
 
 class AnswerBar(QWidget):
+    """The field in which Try first takes an answer, and its reply."""
+
     solved = Signal(str)
     gave_up = Signal()
     #: A blank's key, and whether it was answered rightly. Revealing it counts as not.

@@ -36,6 +36,7 @@ def _pen(colour: str, width: float, theme: Theme, dashed: bool = False) -> QPen:
 def items(
     mark: Mark, chart: Chart, theme: Theme, font: QFont, pixels: QSize
 ) -> Iterator[QGraphicsItem]:
+    """The scene's items for one mark."""
     if isinstance(mark, Field):
         image = raster(mark, chart, theme, max(pixels.width(), 1), max(pixels.height(), 1))
         yield pg.ImageItem(image, axisOrder="row-major", levels=(0, 255), rect=QRectF(0, 0, 1, 1))

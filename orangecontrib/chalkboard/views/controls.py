@@ -38,6 +38,7 @@ def literal(text: str) -> str:
 
 
 def sized(widget: QWidget, pixels: int, bold: bool = False) -> QFont:
+    """The widget's font at another size."""
     font = QFont(widget.font())
     font.setPixelSize(pixels)
     font.setBold(bold)
@@ -45,6 +46,7 @@ def sized(widget: QWidget, pixels: int, bold: bool = False) -> QFont:
 
 
 def button(text: str, name: str, clicked: Callable[[], object]) -> QPushButton:
+    """A push button that a click gives no focus."""
     made = QPushButton(text, autoDefault=False, accessibleName=name, focusPolicy=Qt.TabFocus)
     made.clicked.connect(lambda: clicked())
     return made
@@ -53,6 +55,7 @@ def button(text: str, name: str, clicked: Callable[[], object]) -> QPushButton:
 def check_box(
     text: str, name: str, toggled: Callable[[bool], object], on: bool = False
 ) -> QCheckBox:
+    """A tick box that a click gives no focus."""
     made = QCheckBox(literal(text), checked=on, accessibleName=name, focusPolicy=Qt.TabFocus)
     made.toggled.connect(toggled)
     return made

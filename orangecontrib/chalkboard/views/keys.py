@@ -17,6 +17,7 @@ _SIDEWAYS = (Qt.Key_Left, Qt.Key_Right, Qt.Key_Space)
 
 
 def shortcut(owner: QWidget, name: str, keys: list[object], act: Callable[[], object]) -> QAction:
+    """Makes these keys act anywhere in the owner's window."""
     action = QAction(name, owner)
     sequences = [
         sequence

@@ -169,6 +169,7 @@ class _Printer:
 
 
 def pdf(handout: Handout) -> bytes:
+    """The handout as a PDF, printed by Qt."""
     if QCoreApplication.instance() is None:
         _application()
     elif not isinstance(QCoreApplication.instance(), QGuiApplication):

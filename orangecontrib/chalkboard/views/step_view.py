@@ -20,6 +20,8 @@ MOST_EXCESS, SMALLEST = 1.4, 0.82
 
 
 class StepView(QTextBrowser):
+    """The pane with a step's text."""
+
     acted = Signal(object)
 
     def __init__(self) -> None:

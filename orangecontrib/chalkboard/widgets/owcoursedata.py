@@ -12,6 +12,8 @@ from ..views.controls import label
 
 
 class OWCourseData(OWWidget):
+    """The widget that sends one of the bundled tables."""
+
     name = "Course Data"
     description = "The course's tables, each with what it teaches. They need no network."
     icon = "icons/CourseData.svg"

@@ -27,6 +27,8 @@ from .panelled import OWPanel
 
 
 class OWWorksheet(OWPanel):
+    """The widget that sets homework, and gives practice."""
+
     name = "Worksheet"
     description = "Homework variants with worked keys, and practice with feedback."
     icon = "icons/Worksheet.svg"

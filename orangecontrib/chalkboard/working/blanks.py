@@ -128,6 +128,7 @@ def walk(node: object) -> Iterator[object]:
 
 
 def blanks(step: Step) -> dict[str, Blank]:
+    """A step's blanks, by key."""
     return {node.key: node for node in walk(step) if isinstance(node, Blank)}
 
 
@@ -145,6 +146,8 @@ def awaited(step: Step) -> set[str]:
 
 
 class Verdict(Enum):
+    """How a typed answer compares with the right one."""
+
     RIGHT = auto()
     TOO_ROUGH = auto()  # only one digit, or rounded too early on the way
     PERCENT = auto()  # right if it had a % sign
@@ -178,6 +181,7 @@ class _Typed(Typed):
 
 
 def is_whole(answer: Decimal) -> bool:
+    """Whether an answer has no decimals."""
     return answer == answer.to_integral_value(context=WIDE)
 
 

@@ -42,12 +42,16 @@ class Number:
 
 @dataclass(frozen=True)
 class Fraction:
+    """Stacked in a formula, and written with a slash elsewhere."""
+
     top: "Inline"
     bottom: "Inline"
 
 
 @dataclass(frozen=True)
 class Styled:
+    """Bold, lowered, raised or struck out."""
+
     style: Literal["strong", "sub", "sup", "struck"]
     content: "Inline"
 
@@ -177,18 +181,22 @@ def sentences(*parts: Inline | None) -> tuple[Inline, ...]:
 
 
 def strong(content: Inline) -> Styled:
+    """In bold."""
     return Styled("strong", content)
 
 
 def sub(content: Inline) -> Styled:
+    """As a subscript."""
     return Styled("sub", content)
 
 
 def sup(content: Inline) -> Styled:
+    """As a superscript."""
     return Styled("sup", content)
 
 
 def joined(separator: str, items: Iterable[Inline]) -> tuple[Inline, ...]:
+    """The items with a separator between them."""
     return tuple(part for item in items for part in (separator, item))[1:]
 
 

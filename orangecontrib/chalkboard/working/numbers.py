@@ -84,6 +84,7 @@ def asked(
     carried: float | None = None,
     slips: Iterable[Slip] = (),
 ) -> Blank:
+    """A number as an answer to be found."""
     return Blank(key, question, shown.value, shown, carried, tuple(slips))
 
 

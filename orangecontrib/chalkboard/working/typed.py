@@ -19,6 +19,8 @@ MOST_IN_A_DENOMINATOR = 1_000_000
 
 @dataclass(frozen=True)
 class Typed:
+    """A typed number, and the form that it was typed in."""
+
     value: Decimal
     fraction: bool
     percent: bool

@@ -34,6 +34,10 @@ def new_seed() -> int:
     return 10**8 + secrets.randbelow(9 * 10**8)
 
 
+def _titled(title: str, key: bool) -> str:
+    return f"{title}: the key" if key else title
+
+
 class Worksheet:
     """A problem on each of the `topics`, in so many `variants`. With `data`, they sample its rows.
 
@@ -84,13 +88,13 @@ class Worksheet:
         sampling, making = SeededRandom(f"{name}/sampled"), SeededRandom(name)
         while True:
             tries -= 1
-            source, dice = (
+            source, random = (
                 (self._sampled, sampling)
                 if tries >= 0 and self._sampled
                 else (MadeUpRows(), making)
             )
             try:
-                problem = make(dice, level, source)
+                problem = make(random, level, source)
                 require(
                     0 <= tries < SAMPLES * 3 // 4
                     or not problem.forgives_a_slip(SCREENED_SLIPS[topic])
@@ -122,12 +126,8 @@ class Worksheet:
                     if key
                     else [f"Name: {'_' * 40}", DIGITS]
                 )
-                title = (
-                    Name(self.title),
-                    f", variant {variant}" * (self.variants > 1),
-                    ": the key" * key,
-                )
-                yield Section(title, tuple(map(Text, notes)), level=1)
+                title = f"{self.title}, variant {variant}" if self.variants > 1 else self.title
+                yield Section(Name(_titled(title, key)), tuple(map(Text, notes)), level=1)
             blocks: tuple[Block, ...] = (*problem.given, *problem.questions())
             if not key:
                 labels = {ask.key: f"{place}{chr(97 + i)}" for i, ask in enumerate(problem.asks)}
@@ -140,7 +140,7 @@ class Worksheet:
                 )
 
     def _handout(self, key: bool, progress: Progress = no_progress) -> Handout:
-        return Handout(self.title + ": the key" * key, self._sections(key, progress), headed=False)
+        return Handout(_titled(self.title, key), self._sections(key, progress), headed=False)
 
     def save(
         self,

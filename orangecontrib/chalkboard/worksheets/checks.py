@@ -71,9 +71,10 @@ CHECKS = (
 LETTERS = "ABC"
 
 
-def knowledge_check(index: int, dice: SeededRandom) -> Problem:
+def knowledge_check(index: int, random: SeededRandom) -> Problem:
+    """One of the `CHECKS`, with its choices shuffled."""
     _, question, choices, why = CHECKS[index]
-    order = dice.some(choices, len(choices))
+    order = random.some(choices, len(choices))
     right = LETTERS[order.index(choices[0])]
     ask = Blank(
         "choice", "Which is right: A, B or C?", right, strong(right), choices=tuple(LETTERS)

@@ -49,14 +49,15 @@ def _choice(text: str) -> str:
 
 
 def field(blank: Blank, choices: Iterable[str]) -> str:
+    """A blank as one of Moodle's embedded answers."""
     if isinstance(blank.answer, str):
         return (
             f"{{1:MULTICHOICE:{'~'.join('=' * (c == blank.answer) + _choice(c) for c in choices)}}}"
         )
     answer, within = float(blank.answer), tolerance(blank)
     slips = [
-        f"~%0%{value:.6g}:{0.005 * abs(value):.2g}#{_choice(story)}"
-        for _, value, story in blank.slips
+        f"~%0%{value:.6g}:{0.005 * abs(value):.2g}#{_choice(wording)}"
+        for _, value, wording in blank.slips
         if 1e-9 < abs(value) < 1e15 and abs(value - answer) > within + 0.005 * abs(value)
     ]
     return f"{{1:NUMERICAL:={answer:.10g}:{within:g}{''.join(slips)}}}"

@@ -54,6 +54,7 @@ def practice_problem(sheets: Worksheet, topic: str, turn: int) -> tuple[str, Pro
 
 
 def progress(topics: Sequence[str], scores: Scores) -> Iterator[Block]:
+    """The step that shows which topics need work."""
     tried = {TOPICS[topic][0]: scores[topic] for topic in topics if topic in scores}
     weak = [title for title, (right, asked) in tried.items() if right < SECURE * asked]
     yield Text("An answer counts if it is right at the first try.")

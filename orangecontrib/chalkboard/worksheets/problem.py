@@ -21,6 +21,7 @@ class UnsuitableProblem(Exception):
 
 
 def require(fit: object) -> None:
+    """Draws the problem again unless this holds."""
     if not fit:
         raise UnsuitableProblem
 
@@ -51,6 +52,8 @@ class SeededRandom:
 
 @dataclass(frozen=True)
 class Problem:
+    """What is given, the blanks that are asked, and the steps that solve them."""
+
     given: tuple[Block, ...]
     asks: tuple[Blank, ...]
     solution: tuple[Step, ...]

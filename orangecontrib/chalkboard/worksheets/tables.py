@@ -67,64 +67,65 @@ def _table(
 class MadeUpRows:
     """Each method gives the problem's rows, and after them one more to ask about."""
 
-    def categories(self, dice: SeededRandom, rows: int, features: int) -> Table:
+    def categories(self, random: SeededRandom, rows: int, features: int) -> Table:
         target, *clues = (
-            DiscreteVariable(name, values.split()) for name, values in dice.one(CATEGORIES).items()
+            DiscreteVariable(name, values.split())
+            for name, values in random.one(CATEGORIES).items()
         )
-        clues = dice.some(clues, features)
-        leanings = [dice.one((0.2, 0.4, 0.6)) for _ in clues]
+        clues = random.some(clues, features)
+        leanings = [random.one((0.2, 0.4, 0.6)) for _ in clues]
 
         def row(y: int) -> list[float]:
             tops = [len(var.values) - 1 for var in clues]
             values = (
-                y * top if dice.chance(p) else dice.between(0, top)
+                y * top if random.chance(p) else random.between(0, top)
                 for top, p in zip(tops, leanings, strict=True)
             )
             return [*values, y]
 
-        return _table(clues, target, [row(dice.between(0, 1)) for _ in range(rows + 1)])
+        return _table(clues, target, [row(random.between(0, 1)) for _ in range(rows + 1)])
 
-    def _measured(self, dice: SeededRandom, rows: Sequence[Sequence[float]]) -> Table:
-        name, classes, *clues = dice.one(MEASUREMENTS)
+    def _measured(self, random: SeededRandom, rows: Sequence[Sequence[float]]) -> Table:
+        name, classes, *clues = random.one(MEASUREMENTS)
         features = [ContinuousVariable(clue) for clue in clues[: len(rows[0]) - 1]]
         return _table(features, DiscreteVariable(name, classes.split()), rows)
 
-    def numbers(self, dice: SeededRandom, rows: int, features: int) -> Table:
+    def numbers(self, random: SeededRandom, rows: int, features: int) -> Table:
         top = 7 if features > 1 else rows + 4
-        classes = [dice.between(0, 1) for _ in range(rows + 1)]
+        classes = [random.between(0, 1) for _ in range(rows + 1)]
         return self._measured(
-            dice,
+            random,
             [
-                [*(dice.between(1, top) + y * (top // 2) for _ in range(features)), y]
+                [*(random.between(1, top) + y * (top // 2) for _ in range(features)), y]
                 for y in classes
             ],
         )
 
-    def parted(self, dice: SeededRandom, rows: int, steep: bool) -> Table:
+    def parted(self, random: SeededRandom, rows: int, steep: bool) -> Table:
         """Two points a whole step apart hold the street, and all the others lie behind them."""
         step = np.array(
-            dice.one(
+            random.one(
                 ((2, 4), (4, 2), (1, 3), (3, 1), (1, -3), (2, -4))
                 if steep
                 else ((2, 2), (2, -2), (1, 2), (2, 1))
             )
         )
-        low = np.array([dice.between(2, 5), dice.between(2, 5) + 3 * (step[1] < 0)])
+        low = np.array([random.between(2, 5), random.between(2, 5) + 3 * (step[1] < 0)])
         points = [[*low, 0], [*(low + step), 1]]
         while len(points) < rows:
-            point = np.array([dice.between(0, 10), dice.between(0, 10)])
+            point = np.array([random.between(0, 10), random.between(0, 10)])
             along, y = (point - low) @ step, len(points) % 2
             if (along > step @ step if y else along < 0) and [*point, y] not in points:
                 points.append([*point, y])
         return self._measured(
-            dice, [*dice.some(points, rows), [dice.between(0, 10), dice.between(0, 10), 0]]
+            random, [*random.some(points, rows), [random.between(0, 10), random.between(0, 10), 0]]
         )
 
-    def amounts(self, dice: SeededRandom, rows: int) -> Table:
+    def amounts(self, random: SeededRandom, rows: int) -> Table:
         """The mean of the problem's rows is a whole number."""
-        target, clue = map(ContinuousVariable, dice.one(AMOUNTS))
-        x = sorted(dice.some(range(2, 21, 2), rows))
-        y = [dice.between(5, 20) + 2 * value for value in x]
+        target, clue = map(ContinuousVariable, random.one(AMOUNTS))
+        x = sorted(random.some(range(2, 21, 2), rows))
+        y = [random.between(5, 20) + 2 * value for value in x]
         y[-1] += -sum(y) % rows
         return _table([clue], target, [*zip(x, y, strict=True), (x[0], y[0])])
 
@@ -137,7 +138,7 @@ class SampledRows(MadeUpRows):
         rows = np.arange(0, len(data), len(data) // MOST_ROWS + 1)
         self.x, self.y = dense(data.X[rows][:, :MOST_COLUMNS]), targets(data)[rows]
 
-    def _columns(self, dice: SeededRandom, count: int, numeric: bool) -> list[int]:
+    def _columns(self, random: SeededRandom, count: int, numeric: bool) -> list[int]:
         suitable = [
             j
             for j, var in enumerate(self.features)
@@ -147,39 +148,39 @@ class SampledRows(MadeUpRows):
                 else 2 <= len(getattr(var, "values", ())) <= MOST_VALUES
             )
         ]
-        return sorted(dice.some(suitable, min(count, max(len(suitable), 2))))
+        return sorted(random.some(suitable, min(count, max(len(suitable), 2))))
 
-    def _rows(self, dice: SeededRandom, cells: Floats, count: int) -> Floats:
+    def _rows(self, random: SeededRandom, cells: Floats, count: int) -> Floats:
         complete = np.flatnonzero(np.isfinite(cells).all(axis=1)).tolist()
         count = min(count, max(8, len(complete) * 3 // 4))  # all the rows would make one variant
-        return cells[[*dice.some(complete, count), *dice.some(complete, 1)]]
+        return cells[[*random.some(complete, count), *random.some(complete, 1)]]
 
-    def _classed(self, dice: SeededRandom, rows: int, columns: list[int]) -> Table:
+    def _classed(self, random: SeededRandom, rows: int, columns: list[int]) -> Table:
         require(self.target.is_discrete)
-        pair = sorted(dice.some(np.unique(self.y[np.isfinite(self.y)]).astype(int).tolist(), 2))
+        pair = sorted(random.some(np.unique(self.y[np.isfinite(self.y)]).astype(int).tolist(), 2))
         y = np.select([self.y == k for k in pair], [0.0, 1.0], np.nan)
         target = DiscreteVariable(self.target.name, [self.target.values[k] for k in pair])
         features = [self.features[j].copy(compute_value=None) for j in columns]
         return _table(
-            features, target, self._rows(dice, np.column_stack([self.x[:, columns], y]), rows)
+            features, target, self._rows(random, np.column_stack([self.x[:, columns], y]), rows)
         )
 
-    def categories(self, dice: SeededRandom, rows: int, features: int) -> Table:
-        return self._classed(dice, rows, self._columns(dice, features, False))
+    def categories(self, random: SeededRandom, rows: int, features: int) -> Table:
+        return self._classed(random, rows, self._columns(random, features, False))
 
-    def numbers(self, dice: SeededRandom, rows: int, features: int) -> Table:
-        table = _rounded(self._classed(dice, rows, self._columns(dice, features, True)))
+    def numbers(self, random: SeededRandom, rows: int, features: int) -> Table:
+        table = _rounded(self._classed(random, rows, self._columns(random, features, True)))
         spans = np.ptp(table.X, axis=0)
         require(spans.max() < 5 * spans.min())  # else one clue alone would decide the distances
         return table
 
-    def parted(self, dice: SeededRandom, rows: int, steep: bool) -> Table:
-        return self.numbers(dice, rows, 2)
+    def parted(self, random: SeededRandom, rows: int, steep: bool) -> Table:
+        return self.numbers(random, rows, 2)
 
-    def amounts(self, dice: SeededRandom, rows: int) -> Table:
+    def amounts(self, random: SeededRandom, rows: int) -> Table:
         require(self.target.is_continuous and not self.target.is_time)
-        (j,) = self._columns(dice, 1, True)
-        cells = self._rows(dice, np.column_stack([self.x[:, j], self.y]), rows)
+        (j,) = self._columns(random, 1, True)
+        cells = self._rows(random, np.column_stack([self.x[:, j], self.y]), rows)
         clue, target = (ContinuousVariable(var.name) for var in (self.features[j], self.target))
         return _rounded(
             _table(

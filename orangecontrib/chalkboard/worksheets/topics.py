@@ -96,22 +96,23 @@ class FittedTable:
         )
 
 
-def conditional(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+def conditional(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """A conditional probability, from an overlap, a prior or some rows."""
     table, given = None, list[Block]()
     if isinstance(source, SampledRows):
-        table = source.categories(dice, 10 + 2 * level, 1)[:-1]
+        table = source.categories(random, 10 + 2 * level, 1)[:-1]
         a, b = (table.domain.class_var, 1), (table.domain[0], int(table.X[0, 0]))
         story = NamedEvents.from_table(
             table, a, b, (f"{a[0].name} = {a[0].values[1]}", f"{b[0].name} = {b[0].values[b[1]]}")
         )
     elif level:
-        prior = dice.between(1, 4) / 10 if level == 1 else dice.between(1, 9) / 100
-        numbers = prior, dice.between(12, 19) / 20, dice.between(1, 6) / 20
-        story = NamedEvents.given("likelihoods", numbers, dice.one(EVENTS))
+        prior = random.between(1, 4) / 10 if level == 1 else random.between(1, 9) / 100
+        numbers = prior, random.between(12, 19) / 20, random.between(1, 6) / 20
+        story = NamedEvents.given("likelihoods", numbers, random.one(EVENTS))
     else:
-        both, a_only, b_only = dice.between(1, 6), dice.between(1, 6), dice.between(1, 6)
+        both, a_only, b_only = random.between(1, 6), random.between(1, 6), random.between(1, 6)
         story = NamedEvents.given(
-            "overlap", ((both + a_only) / 20, (both + b_only) / 20, both / 20), dice.one(EVENTS)
+            "overlap", ((both + a_only) / 20, (both + b_only) / 20, both / 20), random.one(EVENTS)
         )
     events = story.events
     require(
@@ -122,7 +123,7 @@ def conditional(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     working = bayes_rule.working(story)
     if table is None:
         given += [
-            Text(say("There are two events, {} and {}.", story.said_a, story.said_b)),
+            Text(say("There are two events, {a} and {b}.", a=story.said_a, b=story.said_b)),
             *_formulas(working.step(0)),
         ]
     else:
@@ -143,10 +144,11 @@ def _formulas(step: Step) -> list[Block]:
     return [line.blocks[0] for line in lines if not gaps(hide(line))]
 
 
-def naive_bayes(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+def naive_bayes(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """A posterior, from a small table of categories."""
     alpha = level // 2
     fitted = FittedTable.of(
-        NaiveBayesLearner(alpha), source.categories(dice, 8 + 2 * level, 2 + (level > 0))
+        NaiveBayesLearner(alpha), source.categories(random, 8 + 2 * level, 2 + (level > 0))
     )
     share, counts = fitted.model(fitted.query, 1)[0, 1], fitted.model.record.class_counts
     require(0.04 < abs(share - 0.5) < 0.45 and counts[0] != counts[1])
@@ -159,36 +161,39 @@ def naive_bayes(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     )
     dataset, working = fitted.lesson()
     story = say(
-        "Use naïve Bayes to predict {} for a new case X with {}. {} A class's score is its prior "
-        "times its likelihoods.",
-        dataset.target_name,
-        fitted.clues(dataset),
-        "Smooth the likelihoods with α = 1, but not the priors." if alpha else "Do not smooth.",
+        "Use naïve Bayes to predict {target} for a new case X with {clues}. {smoothing} "
+        "A class's score is its prior times its likelihoods.",
+        target=dataset.target_name,
+        clues=fitted.clues(dataset),
+        smoothing="Smooth the likelihoods with α = 1, but not the priors."
+        if alpha
+        else "Do not smooth.",
     )
     keys = ["prior:1", "likelihood:0:1", "product:0", "product:1", "posterior:1", "decision"]
     steps = ["priors", "likelihoods", "products", "normalise", "decision"]
     return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys)
 
 
-def thresholds(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+def thresholds(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """The error of one threshold, and then the best."""
     fitted = FittedTable.of(
-        ThresholdLearner(), source.numbers(dice, 8 + 2 * level + dice.between(0, 3), 1)
+        ThresholdLearner(), source.numbers(random, 8 + 2 * level + random.between(0, 3), 1)
     )
     x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
     sweep = ThresholdSweep(x, y, np.ones(len(y)), 2)
     losses, cuts = sweep.losses(np.ones(2)), sweep.thresholds
     require(len(cuts) > 2 and 0 < losses.min() < np.sort(losses)[1])
-    tried = dice.one(cuts[losses > losses.min()].tolist())
+    tried = random.one(cuts[losses > losses.min()].tolist())
     for cut in (tried, fitted.model.threshold):
         lead = np.diff(sweep.branches(cut)[:, :2], axis=0)
         require(lead.prod() < 0)  # each side has a majority of its own
     dataset, working = fitted.lesson(tried=tried)
     story = say(
-        "A threshold on {} cuts these rows in two, and each side is given its commonest class. The "
-        "error is the share of the rows that are then wrong. First use the threshold {}. Then try "
-        "every midpoint between neighbouring values, and give the best one in full.",
-        dataset.feature(0),
-        dataset.threshold(0, tried),
+        "A threshold on {clue} cuts these rows in two, and each side is given its commonest class. "
+        "The error is the share of the rows that are then wrong. First use the threshold {tried}. "
+        "Then try every midpoint between neighbouring values, and give the best one in full.",
+        clue=dataset.feature(0),
+        tried=dataset.threshold(0, tried),
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
     problem = fitted.problem(
@@ -211,13 +216,14 @@ def thresholds(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     return replace(problem, asks=tuple(asks), solution=(first, search))
 
 
-def neighbours(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+def neighbours(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """A distance, and the vote of the nearest rows."""
     k, metric = (
         (3, 5, 3)[level],
-        dice.one(("euclidean", "manhattan")) if level == 1 else "euclidean",
+        random.one(("euclidean", "manhattan")) if level == 1 else "euclidean",
     )
     learner = NeighborsLearner(k, metric, False, "distance" if level == 2 else "uniform")
-    fitted = FittedTable.of(learner, source.numbers(dice, 7 + level, 2))
+    fitted = FittedTable.of(learner, source.numbers(random, 7 + level, 2))
     far = fitted.model.record.space.distances(fitted.table.X, fitted.query.X)
     order, share = np.argsort(far, kind="stable"), fitted.model(fitted.query, 1)[0, 1]
     require(
@@ -227,24 +233,27 @@ def neighbours(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     )
     require(len(np.unique(fitted.table.X, axis=0)) == len(far))
     aslant = np.flatnonzero((fitted.table.X != fitted.query.X).all(axis=1)).tolist()
-    dataset, working = fitted.lesson(compared=dice.some(aslant, 1)[0])
+    dataset, working = fitted.lesson(compared=random.some(aslant, 1)[0])
     story = say(
-        "Let the {} nearest rows predict {} for a new case with {}. Use {} distance on the numbers "
-        "as they are. {}",
-        str(k),
-        dataset.target_name,
-        fitted.clues(dataset),
-        metric.capitalize(),
-        "A neighbour's vote is 1/distance." if level == 2 else "Every neighbour has one vote.",
+        "Let the {k} nearest rows predict {target} for a new case with {clues}. Use {metric} "
+        "distance on the numbers as they are. {votes}",
+        k=str(k),
+        target=dataset.target_name,
+        clues=fitted.clues(dataset),
+        metric=metric.capitalize(),
+        votes="A neighbour's vote is 1/distance."
+        if level == 2
+        else "Every neighbour has one vote.",
     )
     given: list[Block] = [Text(story), dataset.excerpt(), fitted.plane(dataset)]
     keys = ["distance", "votes:0", "posterior:1", "decision"]
     return fitted.problem(given, working, ["distance", "nearest", "tally", "decision"], keys)
 
 
-def entropy(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+def entropy(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """The first split of ID3."""
     fitted = FittedTable.of(
-        TreeLearner(max_depth=1), source.categories(dice, 8 + 3 * level, 2 + level // 2)
+        TreeLearner(max_depth=1), source.categories(random, 8 + 3 * level, 2 + level // 2)
     )
     gains = np.sort([0, *fitted.model.split_scores().values()])
     require(
@@ -263,8 +272,9 @@ def entropy(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys, False)
 
 
-def margins(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
-    rows = source.parted(dice, 6 + 2 * (level > 0), level > 0)
+def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """The width of a given margin, and a new point's score."""
+    rows = source.parted(random, 6 + 2 * (level > 0), level > 0)
     second = rows.domain.class_var.values[1]
     fitted = FittedTable.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
     svm, f = fitted.model.record.svms[0], fitted.model.decision_function(fitted.query)[0]
@@ -280,10 +290,10 @@ def margins(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     dataset, working = fitted.lesson()
     story = say(
         "The widest street between these classes has the score f below, which is +1 on the edge "
-        "for {} and −1 on the edge for {}. A new case has {}.",
-        dataset.klass(1),
-        dataset.klass(0),
-        fitted.clues(dataset),
+        "for {positive} and −1 on the edge for {negative}. A new case has {clues}.",
+        positive=dataset.klass(1),
+        negative=dataset.klass(0),
+        clues=fitted.clues(dataset),
     )
     line = _formulas(working.step(working.index("widest")))
     keys = ["norm", "width", "f", *["distance"] * (level > 1), "decision"]
@@ -294,9 +304,10 @@ def margins(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     return replace(problem, solution=(widest, replace(last, blocks=last.blocks[: end + 1])))
 
 
-def boosting(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
-    rounds, rate = 1 + level // 2, dice.one(((0.5,), (0.1, 0.2), (0.5,))[level])
-    fitted = FittedTable.of(BoostingLearner(rounds, rate, 1), source.amounts(dice, 5))
+def boosting(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
+    """The first rounds of gradient boosting."""
+    rounds, rate = 1 + level // 2, random.one(((0.5,), (0.1, 0.2), (0.5,))[level])
+    fitted = FittedTable.of(BoostingLearner(rounds, rate, 1), source.amounts(random, 5))
     trees = [fitted.model.record.trees[k] for k in range(rounds)]
     require(
         all(len(tree.feature) == 3 for tree in trees)
@@ -304,18 +315,21 @@ def boosting(dice: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     )
     dataset, working = fitted.lesson()
     tests = [
-        say(" Tree {} asks “{}?”.", str(k + 1), question_at(dataset, tree, 0))
+        say(" Tree {number} asks “{test}?”.", number=str(k + 1), test=question_at(dataset, tree, 0))
         for k, tree in enumerate(trees)
     ]
     story = say(
-        "Gradient boosting predicts {}, starting from the mean, with learning rate {}.{} Yes leads "
-        "to leaf 1, and no to leaf 2. A leaf's value is its rows' mean residual.{}",
-        dataset.target_name,
-        number(rate),
-        tuple(tests),
-        " After the mean, work through round 1. The other answers are for round 2." * (rounds > 1),
+        "Gradient boosting predicts {target}, starting from the mean, with learning rate {rate}."
+        "{tests} Yes leads to leaf 1, and no to leaf 2. A leaf's value is its rows' mean "
+        "residual.{rounds}",
+        target=dataset.target_name,
+        rate=number(rate),
+        tests=tuple(tests),
+        rounds=" After the mean, work through round 1. The other answers are for round 2."
+        if rounds > 1
+        else "",
     )
-    row, last = dice.between(0, len(dataset) - 1), rounds - 1
+    row, last = random.between(0, len(dataset) - 1), rounds - 1
     leaves = (f"leaf:{last}:{leaf}" for leaf in trees[last].children[0, ::-1])
     keys = ["start", f"residual:{last}:{row}", *leaves, f"new:{last}:{row}"]
     steps = [

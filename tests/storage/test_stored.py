@@ -11,7 +11,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard import widgets
 from orangecontrib.chalkboard.learners.complexity import ComplexityModel
 from tests.run_workflow import run_workflow
-from tests.stored.contents import (
+from tests.storage.contents import (
     TITLE,
     predictions,
     problem_contents,

@@ -1,4 +1,4 @@
-"""Stores work as this version of Chalkboard does: python -m tests.stored.make FOLDER.
+"""Stores work as this version of Chalkboard does: python -m tests.storage.make FOLDER.
 
 Run it once for each new format, into a new folder. A folder that is committed never changes.
 """
@@ -7,18 +7,20 @@ import pickle
 import sys
 import tempfile
 import warnings
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from pprint import pformat
 
 from Orange.preprocess import Normalize
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard import storage
 from orangecontrib.chalkboard.learners.complexity import ComplexityLearner
 from orangecontrib.chalkboard.tutorials.nodes import OURS, course_data
 from orangecontrib.chalkboard.tutorials.ows import Link, Node, Tutorial, to_xml
 from orangecontrib.chalkboard.working.commands import AskRow, DeletePoint, MovePoint
 from tests.run_workflow import run_workflow
-from tests.stored.contents import (
+from tests.storage.contents import (
     TITLE,
     predictions,
     problem_contents,
@@ -161,6 +163,9 @@ def store(folder):
             for topic in sheet.topics
             for variant in (1, 2)
         }
+    records = {kind: storage.class_of(kind) for kind in storage.KINDS}
+    names = {kind: [f.name for f in fields(of)] for kind, of in records.items() if is_dataclass(of)}
+    (folder / "fields.txt").write_text(pformat(names, width=160, compact=True) + "\n")
     text = pformat(expected, width=160, compact=True, sort_dicts=False)
     (folder / "expected.txt").write_text(text + "\n", encoding="utf-8")
 

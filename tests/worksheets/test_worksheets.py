@@ -5,6 +5,7 @@ import html
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -15,9 +16,10 @@ import pytest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard import worksheets
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.working.blanks import Verdict, check, gaps, hide, slip, walk
-from orangecontrib.chalkboard.working.inline import Blank, Number, plain
+from orangecontrib.chalkboard.working.inline import Blank, Number, Slip, plain
 from orangecontrib.chalkboard.working.steps import Grid, Step
 from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
 from orangecontrib.chalkboard.worksheets.format1 import SCREENED_SLIPS
@@ -323,3 +325,21 @@ def test_a_gain_from_three_digit_entropies_is_right():
 def test_a_small_table_still_gives_different_variants():
     sheets = cb.Worksheet("entropy", "hard", data=cb.load_dataset("golf"))
     assert len({str(sheets.problem("entropy", v).answers) for v in range(1, 21)}) > 10
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_seed_keeps_its_problems_when_a_lesson_learns_a_new_slip(topic, monkeypatch):
+    def answers():
+        return [cb.Worksheet([topic], seed=5).problem(topic, v).answers for v in range(1, 5)]
+
+    def with_a_slip(blank):
+        right = () if isinstance(blank.answer, str) else (Slip("new", float(blank.answer), ""),)
+        return replace(blank, slips=(*blank.slips, *right))
+
+    before, found = answers(), worksheets.problem.blanks
+    monkeypatch.setattr(
+        worksheets.problem,
+        "blanks",
+        lambda step: {k: with_a_slip(b) for k, b in found(step).items()},
+    )
+    assert answers() == before
