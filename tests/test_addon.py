@@ -57,14 +57,18 @@ def test_the_help_page_is_current_and_its_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", doc.FOLDER / "python.md"], ids=lambda page: page.stem
+    "page",
+    [ROOT / "README.md", doc.FOLDER / "python.md", doc.FOLDER / "architecture.md"],
+    ids=lambda page: page.stem,
 )
 def test_the_examples_in_the_manual_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for code in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
         exec(code, names)
-    assert "<img" in names["working"]._repr_html_()
+    assert (
+        names["step"].key == "products" if "step" in names else "<img" in names["working"].to_html()
+    )
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -112,7 +116,8 @@ def test_python_exits_after_a_widget_test_that_only_waits_until_finished(tmp_pat
         "from orangecontrib.chalkboard.widgets.owtree import OWTree\n"
         "class Test(WidgetTest):\n"
         "    def test_it(self):\n"
-        "        widget = OWTree()\n"
+        "        widget = self.create_widget(OWTree)\n"
+        "        self.widgets.remove(widget)  # so that it is never shut down\n"
         "        self.send_signal(widget.Inputs.data, Table('iris'), widget=widget)\n"
         "        self.wait_until_finished(widget)\n"
         "        assert widget.lesson\n"
