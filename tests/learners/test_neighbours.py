@@ -11,8 +11,31 @@ from sklearn.preprocessing import StandardScaler
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
+from orangecontrib.chalkboard.lessons.neighbours.state import NeighbourState
+from orangecontrib.chalkboard.lessons.session import Session
+from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS, Metric
+from orangecontrib.chalkboard.working.blanks import blanks, hide, slip
+from orangecontrib.chalkboard.working.chart import Line
+from orangecontrib.chalkboard.working.numbers import number
 from tests.awkward_tables import TABLES
+from tests.reading import step_named, text_of
 from tests.tables import from_rows, one_row, published, random_table
+
+MINKOWSKI = Metric(
+    "Minkowski",
+    power=3,
+    rule="**Minkowski distance** cubes each difference, adds them up, and takes the cube root.",
+    cell_edges="With Minkowski distance the edges are curved.",
+    mistaken="That is the Minkowski distance.",
+    remedy="Cube each difference first.",
+    unrooted=("cubed", "Take the cube root."),
+)
+
+
+@pytest.fixture
+def minkowski(monkeypatch):
+    """A new distance is one more record, and nothing else."""
+    monkeypatch.setitem(METRICS, "minkowski", MINKOWSKI)
 
 
 def by_hand(x, y, w, query, k, classes, numeric):
@@ -72,7 +95,8 @@ def test_row_order_changes_nothing(weights):
 
 
 @pytest.mark.parametrize("features", [2, 12])
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.usefixtures("minkowski")
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "minkowski"])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @pytest.mark.parametrize("classes", [0, 3])
 def test_it_agrees_with_scikit_learn(features, metric, weights, classes):
@@ -80,7 +104,8 @@ def test_it_agrees_with_scikit_learn(features, metric, weights, classes):
     train, test = data[:1200], data[1200:]
     scaler = StandardScaler().fit(train.X)
     kind = KNeighborsClassifier if classes else KNeighborsRegressor
-    peer = kind(7, weights=weights, metric=metric).fit(scaler.transform(train.X), train.Y)
+    peer = kind(7, weights=weights, p={"euclidean": 2, "manhattan": 1, "minkowski": 3}[metric])
+    peer.fit(scaler.transform(train.X), train.Y)
     model = cb.NeighborsLearner(7, metric, weights=weights)(train)
     theirs = (peer.predict_proba if classes else peer.predict)(scaler.transform(test.X))
     np.testing.assert_allclose(model(test, 1) if classes else model(test), theirs, atol=1e-9)
@@ -139,3 +164,76 @@ def test_extreme_numbers_need_standardising(name):
 def test_bad_settings_are_refused(bad):
     with pytest.raises(Refusal, match="must be"):
         cb.NeighborsLearner(**bad)(cb.load_dataset("golf"))
+
+
+def steps_at_origin(**chosen):
+    """Row 1 is at (3, 4), row 2 at (0, 4.6) and row 3 at (4.8, 1), and the question at (0, 0)."""
+    data = from_rows("xyc", [[3, 4, "a"], [0, 4.6, "b"], [4.8, 1, "b"], [-9, 9, "a"], [9, -9, "b"]])
+    state = NeighbourState(question_values={"x": 0.0, "y": 0.0}, compared=0, **chosen)
+    working = Session(state, data).finish()
+    return {step.key: step for step in map(working.step, working.printed)}
+
+
+@pytest.mark.usefixtures("minkowski")
+def test_a_new_distance_is_written_out_as_a_pencil_finds_it():
+    steps = steps_at_origin(k=1, distance="minkowski", scale=False)
+    text, blank = text_of(steps["distance"]), blanks(steps["distance"])["distance"]
+    assert "Minkowski distance cubes" in text
+    assert "d = (33 + 43)1/3 = 911/3 ≈ 4.498" in text  # ∛(3³ + 4³) = ∛91, with the powers level
+    assert [float(blank.answer), blank.carried] == pytest.approx([91 ** (1 / 3)] * 2)
+    assert {it.name: it.value for it in blank.slips} == {
+        "cubed": 91,
+        "euclidean": 5,
+        "manhattan": 7,
+    }
+    assert slip(blank, "5") == "That is the Euclidean distance. Cube each difference first."
+    assert "We predict c = a" in text_of(steps["decision"])
+    assert "We predict c = b" in text_of(steps_at_origin(k=1, scale=False)["decision"])
+
+
+@pytest.mark.usefixtures("minkowski")
+@pytest.mark.parametrize(("metric", "p"), [("manhattan", 1), ("euclidean", 2), ("minkowski", 3)])
+def test_the_circle_and_the_cells_are_the_distances_own(metric, p):
+    steps = steps_at_origin(k=2, distance=metric, scale=False)
+    rows = np.array([[3, 4], [0, 4.6], [4.8, 1], [-9, 9], [9, -9]])
+
+    def first_line(key):
+        line = next(mark for mark in steps[key].blocks[-1].marks if isinstance(mark, Line))
+        points = np.column_stack([line.x, line.y])
+        return points[(np.abs(points) < 9).all(axis=1)]
+
+    radius = np.sort(np.linalg.norm(rows, p, axis=1))[1]
+    np.testing.assert_allclose(np.linalg.norm(first_line("nearest"), p, axis=1), radius)
+    far = np.sort(np.linalg.norm(first_line("cells")[:, None] - rows, p, axis=2), axis=1)
+    assert len(far)
+    np.testing.assert_allclose(far[:, 0], far[:, 1], atol=0.15)
+    assert METRICS[metric].cell_edges in text_of(steps["cells"])
+
+
+@pytest.mark.usefixtures("minkowski")
+@pytest.mark.parametrize("rows", [60, 3000])
+def test_a_new_distance_finds_the_nearest_among_categories(rows):
+    data = random_table(0, rows + 40, (3, 40), 2, 0)
+    train, test = data[:rows], data[rows:]
+    apart = np.abs(test.X[:, None] - train.X)
+    apart[:, :, :2] = apart[:, :, :2] > 0
+    model = cb.NeighborsLearner(1, "minkowski", scale=False)(train)
+    np.testing.assert_allclose(model(test), train.Y[(apart**3).sum(axis=2).argmin(axis=1)])
+
+
+def test_the_asked_distance_stays_hidden_in_the_radius_and_in_a_weighted_vote():
+    steps = steps_at_origin(k=3, weights="distance")
+    answer = number(blanks(steps["distance"])["distance"].answer).digits
+    for key in ("sorted", "nearest", "tally"):
+        assert answer in text_of(steps[key])
+        assert answer not in text_of(hide(steps[key]))
+    assert "within a distance of ?" in text_of(hide(steps["nearest"]))
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_the_rule_of_the_vote_names_the_rows_weights(weights):
+    data = from_rows("xc", [[1, "a"], [-1, "b"], [4, "b"]]).copy()
+    with data.unlocked():
+        data.set_weights(2)
+    explanation = cb.explain(cb.NeighborsLearner(1, scale=False, weights=weights), data, {"x": 0})
+    assert "times its weight" in text_of(step_named(explanation, "tally"))

@@ -1,13 +1,17 @@
 """Neighbour Vote, operated as a student would."""
 
+from unittest import mock
+
 import numpy as np
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS
 from orangecontrib.chalkboard.render.scale import to_unit
 from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
 from orangecontrib.chalkboard.working.chart import Field, Line
 from orangecontrib.chalkboard.working.commands import SetClues
+from tests.learners.test_neighbours import MINKOWSKI
 from tests.tables import from_rows
 from tests.widgets import driver, promises
 
@@ -101,3 +105,12 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
         self.assertIn("sum = 1200 + 1280 = 2480", self.text())
         self.choose(self.widget.weights_choice, "1/distance")
         self.assertIn("Rent=1216", self.text())
+
+    @mock.patch.dict(METRICS, minkowski=MINKOWSKI)
+    def test_a_new_distance_is_in_the_list(self):
+        self.widget = self.create_widget(OWNeighbours)
+        self.ask_about_the_new_fish()
+        self.choose(self.widget.metric_choice, "Minkowski")
+        self.go("distance")
+        self.assertIn("Minkowski distance cubes", self.text())
+        self.assertEqual(self.output("model").record.space.power, 3)

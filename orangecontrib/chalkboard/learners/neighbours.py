@@ -7,8 +7,10 @@ from Orange.data import Domain, Table
 
 from ..methods.arrays import Floats, Matrix, dense, finite
 from ..methods.encoding import FARTHEST
-from ..methods.neighbours.space import METRICS, FeatureSpace
+from ..methods.neighbours.metrics import METRICS
+from ..methods.neighbours.space import FeatureSpace
 from ..methods.neighbours.vote import NearestNeighbours
+from ..methods.neighbours.weighting import WEIGHTINGS
 from ..methods.threads import Progress
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import (
@@ -22,10 +24,11 @@ from .checks import (
 )
 
 MAX_K = 1_000
-WEIGHTS = ("uniform", "distance")
 
 
 class NeighborsModel(ChalkboardModel):
+    """A fitted k nearest neighbours, as an Orange model."""
+
     KEEPS_PLACES = True
 
     def __init__(self, domain: Domain, record: NearestNeighbours) -> None:
@@ -33,8 +36,8 @@ class NeighborsModel(ChalkboardModel):
         self.record = record
 
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
-        said, shares = self.record.predict(x.tocsr() if sp.issparse(x) else x)
-        return (said, shares) if self.record.classes else said
+        predicted, shares = self.record.predict(x.tocsr() if sp.issparse(x) else x)
+        return (predicted, shares) if self.record.classes else predicted
 
     def fits_places(self, table: Table) -> bool:
         return np.array_equal(targets(table)[row_weights(table) > 0], self.record.y)
@@ -63,10 +66,7 @@ class NeighborsLearner(ChalkboardLearner):
         keep_ids: bool = False,
     ) -> None:
         super().__init__(preprocessors, keep_ids)
-        self.k = k
-        self.metric = metric
-        self.scale = scale
-        self.weights = weights
+        self.k, self.metric, self.scale, self.weights = k, metric, scale, weights
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
@@ -75,7 +75,7 @@ class NeighborsLearner(ChalkboardLearner):
     def train(self, data: Table, weights: Floats, progress: Progress) -> NeighborsModel:
         check_whole("k", self.k, 1, MAX_K)
         check_choice("metric", self.metric, METRICS)
-        check_choice("weights", self.weights, WEIGHTS)
+        check_choice("weights", self.weights, WEIGHTINGS)
         check_cells(data)
         classes = len(getattr(data.domain.class_var, "values", ()))
         if not classes:
@@ -83,14 +83,11 @@ class NeighborsLearner(ChalkboardLearner):
         progress(0)
         used = slice(None) if weights.all() else weights > 0
         x, y, w = finite(dense(data.X[used])), targets(data)[used].copy(), weights[used]
-        space = FeatureSpace.fit(
-            x, w, feature_sizes(data.domain), bool(self.scale), METRICS[self.metric]
-        )
+        power, weighting = METRICS[self.metric].power, WEIGHTINGS[self.weights]
+        space = FeatureSpace.fit(x, w, feature_sizes(data.domain), bool(self.scale), power)
         if not self.scale:
             _check_magnitudes(space)
-        record = NearestNeighbours.fit(
-            space, x, y, w, classes, int(self.k), self.weights == "distance"
-        )
+        record = NearestNeighbours.fit(space, x, y, w, classes, int(self.k), weighting)
         return NeighborsModel(data.domain, record)
 
 

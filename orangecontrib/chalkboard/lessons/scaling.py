@@ -1,26 +1,58 @@
-"""Standardising, for the methods that measure distances."""
+"""The standardising step, for the methods that measure distances."""
 
-from ..working.inline import Fraction, Inline, Slip, say
-from ..working.numbers import as_shown, asked, bracketed, equals, number
-from ..working.steps import AND_ALSO, Formula, Text
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-WHY = Text(
-    say(
-        "A clue in thousands would drown one in tenths. So each number is **standardised**: "
-        "counted in standard deviations from its mean."
-    )
+from ..methods.arrays import Ints
+from ..methods.encoding import Standardiser
+from ..working.abridging import with_more
+from ..working.inline import Blank, Fraction, Inline, Slip, say
+from ..working.numbers import about, as_shown, asked, bracketed, equals, number
+from ..working.steps import AND_ALSO, Block, Formula, Grid, Text
+
+WHY = say(
+    "A clue in thousands would drown one in tenths. So each number is **standardised**: counted in "
+    "standard deviations from its mean."
 )
-BY_N = Text(
-    "This standard deviation divides by n. A column that never varies becomes all 0.", "hint"
-)
+BY_N = "This standard deviation divides by n. A column that never varies becomes all 0."
+WRONG_SIGN = "The sign is the wrong way round. Take the mean from the value."
 
 
-def z_formula(name: Inline, whose: str, x: float, mean: float, sd: float, z: float) -> Formula:
-    worked = Fraction((number(x, scale=sd), " − ", bracketed(number(mean, scale=sd))), number(sd))
-    carried = (as_shown(number(x, scale=sd)) - as_shown(number(mean, scale=sd))) / as_shown(
-        number(sd)
-    )
-    slip = Slip("sign", -z, "The sign is the wrong way round. Take the mean from the value.")
-    blank = asked("z", say("z for {} in {}", name, whose), number(z), carried, [slip])
-    rule = "z", "=", Fraction("x − mean", "standard deviation")
-    return Formula((rule, AND_ALSO, f"{whose}:\u2002", worked, *equals(blank, worked)))
+@dataclass(frozen=True)
+class Scaling:
+    """The numeric `columns` of a `scale`. The first is worked out for one row, from `x` to `z`."""
+
+    scale: Standardiser
+    columns: Ints
+    name: Callable[[int], Inline]
+    whose: str
+    x: float
+    z: float
+
+    def _worked(self) -> tuple[Fraction, Blank]:
+        j = int(self.columns[0])
+        x, mean = (number(value, scale=self.scale.sd[j]) for value in (self.x, self.scale.mean[j]))
+        sd = number(self.scale.sd[j])
+        question = say("z for {clue} in {row}", clue=self.name(j), row=self.whose)
+        carried = (as_shown(x) - as_shown(mean)) / as_shown(sd)
+        blank = asked("z", question, number(self.z), carried, [Slip("sign", -self.z, WRONG_SIGN)])
+        return Fraction((x, " − ", bracketed(mean)), sd), blank
+
+    def blank_for(self, column: int, z: float) -> Blank | None:
+        """The step's own blank, for a later step that shows the same z of the same column."""
+        return self._worked()[1] if (column, z) == (self.columns[0], self.z) else None
+
+    def blocks(self, heading: str, most: int, *others: tuple[Inline, ...]) -> Iterator[Block]:
+        """The worked example, and a grid of at `most` so many columns and of any `others`."""
+        yield Text(WHY)
+        rule, (worked, blank) = Fraction("x − mean", "standard deviation"), self._worked()
+        example = f"{self.whose}:\u2002", worked, *equals(blank, worked)
+        yield Formula(("z", "=", rule, AND_ALSO, *example))
+        mean, sd = self.scale.mean, self.scale.spread * self.scale.unit
+        rows = [
+            (self.name(j), about(number(mean[j], scale=sd[j])), about(number(sd[j])))
+            for j in self.columns[:most]
+        ]
+        header = heading, "Mean", "Standard deviation"
+        yield Grid(header, with_more([*rows, *others], len(self.columns) - most))
+        yield Text(BY_N, "hint")

@@ -20,7 +20,7 @@ class Standardiser:
 
     @classmethod
     def measure(cls, x: Floats, w: Floats) -> "Standardiser":
-        """Weighted, over the known values, dividing by n as Orange and scikit-learn do."""
+        """From the weighted known values, dividing by n as Orange and scikit-learn do."""
         known = ~np.isnan(x)
         size = np.fmax(np.fmax.reduce(x, axis=0), -np.fmin.reduce(x, axis=0))
         unit = np.ldexp(0.5, np.frexp(np.nan_to_num(size))[1])
@@ -36,14 +36,16 @@ class Standardiser:
 
     @property
     def mean(self) -> Floats:
+        """Each column's mean."""
         return (self.origin + self.shift) * self.unit
 
     @property
     def sd(self) -> Floats:
-        """A column that never varies is only centred."""
+        """Each column's standard deviation, or 1 if it never varies."""
         return np.where(self.spread > 0, self.spread * self.unit, 1)
 
     def standardise(self, x: Floats) -> Floats:
+        """The z of each value."""
         with np.errstate(over="ignore"):
             z = x / self.unit
             z -= self.origin
@@ -74,30 +76,25 @@ class Encoding:
         features: Sequence[int],
         standardise: bool,
     ) -> "Encoding":
+        """The encoding of these `features`. `sizes` has None for a numeric one."""
         columns: list[tuple[int, int]] = []
         for j in features:
-            size = sizes[j]
-            values = (
-                [-1]
-                if size is None
-                else askable_values(dense(x[:, [j]]).ravel(), size).tolist() or [0]
-            )
+            values = [-1]
+            if (size := sizes[j]) is not None:
+                values = askable_values(dense(x[:, [j]]).ravel(), size).tolist() or [0]
             columns += [(j, value) for value in values]
         feature, category = np.array(columns, dtype=np.intp).T
-        return cls(
-            feature,
-            category,
-            Standardiser.measure(_columns(dense(x), feature, category), w),
-            standardise,
-        )
+        scale = Standardiser.measure(_columns(dense(x), feature, category), w)
+        return cls(feature, category, scale, standardise)
 
     @property
     def scaled(self) -> Bools:
-        """0/1 columns are left as they are, or a rare value would stand far out."""
+        """The standardised columns. A 0/1 column is not, or a rare value would stand far out."""
         return (self.category < 0) & self.standardised
 
     @property
     def centre(self) -> Floats:
+        """The original value at which z is 0."""
         return np.where(self.scaled, self.scale.mean, 0)
 
     @property

@@ -13,13 +13,14 @@ from ..learners.neighbours import MAX_K
 from ..lessons.base import Request
 from ..lessons.neighbours import outputs
 from ..lessons.neighbours.state import NeighbourState
+from ..methods.neighbours.metrics import METRICS
+from ..methods.neighbours.weighting import WEIGHTINGS
 from .base import OWLesson
-
-METRICS = {"euclidean": "Euclidean", "manhattan": "Manhattan"}
-WEIGHTS = {"uniform": "equal", "distance": "1/distance"}
 
 
 class OWNeighbours(OWLesson):
+    """The widget of the lesson on k nearest neighbours."""
+
     name = "Neighbour Vote"
     description = "k nearest neighbours, with every distance and every vote in sight."
     icon = "icons/Neighbours.svg"
@@ -30,15 +31,19 @@ class OWNeighbours(OWLesson):
     state: NeighbourState
 
     class Outputs(OWLesson.Outputs):
+        """A lesson's outputs, the question's neighbours, and the error at each k."""
+
         neighbours = Output("Neighbours", Table, explicit=True)
         errors = Output("Error by k", Table, explicit=True)
 
     def add_controls(self) -> None:
         self.form, make = QFormLayout(verticalSpacing=3), self.controls_for_options
         gui.widgetBox(self.controlArea, "Method", orientation=self.form)
+        metrics = {key: metric.title for key, metric in METRICS.items()}
+        weightings = {key: weighting.title for key, weighting in WEIGHTINGS.items()}
         self.k_field = make.number(NeighbourState.k, "k, the number of neighbours", 1, MAX_K, 1)
-        self.metric_choice = make.choice(NeighbourState.distance, "Distance", METRICS)
-        self.weights_choice = make.choice(NeighbourState.weights, "Votes", WEIGHTS)
+        self.metric_choice = make.choice(NeighbourState.distance, "Distance", metrics)
+        self.weights_choice = make.choice(NeighbourState.weights, "Votes", weightings)
         self.scale_box = make.check(NeighbourState.scale, "Standardise", "Standardise the numbers")
         self.form.addRow("k", self.k_field)
         self.form.addRow("Distance", self.metric_choice)

@@ -5,15 +5,17 @@ from functools import cache, partial
 from typing import Self
 
 from ...learners.neighbours import NeighborsModel
+from ...methods.neighbours.ranking import RowsOfPoints
 from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, LazyStep, Working
 from ..base import Deferred, Lesson, Request
 from ..errors import advice, count_errors, error_blocks
 from ..opening import data_and_question
 from ..plane import ScatterPlane
-from . import decision_regions, measuring, voting
+from . import measuring, sorting, voting
 from .choosing import MOST_JUDGED, LeaveOneOutErrors, choosing
-from .context import NeighbourContext, RowsOfPoints
+from .context import NeighbourContext
+from .decision_regions import DecisionRegions, all_answers, cells, find_regions, key_of, picture
 from .state import NeighbourState
 
 
@@ -26,39 +28,31 @@ class NeighbourLesson(Lesson[NeighbourState]):
 
     def prepare(self, progress: Progress, earlier: Self | None) -> None:
         self.curve = earlier.curve if earlier and self.differs_only_in(earlier, "k") else None
-        self.rows_of_points = RowsOfPoints(self.model.record, self.dataset)
+        self.rows_of_points = RowsOfPoints(self.model.record, self.dataset.used)
         self.model.record.predict(self.dataset.sample_x[:1], progress)  # builds the index
         self._context: NeighbourContext | None = None
 
     def evaluate(self, progress: Progress) -> None:
-        self.curve = self.curve or LeaveOneOutErrors.of(
-            self.model.record, part_of(progress, 0, 0.5)
-        )
-        self.errors = count_errors(
-            self.dataset, self.evaluator, part_of(progress, 0.5, 1), MOST_JUDGED
-        )
+        first, second = part_of(progress, 0, 0.5), part_of(progress, 0.5, 1)
+        self.curve = self.curve or LeaveOneOutErrors.of(self.model.record, first)
+        self.errors = count_errors(self.dataset, self.evaluator, second, MOST_JUDGED)
 
     def context(self, request: Request[NeighbourState]) -> NeighbourContext:
-        """The same one for the same request, since it holds the result of a search."""
+        """What the steps share. It is kept for the same request, since it holds a search."""
         if (context := self._context) is None or context.request is not request:
-            context = self._context = NeighbourContext(
-                self.dataset,
-                request,
-                *self.axes(request.state),
-                self.model.record,
-                self.rows_of_points,
-            )
+            shared = *self.axes(request.state), self.model.record, self.rows_of_points
+            context = self._context = NeighbourContext(self.dataset, request, *shared)
         return context
 
     def deferred(self, request: Request[NeighbourState]) -> Deferred:
         context = self.context(request)
-        return decision_regions.key_of(context), partial(decision_regions.find_regions, context)
+        return key_of(context), partial(find_regions, context)
 
     def working(self, request: Request[NeighbourState]) -> Working:
         dataset, context = self.dataset, self.context(request)
 
         @cache
-        def regions() -> decision_regions.DecisionRegions | None:
+        def regions() -> DecisionRegions | None:
             key, find = self.deferred(request)
             return find(no_progress) if request.ready is None else request.ready.get(key)
 
@@ -66,42 +60,32 @@ class NeighbourLesson(Lesson[NeighbourState]):
             plane = ScatterPlane(dataset, *self.axes(request.state), request.question.values)
             return data_and_question(dataset, request, plane, self.question_features())
 
+        def ending() -> Iterator[Block]:
+            yield from error_blocks(dataset, self.errors)
+            yield from advice(
+                "when the boundary may have any shape and there are many rows. Training is free: "
+                "it only keeps them.",
+                "when answers must be quick, since each one searches the rows, or when many clues "
+                "are irrelevant. The scale and k both have to be chosen.",
+            )
+            yield picture(context, found.own if (found := regions()) else [], context.record.k)
+
         answer = [LazyStep("tally", "The average", partial(voting.average, context))]
         if dataset.classes:
             answer = [
                 LazyStep("tally", "The tally", partial(voting.tally, context)),
                 LazyStep("decision", "The decision", partial(voting.decision, context)),
             ]
-        pages = [
+        steps = [
             LazyStep("question", "The data and the question", opening),
             LazyStep("scaling", "One scale for all clues", partial(measuring.scaling, context)),
             LazyStep("distance", "The distance to each row", partial(measuring.distance, context)),
-            LazyStep("sorted", "Nearest first", partial(measuring.in_order, context)),
-            LazyStep("nearest", "The k nearest", partial(measuring.nearest, context)),
+            LazyStep("sorted", "Nearest first", partial(sorting.in_order, context)),
+            LazyStep("nearest", "The k nearest", partial(sorting.nearest, context)),
             *answer,
-            LazyStep(
-                "regions",
-                "Every answer at once",
-                lambda: decision_regions.regions(context, regions()),
-            ),
-            LazyStep(
-                "cells",
-                "Voronoi cells",
-                lambda: decision_regions.cells(context, regions()),
-            ),
+            LazyStep("regions", "Every answer at once", lambda: all_answers(context, regions())),
+            LazyStep("cells", "Voronoi cells", lambda: cells(context, regions())),
             LazyStep("choosing", "Choosing k", lambda: choosing(context, self.curve)),
-            LazyStep("errors", "How good is it?", lambda: self._ending(context, regions())),
+            LazyStep("errors", "How good is it?", ending),
         ]
-        return Working("Nearest neighbours, step by step", pages, dataset.colours)
-
-    def _ending(
-        self, context: NeighbourContext, found: decision_regions.DecisionRegions | None
-    ) -> Iterator[Block]:
-        yield from error_blocks(self.dataset, self.errors)
-        yield from advice(
-            "when the boundary may have any shape and there are many rows. Training is free: it "
-            "only keeps them.",
-            "when answers must be quick, since each one searches the rows, or when many clues are "
-            "irrelevant. The scale and k both have to be chosen.",
-        )
-        yield decision_regions.picture(context, found.own if found else [], context.record.k)
+        return Working("Nearest neighbours, step by step", steps, dataset.colours)

@@ -9,12 +9,12 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
-from ...working.chart import Axis, Chart, Cursor, Label, Line, Mark, Points
-from ...working.inline import Fraction, Inline, Link, say
+from ...working.chart import Axis, Cursor, Label, Line, Mark, Points
+from ...working.inline import Fraction, Inline, Link, say, sentences
 from ...working.numbers import about, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
+from ..error_curve import Series, error_curve, top_of
 from ..errors import PENDING, TOO_FEW, baseline_row
-from ..plane import share_axis
 from .context import NeighbourContext
 from .state import NeighbourState
 
@@ -25,13 +25,14 @@ MOST_JUDGED = 5_000
 
 @dataclass(frozen=True)
 class LeaveOneOutErrors:
-    """The error at k = 1, 2, …, measured on so many rows."""
+    """The leave-one-out error at k = 1, 2, …, measured on so many rows."""
 
     errors: Floats
     judged: int
 
     @classmethod
     def of(cls, record: NearestNeighbours, progress: Progress) -> "LeaveOneOutErrors":
+        """The errors of this model, on a sample of its rows if they are many."""
         n = len(record.y)
         rows = np.sort(np.random.default_rng(0).permutation(n)[:MOST_JUDGED])
         last = min(n - 1, max(USUAL_K, math.isqrt(n) + 10), FARTHEST_K)
@@ -39,11 +40,12 @@ class LeaveOneOutErrors:
 
     @property
     def best(self) -> int:
-        """Of equally good ones, the smallest."""
+        """The k with the least error. Of equally good ones, it is the smallest."""
         return int(np.argmax(self.errors <= self.errors.min() * (1 + 1e-9))) + 1
 
 
 def choosing(context: NeighbourContext, curve: LeaveOneOutErrors | None) -> Iterator[Block]:
+    """The step that compares every k."""
     n, k, classes = len(context.record.y), context.record.k, context.dataset.classes
     yield Text(
         say(
@@ -51,57 +53,49 @@ def choosing(context: NeighbourContext, curve: LeaveOneOutErrors | None) -> Iter
             "is **leave-one-out** cross-validation."
         )
     )
-    root = number(math.sqrt(n))
-    yield Formula(("A rule of thumb: k ≈ √n", "=", f"√{n:,}", *equals(root)))
+    root = math.sqrt(n)
+    yield Formula(("A rule of thumb: k ≈ √n", "=", f"√{n:,}", *equals(number(root))))
     if curve is None or not len(curve.errors):
         yield PENDING if curve is None else TOO_FEW
         yield context.picture()
         return
-    thumb, last = round(math.sqrt(n)), len(curve.errors)
+    last, least = len(curve.errors), curve.errors.min()
 
     def error(at: int) -> Inline:
-        share = curve.errors[at - 1]
+        if min(at, n - 1) > last:
+            return "past the curve"
+        share = curve.errors[min(at, last) - 1]
         if not classes:
             return about(number(share))
         wrong = Fraction(number(round(share * curve.judged)), number(curve.judged))
         return wrong, f"\u2002({percent(share)})"
 
-    named = {"Yours": k, "The rule of thumb": thumb, "The best": curve.best}
+    named = {"Yours": k, "The rule of thumb": round(root), "The best": curve.best}
     measure = "Error" if classes else "Mean squared error"
     rows = (
-        (
-            name,
-            Link(f"{at:,}", NeighbourState.k.to(at)),
-            error(min(at, last)) if min(at, n - 1) <= last else "past the curve",
-        )
-        for name, at in named.items()
+        (name, Link(f"{at:,}", NeighbourState.k.to(at)), error(at)) for name, at in named.items()
     )
     guess, baseline = baseline_row(context.dataset, context.dataset.baseline)
     yield Grid(("", "k", measure), (*rows, (guess, "", baseline)), lit=(2,))
-    helps = context.dataset.baseline.is_beaten_by(curve.errors.min())
     yield Text(
-        "The best k was picked on these very rows, so its error is a little too hopeful. "
-        + (
+        sentences(
+            "The best k was picked on these very rows, so its error is a little too hopeful.",
             "Any k along the floor of the curve will do."
-            if helps
-            else "No k clearly beats the baseline."
+            if context.dataset.baseline.is_beaten_by(least)
+            else "No k clearly beats the baseline.",
+            f"A sample of {curve.judged:,} rows was hidden in turn." if curve.judged < n else None,
         )
-        + f" A sample of {curve.judged:,} rows was hidden in turn." * (curve.judged < n)
     )
     yield Text("Drag the line in the picture to change k.", "hint")
-    ks, top = np.arange(1, last + 1), float(curve.errors.max()) * 1.35 or 0.05
+    series = [Series.unseen("", curve.errors, np.arange(1, last + 1))]
+    top, label = top_of(series), f"k = {k:,} →" if k > last else f"k = {k:,}"
     marks: list[Mark] = [
-        Line(ks, curve.errors, "ink"),
-        Points(ks, curve.errors, "ink", size=0.4),
-        Points(curve.best, curve.errors.min(), "good", "ring"),
-        Cursor(
-            min(k, last), f"k = {k:,}" + " →" * (k > last), lambda x: NeighbourState.k.to(round(x))
-        ),
-        Label(curve.best, curve.errors.min() + top * 0.06, "best", (0.5, 0), "good", boxed=True),
+        Points(curve.best, least, "good", "ring"),
+        Cursor(min(k, last), label, lambda x: NeighbourState.k.to(round(x))),
+        Label(curve.best, least + top * 0.06, "best", (0.5, 0), "good", boxed=True),
     ]
-    if thumb <= last:
-        marks.insert(0, Line([math.sqrt(n)] * 2, [0, 0.8 * top], "muted", True, 0.7))
-        marks.append(Label(math.sqrt(n), 0.8 * top, "√n", (0.5, 0), "muted"))
-    y_axis = share_axis(measure, top) if classes else Axis(measure, -0.04 * top, top)
-    x_axis = Axis("k", 0.5, last + 0.5, step=1)
-    yield Chart("Leave-one-out error at every k", x_axis, y_axis, tuple(marks))
+    if round(root) <= last:
+        marks.insert(0, Line([root] * 2, [0, 0.8 * top], "muted", True, 0.7))
+        marks.append(Label(root, 0.8 * top, "√n", (0.5, 0), "muted"))
+    x_axis, caption = Axis("k", 0.5, last + 0.5, step=1), "Leave-one-out error at every k"
+    yield error_curve(series, x_axis, *marks, caption=caption, loss=None if classes else measure)

@@ -28,30 +28,29 @@ DRAWING = Text("Asking at every point of the picture. This takes a moment…", "
 
 @dataclass(frozen=True)
 class DecisionRegions:
-    """For the model's own k, and for k = 1."""
+    """The marks that colour the picture, for the model's own k and for k = 1, and the cells."""
 
     own: list[Mark]
     single: list[Mark]
     cells: Line | None
-    exact: bool
 
 
 def key_of(context: NeighbourContext) -> tuple[object, ...]:
-    """All that a territory depends on."""
+    """All that the decision regions depend on."""
     plane = context.plane()
     ends = plane.x_axis.low, plane.x_axis.high, plane.y_axis.low, plane.y_axis.high
     return context.across, context.up, ends, np.delete(context.query, context.drawn).tobytes()
 
 
 def find_regions(context: NeighbourContext, progress: Progress) -> DecisionRegions:
-    plane, record = context.plane(), context.record
-    cells = exact = None
+    """The decision regions of the picture, which take too long for a window to wait."""
+    plane, record, edges = context.plane(), context.record, None
     if context.all_drawn and plane.square and len(record.points) <= MOST_CELLS:
-        exact = record.space.power == 2
-        cells = _voronoi(context, plane) if exact else _traced(context, plane, progress)
+        straight = record.space.power == 2  # only then is a cell a polygon of bisectors
+        edges = _voronoi(context, plane) if straight else _traced(context, plane, progress)
     single = _answers(context, plane, record.with_k(1), progress)
     own = single if record.k == 1 else _answers(context, plane, record, progress)
-    return DecisionRegions(own, single, cells, bool(exact))
+    return DecisionRegions(own, single, edges)
 
 
 def _places(context: NeighbourContext, plane: ScatterPlane, *shares: Floats) -> Floats:
@@ -67,26 +66,23 @@ def _answers(
     context: NeighbourContext, plane: ScatterPlane, record: NearestNeighbours, progress: Progress
 ) -> list[Mark]:
     def ask(*shares: Floats) -> Floats:
-        said = [np.empty(0)]
+        answers = [np.empty(0)]
         step = max(1, 2_000_000 // len(context.query))
         for start in range(0, len(shares[0]), step):
             places = _places(context, plane, *(share[start : start + step] for share in shares))
             places, back = (places, slice(None)) if numbers else _distinct(places, context.drawn)
-            said.append(record.predict(places, progress)[0][back])
-        return np.concatenate(said)
+            answers.append(record.predict(places, progress)[0][back])
+        return np.concatenate(answers)
 
     numbers = record.space.numeric[context.drawn].all()
-    size = (
-        COARSE
-        if record.points.size < LARGE / 10
-        else COARSE // (2 + 2 * (record.points.size > LARGE))
-    )
+    cost = record.points.size
+    size = COARSE // (1 if cost < LARGE / 10 else 2 if cost <= LARGE else 4)
     if context.up is None:
         edges = even_edges(plane.x_axis, 8 * size)
-        said = ask((np.arange(8 * size) + 0.5) / (8 * size))
+        answers = ask((np.arange(8 * size) + 0.5) / (8 * size))
         if not record.classes:
-            return [Line(*staircase(edges, said), "accent")]
-        return [Field(edges, even_edges(plane.y_axis, 1), said[None].astype(int))]
+            return [Line(*staircase(edges, answers), "accent")]
+        return [Field(edges, even_edges(plane.y_axis, 1), answers[None].astype(int))]
     counts = [len(getattr(context.dataset.features[j], "values", ())) for j in context.drawn]
     columns = lines = 2 * size
     # Among many categories every place is near a border, so refining would ask everywhere.
@@ -96,9 +92,9 @@ def _answers(
         values: Floats | Ints = sharp_regions(ask, size)
     else:
         up, across = np.indices((lines, columns)).reshape(2, -1) + 0.5
-        said = ask(across / columns, up / lines).reshape(lines, columns)
-        scaled = (said - record.y.min()) / (np.ptp(record.y) or 1)
-        values = said.astype(int) if record.classes else scaled
+        answers = ask(across / columns, up / lines).reshape(lines, columns)
+        scaled = (answers - record.y.min()) / (np.ptp(record.y) or 1)
+        values = answers.astype(int) if record.classes else scaled
     xs, ys = even_edges(plane.x_axis, values.shape[1]), even_edges(plane.y_axis, len(values))
     return [Field(xs, ys, values, None if record.classes else "accent", bordered=not strips)]
 
@@ -135,20 +131,19 @@ def _traced(context: NeighbourContext, plane: ScatterPlane, progress: Progress) 
     return Line(*borders(cells, *edges), "ink", width=0.4)
 
 
-def picture(context: NeighbourContext, marks: list[Mark], k: int, weight: float = 1) -> Chart:
-    plane, key = context.plane(), context.dataset.target_name
-    caption: Inline = f"k = {k:,}{held_still(len(context.dataset.features), context.up)}"
-    if not context.dataset.classes:
-        shaded = Swatch("accent", "bar"), say("stronger: higher {}", key)
-        caption = (
-            caption,
-            "\u2003",
-            (Swatch("accent", "line"), "prediction") if context.up is None else shaded,
-        )
-    return plane.chart(caption, *marks, *plane.points(), weight=weight)
+def picture(context: NeighbourContext, marks: list[Mark], k: int) -> Chart:
+    """The rows over the decision regions for this k."""
+    plane, dataset = context.plane(), context.dataset
+    caption: Inline = f"k = {k:,}{held_still(len(dataset.features), context.up)}"
+    if not dataset.classes:
+        shaded = Swatch("accent", "bar"), say("stronger: higher {}", dataset.target_name)
+        key = (Swatch("accent", "line"), "prediction") if context.up is None else shaded
+        caption = caption, "\u2003", key
+    return plane.chart(caption, *marks, *plane.points())
 
 
-def regions(context: NeighbourContext, found: DecisionRegions | None) -> Iterator[Block]:
+def all_answers(context: NeighbourContext, found: DecisionRegions | None) -> Iterator[Block]:
+    """The step on decision regions. `found` is None while they are being worked out."""
     k, rows = context.record.k, len(context.record.y)
     yield Text(
         say(
@@ -161,22 +156,13 @@ def regions(context: NeighbourContext, found: DecisionRegions | None) -> Iterato
         )
     )
     yield Text(say("A **small k** follows every stray row, and so learns the noise."))
-    yield Text(
-        say(
-            "A **large k** lets far-off rows vote, and loses the local detail. At k\u00a0=\u00a0{} "
-            "every "
-            "row votes, wherever the question is.",
-            f"{rows:,}",
-        )
+    large = (
+        "A **large k** lets far-off rows vote, and loses the local detail. At k\u00a0=\u00a0{} "
+        "every row votes, wherever the question is."
     )
-    tries = sorted(
-        {1, 3, 5, 15, 45} & set(range(rows + 1)) | ({rows} if rows < 45 else set()) - {k}
-    )
-    links = [
-        (Link(f"k = {other}", NeighbourState.k.to(other), True), "\u2003")
-        for other in tries
-        if other != k
-    ]
+    yield Text(say(large, f"{rows:,}"))
+    tries = sorted({min(other, rows) for other in (1, 3, 5, 15, 45)} - {k})
+    links = [(Link(f"k = {other}", NeighbourState.k.to(other), True), "\u2003") for other in tries]
     yield Text(("Try ", *links) if links else (), "hint")
     if found is None:
         yield DRAWING
@@ -184,30 +170,25 @@ def regions(context: NeighbourContext, found: DecisionRegions | None) -> Iterato
 
 
 def cells(context: NeighbourContext, found: DecisionRegions | None) -> Iterator[Block]:
+    """The step on Voronoi cells."""
     yield Text(
         say(
             "With **k = 1**, the nearest row decides alone. So each row owns the points that are "
             "nearer to it than to any other: its **Voronoi cell**."
         )
     )
-    marks: list[Mark] = []
+    marks = list(found.single) if found else []
     if found is None:
         yield DRAWING
+    elif found.cells:
+        marks.append(found.cells)
+        yield Text(context.record.space.metric.cell_edges)
     else:
-        marks = [*found.single, *([found.cells] if found.cells else [])]
-        if found.exact:
-            yield Text(
-                "Every edge lies halfway between two rows, at right angles to the line that joins "
-                "them."
-            )
-        elif found.cells:
-            yield Text("With Manhattan distance the edges run level, upright or diagonally.")
-        else:
-            yield Text(
-                f"The cells' own edges are drawn for a table of two numeric clues and up to "
-                f"{MOST_CELLS} different rows. Here you see only what they say.",
-                "note",
-            )
+        yield Text(
+            "The cells' own edges are drawn for a table of two numeric clues and up to "
+            f"{MOST_CELLS} different rows. Here you see only what they say.",
+            "note",
+        )
     yield Text(
         "A row lies in its own cell, so k = 1 is right about every row that it has kept, unless "
         "two with the same clues disagree. That tells us nothing about new rows."

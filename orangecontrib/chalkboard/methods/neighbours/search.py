@@ -18,29 +18,31 @@ BUNDLE = 16
 
 
 class NeighbourIndex:
+    """Finds candidates for the nearest points, by a k-d tree or by trying them all."""
+
     def __init__(self, space: FeatureSpace, points: Floats) -> None:
         self.space, self.count = space, len(points)
         plain = space.embedded(points)
         self._centre = plain.mean(axis=0)
         self._plain = plain - self._centre
-        self._reach = float(np.sqrt(np.einsum("ij,ij->i", self._plain, self._plain).max()))
+        self._radius = float(np.sqrt(np.einsum("ij,ij->i", self._plain, self._plain).max()))
         few_dimensions = self.count >= TREE_DENSITY * 2 ** min(plain.shape[1], 40)
         self._tree = KDTree(self._plain, 16, balanced_tree=False) if few_dimensions else None
 
-    def propose(self, z: Floats, wanted: int, careful: bool) -> tuple[Ints, Floats]:
+    def propose(self, z: Floats, wanted: int, precise: bool) -> tuple[Ints, Floats]:
         """`wanted` points for each query, and a distance within which no other point lies.
 
-        Unless `careful`, it may work in single precision, which makes that distance shorter.
+        Unless `precise`, it may work in single precision, which makes that distance shorter.
         """
         if wanted >= self.count:
             return np.tile(np.arange(self.count), (len(z), 1)), np.full(len(z), np.inf)
         queries = self.space.embedded(z) - self._centre
         lengths = np.sqrt(np.einsum("ij,ij->i", queries, queries))
-        noise = 4 * np.finfo(float).eps * queries.shape[1] * (lengths + self._reach)
+        noise = 4 * np.finfo(float).eps * queries.shape[1] * (lengths + self._radius)
         if self._tree is not None:
             far, found = self._tree.query(queries, wanted, p=self.space.power)
             return found, far[:, -1] - noise
-        single = not careful and 1e-9 < self._reach < 1e9 and lengths.max() < 1e9
+        single = not precise and 1e-9 < self._radius < 1e9 and lengths.max() < 1e9
         step = max(8, PAIRS // self.count)
         parts = [
             _least(self._scores(queries[i : i + step], single), wanted)
@@ -49,7 +51,7 @@ class NeighbourIndex:
         found, far = (np.concatenate(part) for part in zip(*parts, strict=True))
         if self.space.power == 2:
             eps = np.finfo(np.float32 if single else float).eps
-            lost = eps * (queries.shape[1] + 4) * (lengths + self._reach) ** 2
+            lost = eps * (queries.shape[1] + 4) * (lengths + self._radius) ** 2
             far = np.sqrt((far + lengths**2 - lost).clip(min=0))
         return found, far - noise
 
@@ -63,8 +65,9 @@ class NeighbourIndex:
         return np.ascontiguousarray(self._products, dtype=np.float32)
 
     def _scores(self, queries: Floats, single: bool) -> Floats:
-        if self.space.power == 1:
-            return cdist(queries, self._plain, "cityblock")
+        """Queries by points: the distances, or for the power 2 something in the same order."""
+        if self.space.power != 2:
+            return cdist(queries, self._plain, "minkowski", p=self.space.power)
         products = self._single_products if single else self._products
         return np.column_stack([queries, np.ones(len(queries))]).astype(products.dtype) @ products
 

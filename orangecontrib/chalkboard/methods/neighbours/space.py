@@ -11,15 +11,16 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, finite, sum_by
 from ..encoding import FARTHEST, Standardiser
+from .metrics import METRICS, Metric
 
-#: Each metric, and the power to which it raises the differences.
-METRICS = {"euclidean": 2, "manhattan": 1}
 #: A category with more values than this is left out of the quick search, and checked afterwards.
 MOST_EMBEDDED = 32
 
 
 @dataclass(frozen=True)
 class FeatureSpace:
+    """The coordinates in which rows are compared, and the distance that compares them."""
+
     sizes: Ints  # each feature's number of values; −1 for a number
     scale: Standardiser
     fill: Floats
@@ -30,6 +31,7 @@ class FeatureSpace:
     def fit(
         cls, x: Floats, w: Floats, sizes: Sequence[int | None], standardised: bool, power: int
     ) -> "FeatureSpace":
+        """The space of these rows. `sizes` has None for a numeric feature."""
         scale = Standardiser.measure(x, w)
         fill = scale.mean
         for j, size in enumerate(sizes):
@@ -40,7 +42,13 @@ class FeatureSpace:
         return cls(counts, scale, fill, standardised, power)
 
     @property
+    def metric(self) -> Metric:
+        """The distance that has this `power`."""
+        return next(metric for metric in METRICS.values() if metric.power == self.power)
+
+    @property
     def numeric(self) -> Bools:
+        """Which features are numbers."""
         return self.sizes < 0
 
     @property
@@ -49,10 +57,12 @@ class FeatureSpace:
         return np.where(self.numeric & self.standardised, self.scale.sd, 1)
 
     def filled(self, x: Floats) -> Floats:
+        """The rows with their unknown values replaced."""
         x = finite(x)
         return np.where(unknown, self.fill, x) if (unknown := np.isnan(x)).any() else x
 
     def points(self, x: Floats) -> Floats:
+        """The rows' coordinates in this space."""
         z = self.filled(x)
         if self.standardised and self.numeric.any():
             scaled = self.scale.standardise(z)
@@ -60,18 +70,23 @@ class FeatureSpace:
         return z.clip(-FARTHEST, FARTHEST)
 
     def differences(self, a: Floats, b: Floats) -> Floats:
-        """Feature by feature, along the last axis."""
+        """The absolute differences between points, feature by feature along the last axis."""
         apart = np.abs(a - b)
         if not self.numeric.all():
             np.minimum(apart, np.where(self.numeric, np.inf, 1), out=apart)
         return apart
 
     def distances(self, a: Floats, b: Floats) -> Floats:
-        """√Σ difference², or Σ |difference|."""
-        apart = self.differences(a, b)
-        if self.power == 1:
-            return np.einsum("...j->...", apart)
-        return np.sqrt(np.einsum("...j,...j->...", apart, apart))
+        """The distances between points, whose features are along the last axis."""
+        return self.metric.norm(self.differences(a, b))
+
+    def feature_shares(self, x: Floats) -> Floats:
+        """Each feature's mean share of the distance between the first rows: raw, and scaled."""
+        z = self.points(x[: max(2, int((200_000 / x.shape[1]) ** 0.5))])
+        apart = self.differences(z[:, None], z[None]).reshape(-1, z.shape[1])
+        units = self.width, self.width / np.where(self.numeric, self.scale.sd, 1)
+        parts = np.array([self.metric.terms(apart * (u / u.max())).mean(axis=0) for u in units])
+        return parts / np.where(parts.any(axis=1), parts.sum(axis=1), 1)[:, None]
 
     def embedded(self, z: Floats) -> Floats:
         """Plain coordinates, in which no two points are farther apart than they really are."""

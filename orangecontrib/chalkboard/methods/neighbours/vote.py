@@ -7,7 +7,7 @@ the nearest row, then to the commoner class, then to the first. None of this loo
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ..arrays import Bools, Floats, Ints, Matrix, dense, sum_by
 from ..threads import Progress, Result, in_parallel, no_progress, one_blas_thread
 from .search import NeighbourIndex
 from .space import FeatureSpace
+from .weighting import WEIGHTINGS, Weighting
 
 #: Distances, or votes, that differ by less than this share are equal.
 TIE = 1e-9
@@ -24,7 +25,7 @@ CELLS = 600_000
 
 @dataclass(frozen=True)
 class NearestPoints:
-    """Queries by points, nearest first. Identical rows are one point."""
+    """The points nearest some queries: queries by points. Identical rows are one point."""
 
     points: Ints
     distance: Floats
@@ -62,21 +63,13 @@ class NearestPoints:
         before, after = (_pick(self.passed, edge) for edge in self.ties)
         return ((k - before) / np.maximum(after - before, 1)).clip(0, 1)
 
-    def pull(self, by_distance: bool) -> Floats:
-        """1, or 1/distance. Rows at distance 0 then leave nothing for the others."""
-        if not by_distance:
-            return np.ones(self.distance.shape)
-        here = self.distance == 0
-        taken = (here & (self.count > 0)).any(axis=1, keepdims=True)
-        return np.where(taken, here, 1 / np.where(here, np.inf, self.distance))
-
-    def votes(self, ks: Ints, by_distance: bool) -> Floats:
-        """Σ seat × pull × tally, for every k: outputs by queries by `ks`."""
+    def votes(self, ks: Ints, weighting: Weighting) -> Floats:
+        """Σ membership × the weighted tally, for every k: outputs by queries by `ks`."""
         place = self.place_of(ks)
         first, past = (_pick(edge, place) for edge in self.ties)
         before, after = _pick(self.passed, first), _pick(self.passed, past)
         membership = ((ks - before) / np.maximum(after - before, 1)).clip(0, 1)
-        sums = _running(self.tally * self.pull(True) if by_distance else self.tally)
+        sums = _running(weighting.apply(self.tally, self.distance, self.count))
         return _pick(sums, first) * (1 - membership) + _pick(sums, past) * membership
 
     def nearest_of_class(self) -> Ints:
@@ -99,20 +92,27 @@ def _pick(values: Any, places: Ints) -> Any:
 
 
 def leading(votes: Floats) -> Bools:
+    """Which classes have the most votes, along the first axis."""
     return votes >= votes.max(axis=0) * (1 - TIE)
 
 
+def vote_shares(votes: Floats) -> Floats:
+    """Each class's share of the votes, along the first axis. Tied leaders get exactly the same."""
+    votes = np.where(leading(votes), votes.max(axis=0), votes)
+    return votes / votes.sum(axis=0)
+
+
 def winners(votes: Floats, near: NearestPoints, class_weights: Floats) -> Ints:
-    """Queries by ks. `class_weights` is classes by queries."""
+    """The winning class, as queries by ks. `class_weights` is classes by queries."""
     order = np.lexsort((-class_weights, near.nearest_of_class()), axis=0)
-    merit = (len(order) - np.argsort(order, axis=0)).astype(np.int16)
-    best = (leading(votes) * merit[:, :, None]).max(axis=0)
+    priority = (len(order) - np.argsort(order, axis=0)).astype(np.int16)
+    best = (leading(votes) * priority[:, :, None]).max(axis=0)
     return order[len(order) - best, np.arange(order.shape[1])[:, None]]
 
 
 @dataclass(frozen=True)
 class NearestNeighbours:
-    """The rows, kept. `y` and `w` are of the rows that count, and `point_of` says where each is."""
+    """A fitted k nearest neighbours: the distinct `points`, and each row's point, y and weight."""
 
     space: FeatureSpace
     points: Floats
@@ -132,27 +132,36 @@ class NearestNeighbours:
         w: Floats,
         classes: int,
         k: int,
-        by_distance: bool,
-    ) -> "NearestNeighbours":
+        weighting: Weighting,
+    ) -> Self:
+        """Keeps these rows, all of which must count."""
         points, point_of = _distinct(space.points(x))
-        return cls(space, points, point_of, y, w, classes, min(k, len(y)), by_distance)
+        return cls(space, points, point_of, y, w, classes, min(k, len(y)), weighting.by_distance)
 
-    def with_k(self, k: int) -> "NearestNeighbours":
+    @property
+    def weighting(self) -> Weighting:
+        """How the neighbours' votes are weighted."""
+        return next(it for it in WEIGHTINGS.values() if it.by_distance == self.by_distance)
+
+    def with_k(self, k: int) -> Self:
+        """The same rows and index, with another k."""
         other = replace(self, k=min(k, len(self.y)))
         other.__dict__.update(search=self.search, counts=self.counts, tally=self.tally)
         return other
 
     @cached_property
     def search(self) -> NeighbourIndex:
+        """The index of the points."""
         return NeighbourIndex(self.space, self.points)
 
     @cached_property
     def counts(self) -> Ints:
+        """How many rows each point stands for."""
         return np.bincount(self.point_of)
 
     @cached_property
     def tally(self) -> Floats:
-        """Outputs by points."""
+        """Outputs by points: the weight of each class, or the sums of w and of w × y."""
         count = len(self.points)
         if not self.classes:
             return np.array([sum_by(self.point_of, v, count) for v in (self.w, self.w * self.y)])
@@ -161,6 +170,7 @@ class NearestNeighbours:
 
     @cached_property
     def totals(self) -> Floats:
+        """The tally of all the points together."""
         return self.tally.sum(axis=1)
 
     def _own(self, rows: Ints) -> Floats:
@@ -177,29 +187,25 @@ class NearestNeighbours:
         `without` names a row for each query to leave out.
         """
         waiting = np.arange(len(z))
-        wanted, careful = k + 1 + (without is not None), False
+        wanted, precise = k + 1 + (without is not None), False
         while len(waiting):
             wanted = min(wanted, len(self.points))
             step, unsure = self._block(wanted), []
             for start in range(0, len(waiting), step):
                 progress(0)
                 some = waiting[start : start + step]
-                found, clear = self.search.propose(z[some], wanted, careful)
+                found, clear = self.search.propose(z[some], wanted, precise)
                 near = self._measured(z[some], found, None if without is None else without[some])
                 last = _pick(near.distance, near.place_of(np.array([k])))[:, 0]
                 sure = (last * (1 + 4 * TIE) < clear) & (near.passed[:, -1] >= k) | np.isinf(clear)
                 if not sure.all():
-                    near = NearestPoints(
-                        near.points[sure],
-                        near.distance[sure],
-                        near.count[sure],
-                        near.tally[:, sure],
-                    )
+                    kept = near.points[sure], near.distance[sure], near.count[sure]
+                    near = NearestPoints(*kept, near.tally[:, sure])
                 if sure.any():
                     yield some[sure], near
                 unsure.append(some[~sure])
             waiting = np.concatenate(unsure)
-            wanted, careful = 3 * wanted + 8, wanted > 2 * k + 4
+            wanted, precise = 3 * wanted + 8, wanted > 2 * k + 4
 
     def _block(self, wanted: int) -> int:
         return max(1, CELLS // (wanted * max(self.points.shape[1], len(self.tally), 6)))
@@ -231,7 +237,7 @@ class NearestNeighbours:
         self, near: NearestPoints, ks: Ints, without: Ints | None = None
     ) -> tuple[Floats | Ints, Floats]:
         """The class or the number for each query and k, and the votes behind it."""
-        votes = near.votes(ks, self.by_distance)
+        votes = near.votes(ks, self.weighting)
         if not self.classes:
             return votes[1] / votes[0], votes
         own = np.zeros((1, len(near.points))) if without is None else self._own(without)
@@ -239,23 +245,22 @@ class NearestNeighbours:
 
     def predict(self, x: Matrix, progress: Progress = no_progress) -> tuple[Floats, Floats]:
         """The answers, and rows by classes of the shares of the vote."""
-        said, shares = np.empty(x.shape[0]), np.empty((x.shape[0], self.classes))
+        predicted, shares = np.empty(x.shape[0]), np.empty((x.shape[0], self.classes))
 
         def work(rows: slice) -> None:
             for some, near in self.near(self.space.points(dense(x[rows])), self.k):
                 answers, votes = self.answers(near, np.array([self.k]))
-                said[rows][some] = answers[:, 0]
+                predicted[rows][some] = answers[:, 0]
                 if self.classes:
-                    votes = np.where(leading(votes), votes.max(axis=0), votes)[:, :, 0]
-                    shares[rows][some] = (votes / votes.sum(axis=0)).T
+                    shares[rows][some] = vote_shares(votes[:, :, 0]).T
 
         self._in_blocks(work, x.shape[0], self.k, progress)
-        return said, shares
+        return predicted, shares
 
     def error_by_k(
         self, max_k: int, rows: Ints | None = None, progress: Progress = no_progress
     ) -> Floats:
-        """Each of the `rows` is judged by all the others: the share wrong, or the mean square."""
+        """The leave-one-out error of these `rows` at each k: a share, or a mean square."""
         judged = np.arange(len(self.y)) if rows is None else rows
         ks = np.arange(1, min(max_k, len(self.y) - 1) + 1)
 

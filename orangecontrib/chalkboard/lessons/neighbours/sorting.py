@@ -1,0 +1,124 @@
+"""The steps that rank the rows: the sorted list, and the k nearest."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ...methods.arrays import Ints
+from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
+from ...working.inline import Fraction, Inline, Link, Select, say
+from ...working.numbers import about, counted, number
+from ...working.steps import Block, Grid, Text
+from ..dataset import value_of
+from .context import NeighbourContext
+from .measuring import is_asked, shown_distance
+
+MOST_LISTED, MOST_STACKED = 9, 6
+
+
+def tied_share(context: NeighbourContext) -> Fraction:
+    """The share of a place that each row has if it ties with the k-th."""
+    tied, left = context.ranking.last_tie(context.record.k)
+    return Fraction(number(left), number(tied))
+
+
+def _listing(context: NeighbourContext, places: Ints, votes: bool = False) -> Grid:
+    """Some of the sorted list, with a line of dots wherever it skips."""
+    dataset, ranking, lit = context.dataset, context.ranking, []
+    header = ("Place", "Row", "Distance", dataset.target_name, "Votes?")[: 5 if votes else 4]
+    rows: list[tuple[Inline, ...]] = []
+    for before, i in zip([-1, *places], places, strict=False):
+        if i > before + 1:
+            rows.append(("…",) * len(header))
+        row, membership = int(ranking.rows[i]), ranking.membership[i]
+        if votes and membership:
+            lit.append(len(rows))
+        link = Link(f"{row + 1:,}", Select(f"row {row + 1:,}", partial(np.array, [row])))
+        distance, y = about(shown_distance(context, ranking.distance[i])), dataset.y[row]
+        target = dataset.klass(int(y)) if dataset.classes else value_of(dataset.target, y)
+        vote = {0: "no", 1: "yes"}.get(membership) or tied_share(context)
+        rows.append((f"{ranking.place[i]:,}", link, distance, target, vote)[: len(header)])
+    return Grid(header, tuple(rows), tuple(lit))
+
+
+def _dot_plot(context: NeighbourContext, count: int, edge: bool = False) -> Chart:
+    """The nearest rows at their true distances, stacked where they tie."""
+    ranking, dataset, radius = context.ranking, context.dataset, context.ranking.radius
+    rows, far = ranking.rows[:count], ranking.distance[:count]
+    right = max(float(far[-1]), radius) * 1.12 or 1
+    height = np.zeros(len(rows))
+    for i in range(len(rows)):
+        taken = height[:i][far[:i] > far[i] - right / 30]
+        height[i] = np.setdiff1d(np.arange(i + 1), taken)[0]
+    drawn = height < MOST_STACKED
+    height += 0.5
+    roles = dataset.y[rows].astype(int) if dataset.classes else np.zeros(len(rows), dtype=int)
+    marks: list[Mark] = [Points(0, -0.6, "accent", "star")]
+    for k in np.unique(roles).tolist():
+        of = drawn & (roles == k)
+        marks.append(Points(far[of], height[of], k if dataset.classes else "muted", rows=rows[of]))
+    top = max(4.0, height[drawn].max() + 1.5)
+    if edge:
+        marks.append(Line([radius] * 2, [-1, top], "accent"))
+        marks.append(Label(radius, top, f"k = {context.record.k:,}", (1, 1), "accent"))
+    x_axis = Axis("Distance from the question, in all clues", -0.05 * right, right)
+    whole = f"The nearest {counted(len(rows), 'row')}"
+    caption = whole if drawn.all() else "Some of the nearest rows"
+    return Chart(caption, x_axis, no_axis(-1.3, top), tuple(marks))
+
+
+def in_order(context: NeighbourContext) -> Iterator[Block]:
+    """The step that sorts the rows by distance."""
+    ranking = context.ranking
+    places = np.arange(min(len(ranking.rows), MOST_LISTED))
+    yield Text(say("**Sort** the rows by their distance, nearest first."))
+    yield _listing(context, places)
+    if len(set(ranking.place[places])) < len(places):
+        yield Text("Rows that are equally far away have the same place.")
+    if not ranking.distance[0]:
+        same = (
+            f"Row {ranking.rows[0] + 1:,} has the very same clues as the question, so its distance "
+            "is 0. That is why this method looks so good on the rows that it has kept."
+        )
+        yield Text(same, "note", ("distance",) if is_asked(context, 0) else ())
+    yield Text("Drag the star, and the list follows.", "hint")
+    plane = context.plane(close_up=True)
+    yield plane.chart("Each marker is a row.", *plane.points(), weight=2.4)
+    yield _dot_plot(context, 15)
+
+
+def nearest(context: NeighbourContext) -> Iterator[Block]:
+    """The step that picks the k nearest."""
+    ranking, k = context.ranking, context.record.k
+    voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
+    yield Text(
+        say(
+            "With **k = {k}**, the question's **neighbours** are {rows}. They lie within a "
+            "distance of {radius}.",
+            k=f"{k:,}",
+            rows=Link(counted(ranking.voters, "row"), voters),
+            radius=about(shown_distance(context, ranking.radius)),
+        )
+    )
+    places = np.arange(min(len(ranking.rows), ranking.voters + 2))
+    if len(places) > MOST_LISTED - 1:
+        places = np.append(places[:3], places[-4:])
+    yield _listing(context, places, votes=True)
+    if ranking.voters > k:
+        tied, left = ranking.last_tie(k)
+        tie = (
+            "**A tie:** {rows} are equally far away, with {places} left for them. They share "
+            "equally, so the order of the rows plays no part."
+        )
+        yield Text(say(tie, rows=counted(tied, "row"), places=counted(left, "place")), "note")
+    if not context.all_drawn:
+        yield Text(
+            f"The distances use all {len(context.dataset.features):,} clues, and the picture shows "
+            f"{'one' if context.up is None else 'two'}. So a row can look near there and yet be "
+            "far off in the others.",
+            "note",
+        )
+    yield context.picture()
+    if not context.all_drawn:
+        yield _dot_plot(context, min(ranking.voters, 30) + 8, edge=True)
