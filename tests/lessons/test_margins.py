@@ -8,10 +8,10 @@ import pytest
 from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.lessons.margins.lift import lift_for
 from orangecontrib.chalkboard.lessons.margins.state import MarginState
 from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.methods.margins import solvers
+from orangecontrib.chalkboard.methods.margins.lift import lift_for
 from orangecontrib.chalkboard.working.blanks import hide
 from orangecontrib.chalkboard.working.chart import Line
 from tests.reading import answers, step_named, text_of
@@ -37,6 +37,9 @@ def test_the_published_line_as_a_pencil_finds_it():
         (5**0.5, 0.6 / 0.8**0.5, 0.4)
     )
     assert "2.236" not in text_of(hide(step_named(working, "widest")))
+    for key in ("widest", "soft", "new point"):
+        assert "0.8944" in read(working, key)
+        assert "0.8944" not in text_of(hide(step_named(working, key)))
 
 
 def test_standardising_is_a_step_and_the_line_comes_back_in_the_tables_units():

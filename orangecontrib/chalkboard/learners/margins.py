@@ -28,8 +28,6 @@ from .checks import (
 )
 
 MAX_KERNEL_ROWS, MAX_CELLS, MAX_CLASSES, MAX_DEGREE = 20_000, 50_000_000, 100, 10
-
-
 #: For `positive`: of any two classes, the later in the table's order.
 LATER = ""
 _NEGATIVE = re.compile(r"(^| )(-+|-ve|n|no|not|false|neg|negative|absent)( |$)|^non")
@@ -38,7 +36,7 @@ _LAST_NUMBER = re.compile(r"(?:^| )([-+]?\d+\.?\d*)$")
 
 
 def positive_ranks(classes: Sequence[str], positive: str | None) -> Floats:
-    """Of two classes, the one with the higher rank has f > 0. Of equals, the later has."""
+    """Each class's rank. Of two, the higher has f > 0; of equals, the later."""
     if positive == LATER:
         return np.zeros(len(classes))
     if positive is not None and positive not in classes:
@@ -51,7 +49,8 @@ def positive_ranks(classes: Sequence[str], positive: str | None) -> Floats:
     return np.where([name == positive for name in classes], np.inf, ranks)
 
 
-def lowered_price(asked: float, used: float) -> str:
+def lowered_c_warning(asked: float, used: float) -> str:
+    """The warning that C had to be lowered."""
     return (
         f"With these settings, C = {asked:g} needs more digits than a computer has, so C = "
         f"{used:g} was used. Standardise the features, or lower γ or the degree."
@@ -59,6 +58,8 @@ def lowered_price(asked: float, used: float) -> str:
 
 
 class MarginModel(ChalkboardModel):
+    """A fitted support vector machine, as an Orange model."""
+
     KEEPS_PLACES = True
 
     def __init__(self, domain: Domain, record: SupportVectorMachine) -> None:
@@ -72,11 +73,10 @@ class MarginModel(ChalkboardModel):
 
         With more classes it has a column for each pair, (0, 1), (0, 2) … (1, 2) ….
         """
-        x = (
-            self.data_to_model_domain(data).X
-            if isinstance(data, Table)
-            else self.without_ids(np.atleast_2d(dense(data)))
-        )
+        if isinstance(data, Table):
+            x = self.data_to_model_domain(data).X
+        else:
+            x = self.without_ids(np.atleast_2d(dense(data)))
         decisions = self.record.numbers(self.record.decisions(x))
         return decisions[:, 0] if decisions.shape[1] == 1 else decisions
 
@@ -131,14 +131,8 @@ class MarginLearner(ChalkboardLearner):
         keep_ids: bool = False,
     ) -> None:
         super().__init__(preprocessors, keep_ids)
-        self.kernel = kernel
-        self.C = C
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.scale = scale
-        self.epsilon = epsilon
-        self.positive = positive
+        self.kernel, self.C, self.gamma, self.degree, self.coef0 = kernel, C, gamma, degree, coef0
+        self.scale, self.epsilon, self.positive = scale, epsilon, positive
         self.features = (features,) if isinstance(features, str) else features and tuple(features)
 
     def __call__(self, data: Table, progress_callback: Progress | None = None) -> ChalkboardModel:
@@ -150,41 +144,24 @@ class MarginLearner(ChalkboardLearner):
         return self.features or ()
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> MarginModel:
-        kernel, features, sizes = (
-            self._kernel(),
-            feature_indices(data.domain, self.features),
-            feature_sizes(data.domain),
-        )
+        kernel, sizes = self._kernel(), feature_sizes(data.domain)
+        features = feature_indices(data.domain, self.features)
         check_number("C", self.C, 1e-9, 1e12)
         check_number("epsilon", self.epsilon, 0)
         self._check_table(data, weights, columns_needed([sizes[j] for j in features]))
         epsilon = None if data.domain.has_discrete_class else float(self.epsilon)
+        ranks = positive_ranks(getattr(data.domain.class_var, "values", ()), self.positive)
+        rows = data.X, targets(data), weights, sizes, features
         try:
-            record = fit_machine(
-                data.X,
-                targets(data),
-                weights,
-                sizes,
-                features,
-                kernel,
-                float(self.C),
-                epsilon,
-                self.scale,
-                positive_ranks(getattr(data.domain.class_var, "values", ()), self.positive),
-                progress,
-            )
+            record = fit_machine(*rows, kernel, float(self.C), epsilon, self.scale, ranks, progress)
         except NotConverged:
-            cures = [
-                "lower C",
-                *["standardise the features"] * (not self.scale),
-                *["lower γ or the degree"] * (self.kernel == "poly"),
-            ]
+            cures = "lower C", "" if self.scale else "standardise the features", kernel.family.cure
             raise Refusal(
                 "The search for the widest margin did not settle, so there is no line to trust. "
-                f"Please {', or '.join(cures)}."
+                f"Please {', or '.join(filter(None, cures))}."
             ) from None
         if record.c < self.C:
-            warnings.warn(lowered_price(self.C, record.c), stacklevel=2)
+            warnings.warn(lowered_c_warning(self.C, record.c), stacklevel=2)
         return MarginModel(data.domain, record)
 
     def _kernel(self) -> Kernel:
@@ -193,35 +170,19 @@ class MarginLearner(ChalkboardLearner):
             check_number('gamma, unless it is "scale",', self.gamma, 1e-12, 1e12)
         check_whole("degree", self.degree, 1, MAX_DEGREE)
         check_number("coef0", self.coef0, 0, 1e6)
-        return Kernel(
-            self.kernel,
-            0 if self.gamma == "scale" else float(self.gamma),
-            int(self.degree),
-            float(self.coef0),
-        )
+        gamma = 0 if self.gamma == "scale" else float(self.gamma)
+        return Kernel(self.kernel, gamma, int(self.degree), float(self.coef0))
 
     def _check_table(self, data: Table, weights: Floats, columns: int) -> None:
-        sample = "Take fewer rows with Data Sampler"
-        check_size(
-            len(data) * max(columns, data.X.shape[1]),
-            MAX_CELLS,
-            "rows × columns",
-            f"{sample}, or fewer features with Rank.",
-        )
-        if self.kernel != "linear":
-            check_size(
-                int(np.count_nonzero(weights)),
-                MAX_KERNEL_ROWS,
-                "rows for a curved margin",
-                f"{sample}, or use the linear kernel.",
-            )
+        cure = "Take fewer rows with Data Sampler, or fewer features with Rank."
+        check_size(len(data) * max(columns, data.X.shape[1]), MAX_CELLS, "rows × columns", cure)
+        if not KERNELS[self.kernel].linear:
+            rows = int(np.count_nonzero(weights))
+            cure = "Take fewer rows with Data Sampler, or use the linear kernel."
+            check_size(rows, MAX_KERNEL_ROWS, "rows for a curved margin", cure)
         if data.domain.has_discrete_class:
-            check_size(
-                len(np.unique(targets(data)[weights > 0])),
-                MAX_CLASSES,
-                "classes",
-                "Every pair needs its own margin; merge some in Edit Domain.",
-            )
+            cure = "Every pair needs its own margin; merge some in Edit Domain."
+            check_size(len(np.unique(targets(data)[weights > 0])), MAX_CLASSES, "classes", cure)
         else:
             check_target_size(data, weights)
         if not self.scale and (np.abs(finite(dense(data.X))) >= FARTHEST).any():

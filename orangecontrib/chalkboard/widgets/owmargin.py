@@ -8,11 +8,11 @@ from Orange.widgets import gui
 from Orange.widgets.widget import Msg, Output
 from orangewidget.utils.signals import LazyValue
 
-from ..learners.margins import MAX_DEGREE, lowered_price
+from ..learners.margins import MAX_DEGREE, lowered_c_warning
 from ..lessons.margins import outputs
-from ..lessons.margins.answer import KERNEL_NAMES
 from ..lessons.margins.state import MarginState
 from ..lessons.state import Change
+from ..methods.margins.kernels import KERNELS
 from ..views.controls import Choice, show_rows
 from ..working.inline import Command
 from .animation import StepAnimation
@@ -22,6 +22,8 @@ MS_TO_LIFT = 4500
 
 
 class OWMargin(OWLesson):
+    """The widget of the lesson on support vector machines."""
+
     name = "Margin Viewer"
     description = "A support vector machine, with its street, its support vectors and its kernel."
     icon = "icons/Margin.svg"
@@ -32,12 +34,16 @@ class OWMargin(OWLesson):
     state: MarginState
 
     class Outputs(OWLesson.Outputs):
+        """A lesson's outputs, and the machine's own numbers as tables."""
+
         support_vectors = Output("Support Vectors", Table, explicit=True)
         decisions = Output("Decision Values", Table, explicit=True)
         coefficients = Output("Coefficients", Table, explicit=True)
         edited_data = Output("Edited Data", Table, explicit=True)
 
     class Warning(OWLesson.Warning):
+        """A lesson's warnings, and one for a C that had to be lowered."""
+
         lowered = Msg("{}")
 
     def __init__(self) -> None:
@@ -47,18 +53,16 @@ class OWMargin(OWLesson):
     def add_controls(self) -> None:
         self.form, make = QFormLayout(verticalSpacing=3), self.controls_for_options
         gui.widgetBox(self.controlArea, "Method", orientation=self.form)
-        state = MarginState
-        self.kernel_choice = make.choice(state.kernel, "Kernel", KERNEL_NAMES)
+        state, kernels = MarginState, {key: family.title for key, family in KERNELS.items()}
+        self.kernel_choice = make.choice(state.kernel, "Kernel", kernels)
         self.c_slider = make.powers(state.c, "C, the price of slack", -3, 6)
         self.gamma_slider = make.powers(state.gamma, "γ, how narrow the kernel is", -3, 3)
         self.degree_field = make.number(state.degree, "Degree", 1, MAX_DEGREE, 1)
         self.epsilon_field = make.number(state.epsilon, "ε, half the tube's width", 0, 1e9, 0.1)
         self.scale_box = make.check(state.scale, "Standardise", "Standardise the numbers")
         self.features_choice = Choice("Features to train on", self._choose_features)
-        self.pair_choices = [
-            Choice(f"{which} class of the pair", self._choose_pair)
-            for which in ("One", "The other")
-        ]
+        names = "One class of the pair", "The other class of the pair"
+        self.pair_choices = [Choice(name, self._choose_pair) for name in names]
         self.positive_choice = Choice("The class with f above 0", self._choose_positive)
         controls = {
             "Kernel": self.kernel_choice,
@@ -79,8 +83,8 @@ class OWMargin(OWLesson):
         state, lesson, data = self.state, self.lesson, self.session.inputs.data
         classes = lesson.dataset.classes if lesson else []
         wanted: dict[QWidget, bool] = {
-            self.gamma_slider: state.kernel != "linear",
-            self.degree_field: state.kernel == "poly",
+            self.gamma_slider: "gamma" in KERNELS[state.kernel].parameters,
+            self.degree_field: "degree" in KERNELS[state.kernel].parameters,
             self.epsilon_field: data is not None and data.domain.has_continuous_class,
             self.positive_choice: len(classes) > 1,
         }
@@ -119,39 +123,29 @@ class OWMargin(OWLesson):
         vectors = decisions = coefficients = data = None
         if (lesson := self.lesson) is not None:
             model, dataset, data = lesson.model, lesson.dataset, lesson.model.original_data
-            self.Warning.lowered(
-                lowered_price(model.learner.C, model.record.c),
-                shown=model.record.c < model.learner.C,
-            )
-            coefficients = LazyValue[Table](
-                partial(outputs.coefficient_table, model.record, dataset),
-                domain=outputs.COEFFICIENTS,
-            )
-            if len(model.support):
-                vectors = LazyValue[Table](
-                    lambda: model.original_data[model.support],
-                    length=len(model.support),
-                    domain=data.domain,
-                )
+            asked, used = model.learner.C, model.record.c
+            self.Warning.lowered(lowered_c_warning(asked, used), shown=used < asked)
+            table = partial(outputs.coefficient_table, model.record, dataset)
+            coefficients = LazyValue[Table](table, domain=outputs.COEFFICIENTS)
+            if len(rows := model.support):
+                table = partial(model.original_data.__getitem__, rows)
+                vectors = LazyValue[Table](table, length=len(rows), domain=data.domain)
             if lesson.svm is not None:
                 domain = outputs.decision_domain(dataset)
-                decisions = LazyValue[Table](
-                    partial(outputs.decision_table, model.record, lesson.svm, dataset, domain),
-                    length=len(dataset),
-                    domain=domain,
-                )
+                table = partial(outputs.decision_table, model.record, lesson.svm, dataset, domain)
+                decisions = LazyValue[Table](table, length=len(dataset), domain=domain)
         self.Outputs.support_vectors.send(vectors)
         self.Outputs.decisions.send(decisions)
         self.Outputs.coefficients.send(coefficients)
         self.Outputs.edited_data.send(data)
 
     def report_settings(self) -> list[tuple[str, str]]:
-        state = self.state
+        state, parameters = self.state, KERNELS[self.state.kernel].parameters
         return [
             ("Kernel", self.kernel_choice.currentText()),
-            ("Degree", str(state.degree) if state.kernel == "poly" else ""),
+            ("Degree", str(state.degree) if "degree" in parameters else ""),
             ("C", f"{state.c:g}"),
-            ("γ", "" if state.kernel == "linear" else f"{state.gamma or 'automatic'}"),
+            ("γ", str(state.gamma or "automatic") if "gamma" in parameters else ""),
             ("Standardised", "yes" if state.scale else "no"),
             ("Trained on", ", ".join(self.session.learner.features or ["all features"])),
         ]

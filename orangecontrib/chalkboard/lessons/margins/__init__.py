@@ -1,6 +1,6 @@
-"""Support vector machines: the widest street, the points that hold it, and the kernel lift."""
+"""Support vector machines: the maximum margin, the support vectors, and the kernel trick."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from Orange.data import Table
 
 from ...learners.margins import MarginModel
+from ...methods.margins.lift import KernelLift, lift_for
 from ...methods.margins.machine import BinarySvm
 from ...methods.threads import Progress
 from ...working.steps import Block, LazyStep, Working
@@ -16,10 +17,14 @@ from ..dataset import Dataset
 from ..errors import advice, count_errors, error_blocks
 from ..opening import data_and_question
 from ..plane import ScatterPlane
-from . import answer, maximum_margin, own_line, supports
+from .answer import new_point, vote
+from .as_points import scaling
 from .context import DrawnRows, MarginContext
-from .lift import KernelLift, kernel_trick, lift_for
+from .kernels import kernel_trick, kernels
+from .maximum_margin import tube, widest
+from .own_line import own_line
 from .state import MarginState
+from .supports import soft_margin, support_vectors
 
 #: A margin is about single points, so more are drawn, and with them up to so many support vectors.
 MOST_POINTS, MOST_SUPPORT_VECTORS = 2_000, 200
@@ -59,98 +64,62 @@ class MarginLesson(Lesson[MarginState]):
 
     @cached_property
     def trained_on(self) -> set[int]:
+        """The features that the model uses."""
         return set(self.model.record.encoding.feature.tolist())
 
     def informative_features(self) -> list[int]:
         return sorted(super().informative_features(), key=lambda j: j not in self.trained_on)
 
-    def context(self, request: Request[MarginState]) -> MarginContext | None:
-        if self.svm is None:
-            return None
-        return MarginContext(
-            self.dataset,
-            request,
-            *self.axes(request.state),
-            self.model.record,
-            self.svm,
-            self.drawn,
-            self.model.learner.C,
-        )
-
     def working(self, request: Request[MarginState]) -> Working:
-        dataset, context, axes = self.dataset, self.context(request), self.axes(request.state)
+        dataset, axes, context = self.dataset, self.axes(request.state), None
+        if self.svm is not None:
+            record, c = self.model.record, self.model.learner.C
+            context = MarginContext(dataset, request, *axes, record, self.svm, self.drawn, c)
+        plane = partial(ScatterPlane, dataset, *axes, request.question.values)
 
-        def plane() -> ScatterPlane:
-            return ScatterPlane(dataset, *axes, request.question.values)
+        def opening() -> Iterator[Block]:
+            chosen, is_on = self.question_features(), self.trained_on.__contains__
+            return data_and_question(dataset, request, plane(), chosen, is_on)
 
-        chosen = self.question_features()
-        pages = [
-            LazyStep(
-                "question",
-                "The data and the question",
-                lambda: data_and_question(
-                    dataset, request, plane(), chosen, self.trained_on.__contains__
-                ),
+        def ending() -> Iterator[Block]:
+            yield from error_blocks(dataset, self.errors)
+            yield from advice(
+                "when the groups have a clear gap, also with many clues and few rows. A kernel "
+                "helps where no line works.",
+                "with very many rows, where kernels are slow, or when there is no time to choose "
+                "the scaling, C and γ.",
             )
-        ]
-        if context is not None:
-            pages.append(
-                LazyStep("scaling", "Rows as points", partial(maximum_margin.scaling, context))
-            )
-            if dataset.classes:
-                pages.append(
-                    LazyStep("own line", "Your own line", partial(own_line.own_line, context))
-                )
-                pages.append(
-                    LazyStep("widest", "The widest street", partial(maximum_margin.widest, context))
-                )
+            if context:
+                yield context.picture()
             else:
-                pages.append(LazyStep("widest", "The tube", partial(maximum_margin.tube, context)))
-            pages.append(
-                LazyStep(
-                    "support",
-                    "The support vectors",
-                    partial(supports.support_vectors, context, self.refit),
-                )
-            )
-            pages.append(
-                LazyStep("soft", "The soft margin", partial(supports.soft_margin, context))
-            )
-            if dataset.classes:
-                pages.append(
-                    LazyStep(
-                        "lift",
-                        "The kernel trick",
-                        lambda: kernel_trick(context, self._lift(context)),
-                    )
-                )
-            pages.append(LazyStep("kernels", "Kernels", partial(answer.kernels, context)))
-            pages.append(LazyStep("new point", "A new point", partial(answer.new_point, context)))
-            if len(dataset.classes) > 2:
-                pages.append(LazyStep("vote", "The vote", partial(answer.vote, context)))
-        pages.append(LazyStep("errors", "How good is it?", lambda: self._ending(context, plane)))
-        return Working("Support vector machine, step by step", pages, dataset.colours)
+                yield plane().chart("Each marker is a row.", *plane().points())
 
-    def _lift(self, context: MarginContext) -> KernelLift:
-        projection = context.two_columns
-        if projection.columns not in self._lifts:
-            self._lifts[projection.columns] = lift_for(
-                projection.flat(context.drawn.z), context.drawn.goals
-            )
-        return self._lifts[projection.columns]
+        steps = [
+            LazyStep("question", "The data and the question", opening),
+            *(self._steps(context) if context else ()),
+            LazyStep("errors", "How good is it?", ending),
+        ]
+        return Working("Support vector machine, step by step", steps, dataset.colours)
 
-    def _ending(
-        self, context: MarginContext | None, plane: Callable[[], ScatterPlane]
-    ) -> Iterator[Block]:
-        yield from error_blocks(self.dataset, self.errors)
-        yield from advice(
-            "when the groups have a clear gap, also with many clues and few rows. A kernel helps "
-            "where no line works.",
-            "with very many rows, where kernels are slow, or when there is no time to choose the "
-            "scaling, C and γ.",
-        )
-        yield (
-            context.picture()
-            if context
-            else plane().chart("Each marker is a row.", *plane().points())
-        )
+    def _steps(self, context: MarginContext) -> Iterator[LazyStep]:
+        yield LazyStep("scaling", "Rows as points", partial(scaling, context))
+        if classes := self.dataset.classes:
+            yield LazyStep("own line", "Your own line", partial(own_line, context))
+            yield LazyStep("widest", "The widest street", partial(widest, context))
+        else:
+            yield LazyStep("widest", "The tube", partial(tube, context))
+        supports = partial(support_vectors, context, self.refit)
+        yield LazyStep("support", "The support vectors", supports)
+        yield LazyStep("soft", "The soft margin", partial(soft_margin, context))
+        if classes:
+            yield LazyStep("lift", "The kernel trick", partial(self._lift, context))
+        yield LazyStep("kernels", "Kernels", partial(kernels, context))
+        yield LazyStep("new point", "A new point", partial(new_point, context))
+        if len(classes) > 2:
+            yield LazyStep("vote", "The vote", partial(vote, context))
+
+    def _lift(self, context: MarginContext) -> Iterator[Block]:
+        plane, drawn = context.two_columns, context.drawn
+        if plane.columns not in self._lifts:
+            self._lifts[plane.columns] = lift_for(plane.flat(drawn.z), drawn.targets)
+        return kernel_trick(context, self._lifts[plane.columns])

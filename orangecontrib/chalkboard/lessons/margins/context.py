@@ -1,4 +1,4 @@
-"""One street, the rows that are drawn with it, and the question: what all its steps draw on."""
+"""One binary machine, the rows that are drawn with it, and the question: what its steps share."""
 
 import zlib
 from collections.abc import Iterator
@@ -14,31 +14,42 @@ from ...working.inline import Inline, Link, Number, Role, Select, Swatch, joined
 from ..base import StepContext
 from ..dataset import Dataset
 from ..plane import class_legend, encoded_name, marker_size
+from ..scaling import Scaling
 from .precision import SolverPrecision
-from .projections import FeatureProjection, Projection, ScoreProjection, TubeProjection
+from .projections import (
+    FeatureProjection,
+    Keys,
+    Places,
+    Projection,
+    ScoreProjection,
+    TubeProjection,
+)
 from .state import MarginState
 
 
 class DrawnRows:
-    """The sample's rows that belong to one street, as the model sees them."""
+    """The sample's rows that belong to one binary machine, as the model sees them."""
 
     def __init__(self, machine: SupportVectorMachine, svm: BinarySvm, dataset: Dataset) -> None:
-        labels = dataset.y[dataset.sample]
-        own = np.isin(labels, svm.pair) if dataset.classes else np.ones(len(labels), dtype=bool)
-        self.rows, self.y = dataset.sample[own], labels[own]
-        self.x = dataset.sample_x[own]
-        self.z = machine.encoding(self.x)
-        self.f, self.goals = machine.f(svm, self.z), machine.goals(svm, self.y)
-        self.count = (
-            int(np.isin(dataset.y[dataset.used], svm.pair).sum())
-            if dataset.classes
-            else len(dataset.used)
-        )
+        belongs = np.isin(dataset.y, svm.pair) | (not dataset.classes)
+        own = belongs[dataset.sample]
+        self.rows, self.x = dataset.sample[own], dataset.sample_x[own]
+        self.y, self.z = dataset.y[self.rows], machine.encoding(self.x)
+        self.f, self.targets = machine.f(svm, self.z), machine.targets(svm, self.y)
+        #: How many rows it learnt from, drawn or not.
+        self.count = int(belongs[dataset.used].sum())
         self.supports: Bools = np.isin(self.rows, svm.rows)
         self.slacks = np.zeros(len(self.rows))
         self.slacks[self.supports] = svm.slacks[np.searchsorted(svm.rows, self.rows[self.supports])]
-        #: The board of the model itself, once it has been made. It does not depend on the view.
+        #: The model's projections by their axes, kept from one request to the next.
         self.projections: dict[tuple[int, int | None], Projection] = {}
+
+
+def segments(start: Places, end: Places, role: Role, width: float, spoils: Keys = ()) -> Line:
+    """A separate line from each start to its end."""
+    gaps = np.full(len(start[0]), np.nan)
+    x, y = (np.column_stack([a, b, gaps]).ravel() for a, b in zip(start, end, strict=True))
+    return Line(x, y, role, width=width, spoils=spoils)
 
 
 @dataclass(frozen=True)
@@ -53,9 +64,9 @@ class MarginContext(StepContext[MarginState]):
 
     @cached_property
     def points_checksum(self) -> int:
-        """Of the points among which the student draws a line."""
+        """A checksum of the points among which the student draws a line."""
         flat = self.two_columns.flat(self.drawn.z)
-        return zlib.crc32(flat.tobytes() + self.drawn.goals.tobytes())
+        return zlib.crc32(flat.tobytes() + self.drawn.targets.tobytes())
 
     @property
     def best_width(self) -> float:
@@ -65,17 +76,21 @@ class MarginContext(StepContext[MarginState]):
 
     @property
     def precision(self) -> SolverPrecision:
+        """How finely this machine was solved."""
         return SolverPrecision(self.svm.tolerance)
 
     def solved(self, value: float, size: float = 1) -> Number:
+        """A number from the solver, with the digits that can be trusted."""
         return self.precision.solved(value, size)
 
     @property
     def linear(self) -> bool:
+        """Whether the kernel is linear, so that there is a w."""
         return self.svm.w is not None
 
     @property
     def columns(self) -> int:
+        """How many coordinates the model sees."""
         return len(self.machine.encoding.feature)
 
     @property
@@ -84,126 +99,95 @@ class MarginContext(StepContext[MarginState]):
         return "z" if self.machine.encoding.scaled.any() else "x"
 
     def name(self, c: int | np.integer) -> Inline:
+        """The name of one of the model's columns."""
         return encoded_name(self.dataset, self.machine.encoding, int(c))
 
     @cached_property
     def query(self) -> Floats:
+        """The question as the model sees it, in a matrix of one row."""
         return self.machine.encoding(self.question.values[None])
 
     @cached_property
+    def scaling(self) -> Scaling | None:
+        """The standardising step's numbers, if any column is standardised."""
+        encoding, drawn = self.machine.encoding, self.drawn
+        if not len(scaled := np.flatnonzero(encoding.scaled)):
+            return None
+        x, z = encoding.filled(drawn.x[:1])[0, scaled[0]], drawn.z[0, scaled[0]]
+        return Scaling(encoding.scale, scaled, self.name, f"row {drawn.rows[0] + 1:,}", x, z)
+
+    @cached_property
     def two_columns(self) -> FeatureProjection:
-        """Of the features drawn across and up, or failing those any others."""
+        """The plane of the features drawn across and up, or failing those any others."""
         feature = self.machine.encoding.feature
         wanted = [int(c) for j in (self.across, self.up) for c in np.flatnonzero(feature == j)[:1]]
         first, *rest = dict.fromkeys([*wanted, *range(min(2, len(feature)))])
-        return FeatureProjection(
-            self.dataset, self.machine, self.svm, self.drawn.z, (first, rest[0] if rest else None)
-        )
+        columns = first, rest[0] if rest else None
+        return FeatureProjection(self.dataset, self.machine, self.svm, self.drawn.z, columns)
 
     @property
     def projection(self) -> Projection:
+        """The plane in which the model itself can be drawn."""
         drawn, key = self.drawn, (self.across, self.up) if self.columns <= 2 else (0, 0)
         if key not in drawn.projections:
+            shared = self.dataset, self.machine, self.svm, drawn.z
             if not self.dataset.classes:
-                drawn.projections[key] = TubeProjection(
-                    self.dataset, self.machine, self.svm, drawn.z, drawn.y
-                )
+                drawn.projections[key] = TubeProjection(*shared, drawn.y)
             elif self.columns <= 2:
                 drawn.projections[key] = self.two_columns
             else:
-                drawn.projections[key] = ScoreProjection(self.machine, self.svm, drawn.z, drawn.f)
+                drawn.projections[key] = ScoreProjection(*shared, drawn.f)
         return drawn.projections[key]
 
-    def spots(self, projection: Projection) -> tuple[Floats, Floats]:
+    def places(self, projection: Projection) -> Places:
+        """Where the drawn rows are in the picture."""
         x, y = projection.place(self.drawn.z)
         return x, y if self.dataset.classes else self.drawn.y
 
-    def points(self, projection: Projection, only: Bools | None = None) -> Iterator[Mark]:
-        drawn, (x, y) = self.drawn, self.spots(projection)
+    def points(self, places: Places, only: Bools | None = None) -> Iterator[Mark]:
+        """The markers of the drawn rows, or of `only` some."""
+        drawn, (x, y) = self.drawn, places
         shown, size = np.ones(len(x), dtype=bool) if only is None else only, marker_size(len(x))
         for k in self.svm.pair if self.dataset.classes else (None,):
             of = shown if k is None else shown & (drawn.y == k)
             yield Points(x[of], y[of], "muted" if k is None else k, size=size, rows=drawn.rows[of])
 
-    def circled(
-        self,
-        projection: Projection,
-        which: Bools,
-        shape: Shape = "ring",
-        spoils: tuple[str, ...] = (),
+    def marked(
+        self, places: Places, which: Bools, shape: Shape = "ring", spoils: Keys = ()
     ) -> Mark:
-        x, y = self.spots(projection)
-        size = marker_size(len(x)) * (1 if self.drawn.supports.sum() <= 25 else 0.75)
-        return Points(x[which], y[which], "ink", shape, size, spoils=spoils)
+        """A ring, or another shape, over some of the drawn rows."""
+        size = marker_size(len(which)) * (1 if self.drawn.supports.sum() <= 25 else 0.75)
+        return Points(places[0][which], places[1][which], "ink", shape, size, spoils=spoils)
 
-    def crosses(self, projection: Projection, spoils: tuple[str, ...] = ()) -> Mark:
-        wrong = (self.drawn.goals * self.drawn.f <= 0) & bool(self.dataset.classes)
-        return self.circled(projection, wrong, "cross", spoils)
-
-    def star(self, projection: Projection, spoils: tuple[str, ...] = ()) -> Mark:
-        x, y = projection.place(self.query)
-        # A question beyond the picture waits at its edge.
-        x, y = (
-            np.clip(at, axis.low, axis.high)
-            for at, axis in ((x, projection.x_axis), (y, projection.y_axis))
-        )
-        movable = isinstance(projection, FeatureProjection)
-        return Points(
-            x,
-            y,
-            "accent",
-            "star",
-            rows=[QUERY] if movable else None,
-            spoils=() if movable else spoils,
-        )
-
-    def segments(
-        self,
-        start: tuple[Floats, Floats],
-        end: tuple[Floats, Floats],
-        role: Role,
-        width: float,
-        spoils: tuple[str, ...] = (),
-    ) -> Line:
-        x, y = (
-            np.column_stack([a, b, np.full(len(a), np.nan)]).ravel()
-            for a, b in zip(start, end, strict=True)
-        )
-        return Line(x, y, role, width=width, spoils=spoils)
+    def query_marker(self, spoils: Keys) -> Mark:
+        """The question's star. One beyond the picture waits at its edge."""
+        projection, (x, y) = self.projection, self.projection.place(self.query)
+        x = np.clip(x, projection.x_axis.low, projection.x_axis.high)
+        y = np.clip(y, projection.y_axis.low, projection.y_axis.high)
+        if isinstance(projection, FeatureProjection):  # its place is its clues, and can be dragged
+            return Points(x, y, "accent", "star", rows=[QUERY])
+        return Points(x, y, "accent", "star", spoils=spoils)
 
     def chart(self, projection: Projection, caption: Inline, *marks: Mark) -> Chart:
+        """Some marks in a projection, with the legend."""
         keys: list[Inline] = [(projection.caption, caption)]
         if self.dataset.classes:
             keys.append(class_legend(self.dataset, self.svm.pair))
         if len(self.drawn.rows) < self.drawn.count:
             keys.append(f"{len(self.drawn.rows):,}\u00a0of\u00a0{self.drawn.count:,}\u00a0rows")
-        return Chart(
-            joined("\u2003", keys),
-            projection.x_axis,
-            projection.y_axis,
-            marks,
-            square=projection.square,
-        )
+        axes = projection.x_axis, projection.y_axis
+        return Chart(joined("\u2003", keys), *axes, marks, square=projection.square)
 
-    def picture(self, caption: Inline = (), *over: Mark, spoils: tuple[str, ...] = ()) -> Chart:
-        """The model's street, under the rows."""
-        projection = self.projection
-        key = (
-            Swatch("ink", "line"),
-            "f\u00a0=\u00a00\u2003",
-            Swatch("ink", "dash"),
-            "f\u00a0=\u00a0±1",
-        )
-        if not self.dataset.classes:
-            key = (Swatch("ink", "line"), "prediction\u2003", Swatch("ink", "dash"), "±ε")
-        return self.chart(
-            projection,
-            caption or key,
-            *projection.margin_marks(self.svm, spoils),
-            *self.points(projection),
-            self.crosses(projection, spoils),
-            *over,
-        )
+    def picture(self, caption: Inline = (), *over: Mark, spoils: Keys = ()) -> Chart:
+        """The model's margin or tube, under the rows."""
+        projection, classes = self.projection, bool(self.dataset.classes)
+        middle, edges = ("f\u00a0=\u00a00", "f\u00a0=\u00a0±1") if classes else ("prediction", "±ε")
+        key = Swatch("ink", "line"), middle, "\u2003", Swatch("ink", "dash"), edges
+        places, wrong = self.places(projection), (self.drawn.targets * self.drawn.f <= 0) & classes
+        rows = *self.points(places), self.marked(places, wrong, "cross", spoils)
+        margin = projection.margin_marks(self.svm, spoils)
+        return self.chart(projection, caption or key, *margin, *rows, *over)
 
     def rows_link(self, rows: Ints, description: str) -> Link:
+        """The number of these rows, which lights them when clicked."""
         return Link(self.precision.count(len(rows)), Select(description, lambda: rows))

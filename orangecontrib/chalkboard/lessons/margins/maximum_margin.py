@@ -1,4 +1,4 @@
-"""From the table to the widest street: the scaling and the optimum."""
+"""The optimum: the widest margin between two classes, or the flattest tube around a number."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -6,308 +6,169 @@ from functools import partial
 
 import numpy as np
 
-from ...methods.arrays import Bools, Floats
-from ...methods.coding import MOST_CATEGORIES
-from ...working.abridging import listed
-from ...working.chart import Axis, Chart, Line, Mark, Points
+from ...methods.arrays import Floats
+from ...working.abridging import more, strongest, with_rest
+from ...working.chart import Line
 from ...working.inline import (
     Blank,
     Fraction,
     Inline,
     Link,
-    Role,
+    Number,
     Slip,
     Swatch,
     joined,
     say,
+    sentences,
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
-from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
-from ..plane import encoded_factor, marker_size
-from ..scaling import BY_N, WHY, z_formula
+from ...working.steps import AND_ALSO, Block, Formula, Text
+from ..plane import encoded_factor
 from .context import MarginContext
 from .own_line import StudentLine
 from .state import MarginState
 
-MOST_COLUMNS = 6
+MOST_TERMS, MOST_SQUARES = 4, 3
 
 
-def strongest(weights: Floats, most: int = MOST_COLUMNS) -> tuple[list[int], list[int]]:
-    """The places of the largest few, in their own order, and of the rest."""
-    ranked = np.argsort(-np.abs(weights), kind="stable").tolist()
-    kept = len(ranked) if len(ranked) <= most else most - 1
-    return sorted(ranked[:kept]), ranked[kept:]
+def _linear_terms(
+    context: MarginContext, w: Floats, b: float, name: Callable[[int], Inline]
+) -> Inline:
+    """“= 0.4 × A + 0.8 × B + (−2.2)”, with only the terms that weigh most in the model's own w."""
+    assert context.svm.w is not None
+    (shown, rest), size = strongest(context.svm.w, MOST_TERMS), float(np.abs(w).max())
+    terms = [(bracketed(context.solved(w[c], size)), "\u202f×\u202f", name(c)) for c in shown]
+    others = [more(len(rest), "term")] if rest else []
+    return equals(joined("+", [*terms, *others, bracketed(context.solved(b))]))
 
 
-def scaling(context: MarginContext) -> Iterator[Block]:
-    dataset, encoding, drawn = context.dataset, context.machine.encoding, context.drawn
-    numeric = np.flatnonzero(encoding.category < 0)
-    used = np.unique(encoding.feature)
-    yield Text("This method measures distances, so it must see every row as a point.")
-    if len(used) < len(dataset.features):
-        yield Text(say("It is trained on {} alone.", dataset.feature_list(used)), "note")
-    if len(numeric) and encoding.standardised:
-        c = int(numeric[0])
-        x, whose = encoding.filled(drawn.x[:1])[0, c], f"row {drawn.rows[0] + 1:,}"
-        yield WHY
-        yield z_formula(
-            context.name(c), whose, x, encoding.centre[c], encoding.width[c], drawn.z[0, c]
-        )
-        rows: list[tuple[Inline, ...]] = [
-            (
-                context.name(c),
-                about(number(encoding.centre[c], scale=encoding.width[c])),
-                about(number(encoding.scale.spread[c] * encoding.scale.unit[c])),
-            )
-            for c in numeric[: MOST_COLUMNS - 1]
-        ]
-        if not dataset.classes:
-            rows.append(
-                (
-                    dataset.target_name,
-                    about(number(context.machine.target_centre)),
-                    about(number(context.machine.target_width)),
-                )
-            )
-        if len(numeric) >= MOST_COLUMNS:
-            rows.append((f"{len(numeric) - MOST_COLUMNS + 1:,} more", "…", "…"))
-        yield Grid(("Column", "Mean", "Standard deviation"), tuple(rows))
-        yield BY_N
-    elif len(numeric):
-        yield Text(
-            "The numbers are used as they are, so a clue with larger numbers counts for more. Tick "
-            "Standardise to put them on one scale."
-        )
-    if len(categories := np.flatnonzero(encoding.category >= 0)):
-        examples = listed((("“", context.name(c), "”") for c in categories[:2]), last=" and ")
-        many = any(len(getattr(dataset.features[j], "values", ())) > MOST_CATEGORIES for j in used)
-        yield Text(
-            say(
-                "Categories become columns of 0 for no and 1 for yes, such as {}.{}",
-                examples,
-                f" Only the {MOST_CATEGORIES} commonest values of a clue get one." * many,
-            )
-        )
-    if dataset.has_unknown[used].any() or np.isnan(context.question.values[used]).any():
-        yield Text("An unknown value is replaced by its column's mean.")
-    if context.columns > 2:
-        yield Text(f"So each row is a point in {context.columns:,} dimensions.")
-    yield _as_the_model_sees(context)
-
-
-def _as_the_model_sees(context: MarginContext) -> Chart:
-    projection, drawn = context.two_columns, context.drawn
-    flat, scaled = projection.flat(drawn.z), context.machine.encoding.scaled
-    axes = [
-        Axis("", projection.low[side], projection.high[side], ())
-        if c is None
-        else Axis(
-            ("z of " * bool(scaled[c]), context.name(c)),
-            projection.low[side],
-            projection.high[side],
-        )
-        for side, c in enumerate(projection.columns)
-    ]
-    groups: list[tuple[Role, Bools]] = (
-        [(k, drawn.y == k) for k in context.svm.pair]
-        if context.dataset.classes
-        else [("muted", np.ones(len(flat), dtype=bool))]
-    )
-    marks = (
-        Points(flat[of, 0], flat[of, 1], role, size=marker_size(len(flat)), rows=drawn.rows[of])
-        for role, of in groups
-    )
-    return Chart("The rows as the model sees them", axes[0], axes[1], tuple(marks), square=True)
-
-
-def line_terms(
-    context: MarginContext, weights: Floats, b: Inline, name: Callable[[int], Inline]
-) -> tuple[Inline, ...]:
-    """“0.4 × A + 0.8 × B + (−2.2)”, with the weaker terms left as dots."""
-    shown, rest = strongest(context.svm.w if context.svm.w is not None else weights, 4)
-    size = float(np.abs(weights).max())
-    terms: list[Inline] = [
-        (bracketed(context.solved(weights[c], size)), "\u202f×\u202f", name(c)) for c in shown
-    ]
-    return joined("+", [*terms, *[f"{len(rest):,} more terms"] * bool(rest), bracketed(b)])
-
-
-def line_formula(context: MarginContext) -> Formula:
-    """f with its numbers in."""
-    svm, encoding = context.svm, context.machine.encoding
-    assert svm.w is not None
+def _linear_score(context: MarginContext, w: Floats) -> Iterator[Block]:
+    """f in symbols, and with its numbers in."""
+    encoding = context.machine.encoding
 
     def factor(c: int) -> Inline:
-        if encoding.scaled[c]:
-            return "z(", context.name(c), ")"
-        return encoded_factor(context.dataset, encoding, c)
+        name = encoded_factor(context.dataset, encoding, c)
+        return ("z(", name, ")") if encoding.scaled[c] else name
 
-    terms = line_terms(context, svm.w, context.solved(svm.b), factor)
-    return Formula(("f", relation(terms), *terms))
+    yield Formula(("f", "=", f"w · {context.symbol}", "+", "b"))
+    yield Formula(("f", _linear_terms(context, w, context.svm.b, factor)))
 
 
-def in_own_units(context: MarginContext) -> Iterator[Block]:
-    """The same street with the standardising undone, which changes w and the width."""
-    machine, encoding, classes = context.machine, context.machine.encoding, context.dataset.classes
-    if encoding.standardised and (encoding.scaled.any() or not classes):
-        weights, offset = machine.in_own_units(context.svm)
-        factor = partial(encoded_factor, context.dataset, encoding)
-        terms = line_terms(context, weights, context.solved(offset), factor)
-        yield Text(f"The same {'street' if classes else 'tube'}, in the table's own units:")
-        yield Formula(("f" if classes else context.dataset.target_name, relation(terms), *terms))
-        if classes and 0 < (length := math.hypot(*weights)) < math.inf:
-            norm, width = (context.solved(value, value) for value in (length, 2 / length))
-            yield Formula(
-                ("‖w‖", *equals(norm), AND_ALSO, "width", *equals(width)), ("norm", "width")
-            )
-    if len(encoding.feature) > 4:
+def _in_own_units(context: MarginContext) -> Iterator[Block]:
+    """The same f with the standardising undone, which changes w and the width."""
+    dataset, encoding = context.dataset, context.machine.encoding
+    if encoding.standardised and (encoding.scaled.any() or not dataset.classes):
+        w, b = context.machine.in_own_units(context.svm)
+        terms = _linear_terms(context, w, b, partial(encoded_factor, dataset, encoding))
+        if dataset.classes:
+            yield from (Text("The same street, in the table's own units:"), Formula(("f", terms)))
+        else:
+            yield Text("The same tube, in the table's own units:")
+            yield Formula((dataset.target_name, terms))
+        if dataset.classes and 0 < (length := math.hypot(*w)) < math.inf:
+            norm, width = (equals(context.solved(value, value)) for value in (length, 2 / length))
+            yield Formula(("‖w‖", *norm, AND_ALSO, "width", *width), ("norm", "width"))
+    if context.columns > MOST_TERMS:
         yield Text("The Coefficients output has every term.", "hint")
 
 
 def caveats(context: MarginContext) -> Iterator[Block]:
-    """Whatever was solved for less than was asked."""
-    if context.machine.c < context.asked_c:
-        yield Text(
-            say(
-                "With these settings, C = {} needs more digits than a computer has. This is the "
-                "street for **C = {}**. {}",
-                number(context.asked_c),
-                number(context.machine.c),
-                "Lower γ or the degree to use your C."
-                if context.machine.kernel.name == "poly"
-                else "Tick Standardise, or lower C.",
-            ),
-            "warning",
+    """Warnings of whatever was solved for less than was asked."""
+    if (machine := context.machine).c < context.asked_c:
+        lowered = say(
+            "With these settings, C = {asked} needs more digits than a computer has. This is the "
+            "street for **C = {used}**.",
+            asked=number(context.asked_c),
+            used=number(machine.c),
         )
+        yield Text(sentences(lowered, machine.kernel.family.to_keep_c), "warning")
     yield from context.precision.note()
 
 
-def widest(context: MarginContext) -> Iterator[Block]:
-    svm, dataset, x = context.svm, context.dataset, context.symbol
-    low, high = map(dataset.klass, svm.pair)
-    yield Text(
-        say(
-            "A **support vector machine** finds the widest street. Its score f is 0 along the "
-            "middle, +1 on the edge for {} and −1 on the edge for {}.",
-            high,
-            low,
-        )
-    )
-    yield from caveats(context)
-    if not svm.norm:
-        yield Text(
-            "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
-            "there is no street. Try another kernel"
-            + (", or tick Standardise." if not context.machine.encoding.standardised else "."),
-            "warning",
-        )
-        yield context.picture()
-        return
-    norm, width = context.solved(svm.norm, svm.norm), context.solved(svm.width, svm.width)
-    in_z = ", in standardised units" * (x == "z")
-    norm_blank, width_blank = (
-        asked(
-            "norm",
-            "The length ‖w‖" + in_z,
-            norm,
-            slips=[Slip("squared", svm.norm**2, "That is ‖w‖². Take its square root.")],
-        ),
-        asked(
-            "width",
-            "The width" + in_z,
-            width,
-            2 / as_shown(norm),
-            [
-                Slip(
-                    "half",
-                    svm.width / 2,
-                    "That is 1/‖w‖, from the middle to one edge. The street is twice as wide.",
-                ),
-                Slip(
-                    "squared norm",
-                    svm.width / svm.norm,
-                    "That divides by ‖w‖². Take the square root first.",
-                ),
-            ],
-        ),
-    )
-    if svm.w is not None:
-        yield Formula(("f", "=", f"w · {x}", "+", "b"))
-        yield line_formula(context)
-        shown, rest = strongest(svm.w, 3)
-        squares = joined(
-            " + ",
-            [
-                *((bracketed(context.solved(svm.w[c], svm.norm)), sup("2")) for c in shown),
-                *[
-                    (
-                        context.solved(float(svm.w[rest] @ svm.w[rest]), svm.norm**2),
-                        f" for the other {len(rest):,}",
-                    )
-                ]
-                * bool(rest),
-            ],
-        )
-        yield Formula(
-            ("‖w‖", relation(squares), ("√(", squares, ")"), *equals(norm_blank, squares))
-        )
-    else:
+def shown_norm(context: MarginContext) -> Number | Blank:
+    """‖w‖, which is a blank in every step if the student can work it out from w."""
+    svm = context.svm
+    norm = context.solved(svm.norm, svm.norm)
+    if not (context.linear and context.dataset.classes and svm.norm):
+        return norm
+    question = "The length ‖w‖, in standardised units" if context.scaling else "The length ‖w‖"
+    slip = Slip("squared", svm.norm**2, "That is ‖w‖². Take its square root.")
+    return asked("norm", question, norm, slips=[slip])
+
+
+def _width(context: MarginContext) -> Iterator[Block]:
+    """From w to ‖w‖, and on to the width."""
+    svm, norm = context.svm, shown_norm(context)
+    if svm.w is None:
         yield Text(
             "With this kernel the street is straight in a space of more dimensions, and its width "
             "is measured there. The steps on kernels say how."
         )
         yield Formula(("‖w‖", *equals(norm)))
-    shown_norm = norm_blank if context.linear else norm
-    yield Formula(
-        (
-            "width",
-            "=",
-            Fraction("2", "‖w‖"),
-            relation(norm),
-            Fraction("2", shown_norm),
-            *equals(width_blank, norm),
-        )
-    )
+    else:
+        yield from _linear_score(context, svm.w)
+        shown, rest = strongest(svm.w, MOST_SQUARES)
+        first = ((bracketed(context.solved(svm.w[c], svm.norm)), sup("2")) for c in shown)
+        others = context.solved(float(svm.w[rest] @ svm.w[rest]), svm.norm**2)
+        squares = joined(" + ", with_rest(first, len(rest), others))
+        yield Formula(("‖w‖", *equals(("√(", squares, ")")), *equals(norm, squares)))
+    half = "That is 1/‖w‖, from the middle to one edge. The street is twice as wide."
+    squared = "That divides by ‖w‖². Take the square root first."
+    slips = Slip("half", svm.width / 2, half), Slip("squared norm", svm.width / svm.norm, squared)
+    question = "The width, in standardised units" if context.scaling else "The width"
+    carried = 2 / as_shown(context.solved(svm.norm, svm.norm))
+    width = asked("width", question, context.solved(svm.width, svm.width), carried, slips)
+    worked = equals(Fraction("2", norm))
+    yield Formula(("width", "=", Fraction("2", "‖w‖"), *worked, *equals(width, norm)))
     if context.linear:
-        yield from in_own_units(context)
-    marks: list[Mark] = []
-    if context.best_width and context.linear:
+        yield from _in_own_units(context)
+
+
+def widest(context: MarginContext) -> Iterator[Block]:
+    """The step on the maximum margin."""
+    svm, (low, high) = context.svm, map(context.dataset.klass, context.svm.pair)
+    opening = (
+        "A **support vector machine** finds the widest street. Its score f is 0 along the middle, "
+        "+1 on the edge for {high} and −1 on the edge for {low}."
+    )
+    yield Text(say(opening, high=high, low=low))
+    yield from caveats(context)
+    if not svm.norm:
+        flat = (
+            "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
+            "there is no street."
+        )
+        scaled = context.machine.encoding.standardised
+        cure = "Try another kernel." if scaled else "Try another kernel, or tick Standardise."
+        yield from (Text(sentences(flat, cure), "warning"), context.picture())
+        return
+    yield from _width(context)
+    if compared := context.best_width and context.linear:
         yield Text(say("Your best was {}.", about(number(context.best_width))), "result")
-        if context.columns <= 2:
-            marks.append(
-                Line(*StudentLine.of(context).line(context.two_columns), "accent", width=0.7)
-            )
     if len(inside := svm.rows[svm.slacks > 0]):
-        button = (
-            Link("Make it strict: C = 1000", MarginState.c.to(1000.0), button=True)
-            if context.asked_c == context.machine.c < 1000
-            else ()
+        leaves = (
+            "To be this wide, the street leaves {} point past its own edge."
+            if len(inside) == 1
+            else "To be this wide, the street leaves {} points past their own edge."
         )
-        yield Text(
-            say(
-                "To be this wide, the street leaves {} past their own edge. The step on the soft "
-                "margin says why. {}",
-                (
-                    context.rows_link(inside, "past their edge"),
-                    " point" if len(inside) == 1 else " points",
-                ),
-                button,
-            ),
-            "note",
-        )
+        count = say(leaves, context.rows_link(inside, "past their edge"))
+        strict = Link("Make it strict: C = 1000", MarginState.c.to(1000.0), button=True)
+        button = strict if context.asked_c == context.machine.c < 1000 else None
+        yield Text(sentences(count, "The step on the soft margin says why.", button), "note")
     if context.projection.x_axis.column and context.projection.y_axis.column:
         yield Text("Drag a point, and the street follows.", "hint")
-    yield context.picture(
-        (Swatch("ink", "line"), "the widest\u2003", Swatch("accent", "line"), "your line")
-        if marks
-        else (),
-        *marks,
-    )
+    if compared and context.columns <= 2:
+        key = Swatch("ink", "line"), "the widest\u2003", Swatch("accent", "line"), "your line"
+        own = StudentLine.of(context).line(context.two_columns)
+        yield context.picture(key, Line(*own, "accent", width=0.7))
+    else:
+        yield context.picture()
 
 
 def tube(context: MarginContext) -> Iterator[Block]:
-    machine = context.machine
+    """The step on the ε-tube, for a numeric target."""
+    machine, epsilon = context.machine, number(context.machine.epsilon or 0)
     yield Text(
         say(
             "For a number, the street becomes a **tube** around the prediction f. A miss smaller "
@@ -315,32 +176,14 @@ def tube(context: MarginContext) -> Iterator[Block]:
         )
     )
     yield from caveats(context)
-    epsilon, half = (
-        number(machine.epsilon or 0),
-        number((machine.epsilon or 0) * machine.target_width),
-    )
-    blank = Blank(
-        "half", say("ε in the units of {}", context.dataset.target_name), half.value, half
-    )
     if machine.encoding.standardised:
-        sd = number(machine.target_width)
-        yield Formula(
-            (
-                "ε",
-                "=",
-                epsilon,
-                " standard deviations",
-                relation(sd),
-                epsilon,
-                "×",
-                sd,
-                *equals(blank),
-            )
-        )
+        question = say("ε in the units of {}", context.dataset.target_name)
+        half, sd = asked("half", question, number(machine.half_width)), number(machine.target_width)
+        worked = relation(sd), epsilon, "×", sd
+        yield Formula(("ε", "=", epsilon, " standard deviations", *worked, *equals(half)))
     else:
         yield Formula(("ε", "=", epsilon))
-    if context.linear:
-        yield Formula(("f", "=", f"w · {context.symbol}", "+", "b"))
-        yield line_formula(context)
-        yield from in_own_units(context)
+    if context.svm.w is not None:
+        yield from _linear_score(context, context.svm.w)
+        yield from _in_own_units(context)
     yield context.picture()

@@ -17,13 +17,14 @@ COEFFICIENTS = Domain(
 
 
 def decision_domain(dataset: Dataset) -> Domain:
+    """The columns of `decision_table`."""
     return dataset.domain_with(["f(x)", "α", "Slack"])
 
 
 def decision_table(
     machine: SupportVectorMachine, svm: BinarySvm, dataset: Dataset, domain: Domain
 ) -> Table:
-    """For the pair on show. Rows that it did not learn from have f, but no α or slack."""
+    """Each row's f, α and slack for one pair. A row that it did not learn from has only f."""
     f = replace(machine, svms=(svm,)).decisions(dataset.table.X)[:, 0]
     learnt = (dataset.weights > 0) & (np.isin(dataset.y, svm.pair) if dataset.classes else True)
     alphas, slacks = np.tile(np.where(learnt, 0.0, np.nan), (2, 1))
@@ -48,10 +49,7 @@ def coefficient_table(machine: SupportVectorMachine, dataset: Dataset) -> Table:
         numbers.append(np.column_stack([np.append(own, svm.b), plain]))
         pair = [dataset.target.values[k] for k in svm.pair] if dataset.classes else ["", ""]
         names += [(term, *pair) for term in (*terms, "b")]
-    table = Table.from_numpy(
-        COEFFICIENTS,
-        finite(np.vstack([np.empty((0, 2)), *numbers])),
-        metas=np.array(names, dtype=object).reshape(-1, 3),
-    )
+    x, metas = finite(np.vstack([np.empty((0, 2)), *numbers])), np.array(names, dtype=object)
+    table = Table.from_numpy(COEFFICIENTS, x, metas=metas.reshape(-1, 3))
     table.name = "Coefficients"
     return table

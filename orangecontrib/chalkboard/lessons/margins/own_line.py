@@ -1,4 +1,4 @@
-"""The student's own line, and how wide a street it has."""
+"""The student's own line, and how wide a margin it has."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,18 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from ...methods.arrays import Bools, Floats
+from ...methods.arrays import Floats
 from ...working.chart import Handle, Line, Mark
-from ...working.inline import (
-    Command,
-    Swatch,
-    say,
-)
+from ...working.inline import Command, Link, Select, Swatch, say
 from ...working.numbers import about, equals, number, relation
 from ...working.steps import Block, Formula, Text
 from ..choices import OwnLine, with_end
 from .context import MarginContext
-from .projections import FeatureProjection
+from .projections import FeatureProjection, Places
 from .state import MarginState
 
 
@@ -31,99 +27,70 @@ class StudentLine:
 
     @classmethod
     def of(cls, context: MarginContext, line: OwnLine | None = None) -> "StudentLine":
-        projection = context.two_columns
-        ends = projection.low + np.array(line or context.state.line) * (
-            projection.high - projection.low
-        )
-        along = ends[1] - ends[0]
-        normal = (
-            np.array([-along[1], along[0]]) / np.hypot(*along)
-            if along.any()
-            else np.array([0.0, 1.0])
-        )
-        distances = context.drawn.goals * ((projection.flat(context.drawn.z) - ends[0]) @ normal)
+        """This line or the state's, facing the way that gets more rows right."""
+        plane = context.two_columns
+        ends = plane.low + np.array(line or context.state.line) * (plane.high - plane.low)
+        x, y = ends[1] - ends[0]
+        normal = np.array([-y, x]) / np.hypot(x, y) if x or y else np.array([0.0, 1.0])
+        distances = context.drawn.targets * ((plane.flat(context.drawn.z) - ends[0]) @ normal)
         side = 1 if np.count_nonzero(distances > 0) >= np.count_nonzero(distances < 0) else -1
         return cls(ends, side * normal, side * distances)
 
     @property
-    def wrong(self) -> Bools:
-        return self.distances <= 0
-
-    @property
     def width(self) -> float:
-        """0 unless it separates the classes."""
+        """Its margin, which is 0 unless it separates the classes."""
         return max(2 * float(self.distances.min()), 0)
 
-    def line(self, projection: FeatureProjection, offset: float = 0) -> tuple[Floats, Floats]:
-        along = (
-            np.array([self.normal[1], -self.normal[0]]) * 2 * (projection.high - projection.low)[0]
-        )
-        return projection.from_flat(self.ends[0] + offset * self.normal + np.array([-along, along]))
+    def line(self, plane: FeatureProjection, offset: float = 0) -> Places:
+        """The ends of a line right across the picture, at an `offset` from this one."""
+        along = np.array([self.normal[1], -self.normal[0]]) * 2 * (plane.high - plane.low)[0]
+        return plane.from_flat(self.ends[0] + offset * self.normal + np.array([-along, along]))
 
 
 def _move_end(context: MarginContext, which: int, across: float, up: float) -> Command:
     """Moves one end of the student's line, and offers its margin as the widest so far."""
     line = with_end(context.state.line, which, across, up)
-    return MarginState.line.to(line) + MarginState.best.to(
-        (context.points_checksum, StudentLine.of(context, line).width)
-    )
+    best = context.points_checksum, StudentLine.of(context, line).width
+    return MarginState.line.to(line) + MarginState.best.to(best)
 
 
 def own_line(context: MarginContext) -> Iterator[Block]:
-    attempt, projection, drawn = StudentLine.of(context), context.two_columns, context.drawn
-    yield Text(
-        say(
-            "Many lines may separate {} from {}. Think of a line as the middle of a street, as "
-            "wide as it can be without touching a point. That width is its **margin**.",
-            *map(context.dataset.klass, context.svm.pair),
-        )
+    """The step in which the student looks for the widest margin by hand."""
+    attempt, plane, rows = StudentLine.of(context), context.two_columns, context.drawn.rows
+    places, (low, high) = context.places(plane), map(context.dataset.klass, context.svm.pair)
+    opening = (
+        "Many lines may separate {low} from {high}. Think of a line as the middle of a street, as "
+        "wide as it can be without touching a point. That width is its **margin**."
     )
+    yield Text(say(opening, low=low, high=high))
     yield Text("Drag the two handles in the picture. How wide a street can you find?", "hint")
     yield Formula(("width", "=", "2", "×", "distance to the nearest point"))
-    marks: list[Mark] = [
-        Line(*attempt.line(projection), "accent", width=1.2),
-        *context.points(projection),
-    ]
-    if attempt.wrong.any():
-        wrong = context.rows_link(drawn.rows[attempt.wrong], "on the wrong side of your line")
-        yield Text(
-            say(
-                "Points on the wrong side of this line: {}. It has no margin until there are none, "
-                "and on some tables no line gets there.",
-                wrong,
-            ),
-            "warning",
+    marks: list[Mark] = [Line(*attempt.line(plane), "accent", width=1.2), *context.points(places)]
+    if (wrong := attempt.distances <= 0).any():
+        sentence = (
+            "Points on the wrong side of this line: {}. It has no margin until there are none, and "
+            "on some tables no line gets there."
         )
-        marks.append(context.circled(projection, attempt.wrong, "cross"))
+        count = context.rows_link(rows[wrong], "on the wrong side of your line")
+        yield Text(say(sentence, count), "warning")
+        marks.append(context.marked(places, wrong, "cross"))
     else:
-        nearest = attempt.distances == attempt.distances.min()
-        distance = context.dataset.link(
-            number(attempt.width / 2),
-            "nearest to your line",
-            lambda: np.isin(np.arange(len(context.dataset)), drawn.rows[nearest]),
-        )
-        yield Formula(
-            ("width", relation(distance), "2", "×", distance, *equals(number(attempt.width)))
-        )
-        edges = [
-            Line(*attempt.line(projection, side * attempt.width / 2), "accent", True, 0.7)
-            for side in (-1, 1)
-        ]
-        marks = [*edges, *marks, context.circled(projection, nearest)]
+        nearest, half = attempt.distances == attempt.distances.min(), attempt.width / 2
+        distance = Link(number(half), Select("nearest to your line", lambda: rows[nearest]))
+        width = equals(number(attempt.width))
+        yield Formula(("width", relation(distance), "2", "×", distance, *width))
+        edges = (Line(*attempt.line(plane, at), "accent", True, 0.7) for at in (-half, half))
+        marks = [*edges, *marks, context.marked(places, nearest)]
     if context.best_width:
         yield Text(say("Your best so far: {}.", about(number(context.best_width))), "result")
     yield Text("A wide street leaves the most room for new points that differ a little from these.")
-    if context.symbol == "z":
+    if context.scaling:
         yield Text(
             "Distances are in standard deviations. The axes keep the table's own units.", "note"
         )
     if context.columns > 2:
-        yield Text(
-            f"Your line uses the two columns drawn. The model may use all {context.columns:,}.",
-            "note",
-        )
-    handles = (
-        Handle(x, y, partial(_move_end, context, i))
-        for i, (x, y) in enumerate(zip(*projection.from_flat(attempt.ends), strict=True))
-    )
-    yield context.chart(projection, (Swatch("accent", "line"), "your line"), *marks, *handles)
+        limit = f"Your line uses the two columns drawn. The model may use all {context.columns:,}."
+        yield Text(limit, "note")
+    ends = enumerate(zip(*plane.from_flat(attempt.ends), strict=True))
+    handles = (Handle(x, y, partial(_move_end, context, i)) for i, (x, y) in ends)
+    yield context.chart(plane, (Swatch("accent", "line"), "your line"), *marks, *handles)

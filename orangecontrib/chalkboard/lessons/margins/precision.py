@@ -11,13 +11,13 @@ from ...working.steps import Block, Text
 
 @dataclass(frozen=True)
 class SolverPrecision:
-    """Of a street that meets the conditions for an optimum to within `tolerance`."""
+    """The digits to show of a solution that is optimal to within `tolerance`."""
 
     tolerance: float
 
     @property
     def digits(self) -> int:
-        """The decimals of f that can be trusted. It has been seen four tolerances off."""
+        """The decimals of f that can be trusted. It can be four tolerances off."""
         return max(1, math.floor(-math.log10(5 * self.tolerance)))
 
     @property
@@ -31,22 +31,23 @@ class SolverPrecision:
             scale = max(size, abs(value)) or 1
             return roughly(value, math.floor(math.log10(scale)) + 1 - min(self.digits, DIGITS))
         tidy = round(float(value), 3)
-        near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10) and (
-            tidy or abs(value) < 1e-7 * size
-        )
-        return number(tidy) if near else number(float(value), rounded=True)
+        near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10)
+        if near and (tidy or abs(value) < 1e-7 * size):
+            return number(tidy)
+        return number(float(value), rounded=True)
 
     def alpha(self, value: float, size: float) -> Number:
-        """Neighbouring rows can trade their α with little change in f, so α has fewer digits."""
+        """An α, which has fewer digits: near rows can trade theirs with little change in f."""
         return (self if self.exact else SolverPrecision(self.tolerance * 100)).solved(value, size)
 
     def count(self, rows: int) -> Inline:
-        """A row within the tolerance of an edge may belong on either side of it."""
+        """A count of rows, which is rough if those near an edge may belong on either side."""
         if self.exact:
             return number(rows)
         return "about\u00a0", roughly(rows, max(len(str(rows)) - 2, 0))
 
     def note(self) -> Iterator[Block]:
+        """A note that the digits are fewer, if they are."""
         if not self.exact:
             yield Text(
                 f"The search stopped just short of the best street: f may be off by up to "

@@ -1,16 +1,17 @@
-"""The rows that hold the street: the support vectors, and the slacks of the soft margin."""
+"""The steps on the support vectors, and on the slacks of the soft margin."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...methods.margins.machine import BinarySvm
+from ...working.abridging import strongest, with_more
 from ...working.chart import Label, Mark
-from ...working.inline import Blank, Inline, Link, Swatch, plain, say, sup
-from ...working.numbers import about, counted, equals, number, relation
+from ...working.inline import Inline, Link, Swatch, plain, say, sentences, sup
+from ...working.numbers import about, asked, counted, equals, number
 from ...working.steps import Block, Formula, Grid, Text
-from .context import MarginContext
-from .maximum_margin import caveats, strongest
+from .context import MarginContext, segments
+from .maximum_margin import caveats, shown_norm
 from .state import MarginState
 
 MOST_ROWS, MOST_LABELS = 7, 8
@@ -19,122 +20,84 @@ MOST_ROWS, MOST_LABELS = 7, 8
 def support_vectors(
     context: MarginContext, refit: tuple[BinarySvm, float] | None
 ) -> Iterator[Block]:
-    svm, dataset, drawn, projection = (
-        context.svm,
-        context.dataset,
-        context.drawn,
-        context.projection,
-    )
-    where = (
-        "on an edge of the street, or past it,"
+    """The step on the support vectors. `refit` is the machine trained on them alone, and its b."""
+    svm, dataset, drawn = context.svm, context.dataset, context.drawn
+    which = (
+        "Only the rows on an edge of the street, or past it, hold it in place."
         if dataset.classes
-        else "on the wall of the tube, or outside it,"
+        else "Only the rows on the wall of the tube, or outside it, hold it in place."
     )
-    count = context.rows_link(svm.rows, "the support vectors")
-    yield Text(
-        say(
-            "Only the rows {} hold it in place. They are the **support vectors**: {} of {}. Each "
-            "pushes with a strength α, and every other row has α = 0.",
-            where,
-            count,
-            f"{drawn.count:,}",
-        )
+    named = say(
+        "They are the **support vectors**: {count} of {rows}. Each pushes with a strength α, and "
+        "every other row has α = 0.",
+        count=context.rows_link(svm.rows, "the support vectors"),
+        rows=f"{drawn.count:,}",
     )
-    alphas = np.abs(svm.coefficients)
-    size, alpha_of = alphas.max(initial=0), context.precision.alpha
+    yield Text(sentences(which, named))
     yield from caveats(context)
-    shown, rest = strongest(alphas, MOST_ROWS)
+    alphas = np.abs(svm.coefficients)
+    size, (shown, rest) = alphas.max(initial=0), strongest(alphas, MOST_ROWS)
+
+    def written(alpha: float) -> Inline:
+        return about(context.precision.alpha(alpha, size))
 
     def side(i: int) -> Inline:
-        return (
-            dataset.klass(int(dataset.y[svm.rows[i]]))
-            if dataset.classes
-            else "above"
-            if svm.coefficients[i] > 0
-            else "below"
-        )
+        if dataset.classes:
+            return dataset.klass(int(dataset.y[svm.rows[i]]))
+        return "above" if svm.coefficients[i] > 0 else "below"
 
-    rows = [
-        (dataset.row_link(svm.rows[i]), side(i), about(alpha_of(alphas[i], size))) for i in shown
-    ]
-    others = [
-        (f"{len(rest):,} more", "", ("in all ", about(alpha_of(alphas[rest].sum(), size))))
-    ] * bool(rest)
-    if rows:
-        yield Grid(("Row", "Class" if dataset.classes else "Side", "α"), (*rows, *others))
-        balance = context.solved(alphas[svm.coefficients > 0].sum(), size)
+    if rows := [(dataset.row_link(svm.rows[i]), side(i), written(alphas[i])) for i in shown]:
+        header = "Row", "Class" if dataset.classes else "Side", "α"
+        others = say("in all {}", written(alphas[rest].sum()))
+        yield Grid(header, with_more(rows, len(rest), "", others))
         if context.precision.exact:
-            total = Blank("balance", "The sum of α on one side", balance.value, balance)
-            yield Text(
-                say("The two sides push equally hard: each side's α add up to {}.", about(total))
-            )
-    marks: list[Mark] = [context.circled(projection, drawn.supports)]
-    if len(svm.rows) <= MOST_LABELS:
-        x, y = (part[drawn.supports] for part in context.spots(projection))
-        own = alphas[np.searchsorted(svm.rows, drawn.rows[drawn.supports])]
-        across = context.spots(projection)[0]
-        for a, b, alpha, goal in zip(x, y, own, drawn.goals[drawn.supports], strict=True):
-            left = across[drawn.goals == goal].mean() < across.mean()  # clear of the street
-            text = f"\u2003α {plain(about(alpha_of(alpha, size)))}\u2003"
-            marks.append(Label(a, b, text, (1, 1.2) if left else (0, 0.5)))
+            balance = context.solved(alphas[svm.coefficients > 0].sum(), size)
+            total = about(asked("balance", "The sum of α on one side", balance))
+            yield Text(say("The two sides push equally hard: each side's α add up to {}.", total))
+    projection = context.projection
+    x, y = places = context.places(projection)
+    marks: list[Mark] = [context.marked(places, drawn.supports)]
+    for i in np.flatnonzero(drawn.supports) if len(svm.rows) <= MOST_LABELS else ():
+        left = x[drawn.targets == drawn.targets[i]].mean() < x.mean()  # clear of the margin
+        alpha = plain(written(alphas[np.searchsorted(svm.rows, drawn.rows[i])]))
+        marks.append(Label(x[i], y[i], f"\u2003α {alpha}\u2003", (1, 1.2) if left else (0, 0.5)))
     caption = Swatch("ink", "ring"), "support vector"
     if refit is None:
         if 0 < len(svm.rows) < drawn.count:
-            yield Text(
-                Link(
-                    "Remove the others, and train again",
-                    MarginState.only_support.to(True),
-                    button=True,
-                ),
-                "hint",
-            )
+            remove = MarginState.only_support.to(True)
+            yield Text(Link("Remove the others, and train again", remove, button=True), "hint")
         yield context.picture(caption, *marks)
-        return
-    again, own_b = refit
-    moved = float(np.abs(context.machine.f(again, drawn.z) - drawn.f).max())
-    outcome = (
-        "nothing has moved"
+    else:
+        yield from _trained_again(context, *refit)
+        kept = *projection.margin_marks(refit[0]), *context.points(places, drawn.supports)
+        yield context.chart(projection, caption, *kept, *marks)
+
+
+def _trained_again(context: MarginContext, again: BinarySvm, own_b: float) -> Iterator[Block]:
+    moved = float(np.abs(context.machine.f(again, context.drawn.z) - context.drawn.f).max())
+    sentence = (
+        "Trained again on these {rows} alone, with the same {kept}: **nothing has moved**."
         if moved < 1e-5
-        else f"f has moved by at most {moved:.1g}, since the solver stops just short of exact"
+        else "Trained again on these {rows} alone, with the same {kept}: **f has moved by at most "
+        "{moved}, since the solver stops just short of exact**."
     )
-    yield Text(
-        say(
-            "Trained again on these {} alone, with the same scaling{}: **{}**.",
-            counted(len(svm.rows), "row"),
-            "" if context.linear else " and γ",
-            outcome,
-        ),
-        "result",
-    )
+    rows = counted(len(context.svm.rows), "row")
+    kept = "scaling" if context.linear else "scaling and γ"
+    yield Text(say(sentence, rows=rows, kept=kept, moved=f"{moved:.1g}"), "result")
     if again.b_range[0] < again.b_range[1] and abs(own_b - again.b) > 1e-6:
-        yield Text(
-            say(
-                "No support vector lies exactly on an edge, so any b from {} to {} is equally "
-                "good. We keep the earlier b, {}.",
-                *(about(context.solved(value)) for value in (*again.b_range, again.b)),
-            ),
-            "note",
+        low, high, b = (about(context.solved(value)) for value in (*again.b_range, again.b))
+        sentence = (
+            "No support vector lies exactly on an edge, so any b from {low} to {high} is equally "
+            "good. We keep the earlier b, {b}."
         )
-    yield Text(
-        Link("Bring the others back", MarginState.only_support.to(False), button=True), "hint"
-    )
-    yield context.chart(
-        projection,
-        caption,
-        *projection.margin_marks(again),
-        *context.points(projection, drawn.supports),
-        *marks,
-    )
+        yield Text(say(sentence, low=low, high=high, b=b), "note")
+    yield Text(Link("Bring the others back", MarginState.only_support.to(False), True), "hint")
 
 
 def soft_margin(context: MarginContext) -> Iterator[Block]:
-    svm, dataset, drawn, projection = (
-        context.svm,
-        context.dataset,
-        context.drawn,
-        context.projection,
-    )
-    c = number(context.machine.c)
+    """The step on slack and C."""
+    svm, dataset, drawn, c = context.svm, context.dataset, context.drawn, context.machine.c
+    ring, box, cross = Swatch("ink", "ring"), Swatch("ink", "box"), Swatch("ink", "cross")
     if dataset.classes:
         yield Text(
             say(
@@ -144,10 +107,10 @@ def soft_margin(context: MarginContext) -> Iterator[Block]:
             )
         )
         yield Formula(("slack", "=", "1", "−", "y × f", "\u2003if that is above 0; y is +1 or −1"))
-        places = [
-            (Swatch("ink", "ring"), "on the edge", svm.slacks == 0),
-            (Swatch("ink", "box"), "in the street", (svm.slacks > 0) & (svm.slacks < 1)),
-            (Swatch("ink", "cross"), "on the wrong side", svm.slacks >= 1),
+        groups = [
+            (ring, "on the edge", svm.slacks == 0),
+            (box, "in the street", (svm.slacks > 0) & (svm.slacks < 1)),
+            (cross, "on the wrong side", svm.slacks >= 1),
         ]
     else:
         yield Text(
@@ -158,57 +121,30 @@ def soft_margin(context: MarginContext) -> Iterator[Block]:
             )
         )
         yield Formula(("slack", "=", "|y − f|", "−", "ε", "\u2003if that is above 0"))
-        places = [
-            (Swatch("ink", "ring"), "on the wall", svm.slacks == 0),
-            (Swatch("ink", "box"), "outside", svm.slacks > 0),
-        ]
-    charged = svm.costs / context.machine.c * svm.slacks
-    heading = f"Their {'weighted ' * dataset.weighted}slack"
-    rows = tuple(
-        (
-            (swatch, name),
-            context.rows_link(svm.rows[which], name),
-            about(context.solved(charged[which].sum())),
-        )
-        for swatch, name, which in places
-    )
-    yield Grid(("Support vectors", "Rows", heading), rows)
-    norm, slack = context.solved(svm.norm, svm.norm), context.solved(charged.sum())
-    cost = svm.norm**2 / 2 + svm.penalty
-    total = context.solved(cost, cost)
-    blank = Blank("objective", "The total cost", total.value, total)
+        groups = [(ring, "on the wall", svm.slacks == 0), (box, "outside", svm.slacks > 0)]
+    slacks, rows = context.machine.weighted_slacks(svm), []
+    for key, name, of in groups:
+        total = about(context.solved(slacks[of].sum()))
+        rows.append(((key, name), context.rows_link(svm.rows[of], name), total))
+    heading = "Their weighted slack" if dataset.weighted else "Their slack"
+    yield Grid(("Support vectors", "Rows", heading), tuple(rows))
     yield Text("The machine makes this total as small as it can be:")
-    worked = ("½ × ", norm, sup("2")), "+", c, "×", slack
-    yield Formula(
-        (
-            "cost",
-            "=",
-            ("½ ‖w‖", sup("2")),
-            "+",
-            "C",
-            "×",
-            "sum of the slacks",
-            relation(worked),
-            *worked,
-            *equals(blank, worked),
-        )
-    )
+    blank = asked("objective", "The total cost", context.solved(svm.objective, svm.objective))
+    rule = ("½ ‖w‖", sup("2")), "+", "C", "×", "sum of the slacks"
+    squared = "½ × ", shown_norm(context), sup("2")
+    worked = equals((squared, "+", number(c), "×", context.solved(slacks.sum())))
+    yield Formula(("cost", "=", *rule, *worked, *equals(blank, worked)))
     yield from caveats(context)
     yield Text("Move the slider for C on the left.", "hint")
     if not context.linear:
         yield Text("With a kernel, the slacks in the picture are not to scale.", "hint")
+    x, y = places = context.places(context.projection)
     loose = drawn.slacks > 0
-    x, y = context.spots(projection)
-    levels = drawn.goals if dataset.classes else np.sign(drawn.goals - drawn.f)
-    inside = loose & ((drawn.slacks < 1) | (not dataset.classes))
+    levels = drawn.targets if dataset.classes else np.sign(drawn.targets - drawn.f)
+    feet = context.projection.foot(drawn.z[loose], levels[loose])
     yield context.picture(
         (Swatch("bad", "line"), "slack"),
-        context.segments(
-            (x[loose], y[loose]),
-            projection.foot(drawn.z[loose], levels[loose]),
-            "bad",
-            1 if loose.sum() < 60 else 0.4,
-        ),
-        context.circled(projection, drawn.supports & ~loose),
-        context.circled(projection, inside, "box"),
+        segments((x[loose], y[loose]), feet, "bad", 1 if loose.sum() < 60 else 0.4),
+        context.marked(places, drawn.supports & ~loose),
+        context.marked(places, loose & ((drawn.slacks < 1) | (not dataset.classes)), "box"),
     )

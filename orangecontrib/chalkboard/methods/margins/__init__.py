@@ -1,1 +1,1 @@
-"""Support vector machines: the widest street between two classes, or the flattest tube."""
+"""Support vector machines: the widest margin between two classes, or the flattest tube."""

@@ -22,6 +22,7 @@ FARTHEST_FALL = 2.5
 
 
 def left_out_margins(problem: SvmProblem, solution: Solution, rows: Ints) -> Floats:
+    """An estimate of y × f at each of these rows, had it been left out."""
     margins, alphas = (problem.y * solution.f)[rows], np.abs(solution.coefficients)
     free = np.flatnonzero((alphas > 0) & (alphas < problem.costs * (1 - 1e-9)))
     free = free[:: len(free) // (MOST_SPANNING + 1) + 1]
@@ -41,9 +42,8 @@ def left_out_margins(problem: SvmProblem, solution: Solution, rows: Ints) -> Flo
         spanning = free[place] == own
         columns = kernel(z[free], z[own]) + constant
         columns[:, spanning] = np.eye(len(free))[:, place[spanning]]
-        lengths = np.square(solve_triangular(factor, columns, lower=True, check_finite=False)).sum(
-            axis=0
-        )
+        projected = solve_triangular(factor, columns, lower=True, check_finite=False)
+        lengths = np.square(projected).sum(axis=0)
         spans -= lengths
         spans[spanning] = 1 / lengths[spanning]
     margins[supports] -= np.minimum(alphas[own] * spans.clip(min=0), FARTHEST_FALL)
@@ -51,7 +51,7 @@ def left_out_margins(problem: SvmProblem, solution: Solution, rows: Ints) -> Flo
 
 
 def fit_slope(problem: SvmProblem, solution: Solution) -> float:
-    """By maximum likelihood, towards Platt's targets, which keep a few rows from certainty."""
+    """The likeliest slope for Platt's targets, which keep a few rows from certainty."""
     n = len(problem.y)
     rows = np.arange(n) if n <= MOST_ROWS else np.random.RandomState(0).permutation(n)[:MOST_ROWS]
     margins, w = left_out_margins(problem, solution, rows), problem.costs[rows]
@@ -66,9 +66,7 @@ def fit_slope(problem: SvmProblem, solution: Solution) -> float:
     # On a handful of rows, left-out margins can be no better than chance. The rows' own then serve.
     for evidence in (margins, (problem.y * solution.f)[rows].clip(max=1)):
         if gradient(low, evidence) < 0:
-            return (
-                SLOPES[1]
-                if gradient(high, evidence) <= 0
-                else float(np.exp(brentq(gradient, low, high, (evidence,), xtol=1e-9)))
-            )
+            if gradient(high, evidence) <= 0:
+                return SLOPES[1]
+            return float(np.exp(brentq(gradient, low, high, (evidence,), xtol=1e-9)))
     return SLOPES[0]

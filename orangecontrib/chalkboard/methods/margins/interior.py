@@ -15,11 +15,11 @@ MOST_SECONDS_HERE = 0.1
 
 
 def primal_seconds(constraints: int, columns: int) -> float:
-    """A rough forecast."""
+    """A rough forecast of the time that `primal` takes."""
     return 2e-8 * constraints * (columns + 12) ** 2
 
 
-def dual_seconds(constraints: int) -> float:
+def _dual_seconds(constraints: int) -> float:
     return 4e-10 * constraints**2 * (constraints + 300)
 
 
@@ -27,11 +27,11 @@ def _solved(seconds: float, progress: Progress, **program: object) -> dict[str, 
     return solve_apart(program, progress) if seconds > MOST_SECONDS_HERE else solve_here(program)
 
 
-def _settled(alphas: Floats, costs: Floats, room: Floats) -> Floats:
+def _settled(alphas: Floats, costs: Floats, surplus: Floats) -> Floats:
     """An interior point only nears the bounds, so it is put on them."""
     size = np.minimum(alphas.max(initial=0) or 1, costs)
-    alphas = np.where(-room > (costs - alphas) / costs, costs, alphas.clip(0, costs))
-    return np.where(room > alphas / size, 0, alphas)
+    alphas = np.where(-surplus > (costs - alphas) / costs, costs, alphas.clip(0, costs))
+    return np.where(surplus > alphas / size, 0, alphas)
 
 
 def primal(
@@ -41,8 +41,8 @@ def primal(
     count, columns = z.shape
     spread = np.abs(z).max(axis=0)
     spread = np.maximum(spread, min(max(spread.max(), 1e-50), 1) if spread.any() else 1)
-    # The prices are brought towards 1, since the solver's tolerances are partly absolute.
-    price = float(np.sqrt(np.median(costs) / spread.min() ** 2))
+    # The costs are brought towards 1, since the solver's tolerances are partly absolute.
+    cost_unit = float(np.sqrt(np.median(costs) / spread.min() ** 2))
     signed = np.column_stack([z / spread, np.ones(count)]) * signs[:, None]
     size = columns + 1
     by_column = (
@@ -50,22 +50,19 @@ def primal(
         np.tile(np.arange(count), size + 1),
         np.append(np.arange(size) * count, size * count + np.arange(count + 1)),
     )
-    diagonal = (
-        1 / spread**2 / price,
-        np.arange(columns),
-        np.arange(size + count + 1).clip(0, columns),
-    )
+    starts = np.arange(size + count + 1).clip(0, columns)
+    diagonal = 1 / spread**2 / cost_unit, np.arange(columns), starts
     found = _solved(
         primal_seconds(count, columns),
         progress,
         P=sp.csc_matrix(diagonal, (size + count,) * 2),
-        c=np.append(np.zeros(size), costs / price),
+        c=np.append(np.zeros(size), costs / cost_unit),
         G=sp.csc_matrix(by_column, (count, size + count)),
         h_l=signs * levels,
         x_l=np.repeat([-np.inf, 0.0], [size, count]),
     )
     x = np.nan_to_num(found["x"][:size])
-    alphas = _settled(np.nan_to_num(found["z_l"]) * price, costs, signed @ x - signs * levels)
+    alphas = _settled(np.nan_to_num(found["z_l"]) * cost_unit, costs, signed @ x - signs * levels)
     return alphas, x[:-1] / spread, float(x[-1])
 
 
@@ -78,7 +75,7 @@ def dual(gram: Floats, signs: Floats, levels: Floats, costs: Floats, progress: P
     unit = float(np.sqrt(np.median(costs) / size)) if size > 0 else 1.0
     unit = min(unit, float(np.median(costs)))
     found = _solved(
-        dual_seconds(len(gram)),
+        _dual_seconds(len(gram)),
         progress,
         P=np.asfortranarray(hessian * unit),
         c=-signs * levels,
@@ -87,5 +84,5 @@ def dual(gram: Floats, signs: Floats, levels: Floats, costs: Floats, progress: P
         x_l=np.zeros(len(gram)),
         x_u=costs / unit,
     )
-    alphas, room = np.nan_to_num(found["x"]) * unit, np.nan_to_num(found["z_bl"] - found["z_bu"])
-    return _settled(alphas, costs, room)
+    alphas, surplus = np.nan_to_num(found["x"]) * unit, np.nan_to_num(found["z_bl"] - found["z_bu"])
+    return _settled(alphas, costs, surplus)

@@ -1,4 +1,4 @@
-"""A support vector machine: one street for each pair of classes, or one tube for a number."""
+"""A support vector machine: one margin for each pair of classes, or one tube for a number."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -44,17 +44,23 @@ class BinarySvm:
 
     @property
     def width(self) -> float:
+        """The width of the margin, 2/‖w‖."""
         return 2 / self.norm if self.norm else np.inf
 
     @property
-    def penalty(self) -> float:
-        """C × the weighted sum of the slacks."""
-        return float(self.costs @ self.slacks)
+    def objective(self) -> float:
+        """½ ‖w‖² + C × the weighted sum of the slacks, which is what was minimised."""
+        return self.norm**2 / 2 + float(self.costs @ self.slacks)
+
+    def distance(self, f: float) -> float:
+        """How far from the decision boundary a point with this score is."""
+        return abs(f) / self.norm
 
 
-def binary_svm_of(
+def _binary_svm(
     problem: SvmProblem, solution: Solution, rows: Ints, pair: tuple[int, int], slope: float = 0
 ) -> BinarySvm:
+    """A solution as it is kept: its support vectors, with the solver's noise taken out."""
     used = np.flatnonzero(solution.coefficients)
     coefficients, slacks = solution.coefficients[used], problem.slacks(solution.f)[used]
     tolerance = max(solution.miss, EXACT)
@@ -69,26 +75,18 @@ def binary_svm_of(
     squared = w @ w if w is not None else coefficients @ (solution.f[used] - solution.b)
     flat = np.ptp(solution.f) < 1e-7 * problem.unit
     norm = 0.0 if flat else float(np.sqrt(max(float(squared), 0)))
-    return BinarySvm(
-        pair,
-        rows[used],
-        coefficients,
-        slacks,
-        problem.costs[used],
-        solution.b,
-        solution.b_range,
-        w * 0 if flat and w is not None else w,
-        norm,
-        slope,
-        tolerance,
-    )
+    w = w * 0 if flat and w is not None else w
+    supports = rows[used], coefficients, slacks, problem.costs[used]
+    return BinarySvm(pair, *supports, solution.b, solution.b_range, w, norm, slope, tolerance)
 
 
 @dataclass(frozen=True)
 class SupportVectorMachine:
+    """A fitted model: a binary machine for each pair of classes, or one for a number."""
+
     encoding: Encoding
     kernel: Kernel
-    #: The C that was solved for, which `solvable_prices` may have lowered.
+    #: The C that was solved for, which `solvable_cs` may have lowered.
     c: float
     #: None for classes. For a number, f and ε are in the target's standard deviations if scaled.
     epsilon: float | None
@@ -102,55 +100,57 @@ class SupportVectorMachine:
     vectors: Floats
 
     def vectors_of(self, svm: BinarySvm) -> Floats:
+        """The support vectors of one binary machine."""
         return self.vectors[np.searchsorted(self.support, svm.rows)]
 
     def f(self, svm: BinarySvm, z: Floats) -> Floats:
+        """The score of each point, by one binary machine."""
         if svm.w is not None:
             return self._settled(z @ svm.w + svm.b)
         sums = self.kernel.sums(z, self.vectors_of(svm), svm.coefficients)
         return self._settled(sums + svm.b)
 
+    def factors(self, svm: BinarySvm, z: Floats) -> tuple[Floats, Floats]:
+        """The two factors of each term of one point's f: w and z, or ±α and K."""
+        if svm.w is not None:
+            return svm.w, z[0]
+        return svm.coefficients, self.kernel(z, self.vectors_of(svm))[0]
+
+    def weighted_slacks(self, svm: BinarySvm) -> Floats:
+        """Each support vector's slack, times its row's weight."""
+        return svm.costs / self.c * svm.slacks
+
+    @property
+    def half_width(self) -> float:
+        """ε in the target's own units."""
+        return (self.epsilon or 0) * self.target_width
+
     def _settled(self, f: Floats) -> Floats:
         return np.where(np.abs(f) < ON_THE_LINE, 0, f) if self.epsilon is None else f
 
     def decisions(self, x: Matrix) -> Floats:
-        """Rows by streets. Kernel values are shared among the streets."""
-        x = x.tocsr() if sp.issparse(x) else x
-        if len(self.svms) > 1 and self.kernel.name != "linear":
-            places = [np.searchsorted(self.support, svm.rows) for svm in self.svms]
-            starts = np.cumsum([0, *map(len, places)])
-            table = sp.csc_matrix(
-                (
-                    np.concatenate([s.coefficients for s in self.svms]),
-                    np.concatenate(places),
-                    starts,
-                ),
-                shape=(len(self.support), len(places)),
-            )
-            offsets = np.array([svm.b for svm in self.svms])
+        """f, as rows by binary machines. Those with a kernel share its values."""
+        x, svms, shared = x.tocsr() if sp.issparse(x) else x, self.svms, None
+        if len(svms) > 1 and not self.kernel.family.linear:
+            places = [np.searchsorted(self.support, svm.rows) for svm in svms]
+            values = np.concatenate([svm.coefficients for svm in svms])
+            by_column = values, np.concatenate(places), np.cumsum([0, *map(len, places)])
+            shared = sp.csc_matrix(by_column, shape=(len(self.support), len(svms)))
 
-            def of_block(z: Floats) -> Floats:
-                return self._settled(self.kernel.sums(z, self.vectors, table) + offsets)
-        else:
+        def of_block(start: int) -> Floats:
+            z = self.encoding(dense(x[start : start + BLOCK_ROWS]))
+            if shared is None:
+                return np.array([self.f(svm, z) for svm in svms]).reshape(len(svms), len(z)).T
+            return self._settled(self.kernel.sums(z, self.vectors, shared) + [s.b for s in svms])
 
-            def of_block(z: Floats) -> Floats:
-                return (
-                    np.array([self.f(svm, z) for svm in self.svms])
-                    .reshape(len(self.svms), len(z))
-                    .T
-                )
-
-        blocks = (
-            of_block(self.encoding(dense(x[i : i + BLOCK_ROWS])))
-            for i in range(0, max(x.shape[0], 1), BLOCK_ROWS)
-        )
-        return np.concatenate(list(blocks))
+        return np.concatenate([of_block(i) for i in range(0, max(x.shape[0], 1), BLOCK_ROWS)])
 
     def numbers(self, f: Floats) -> Floats:
+        """Scores as predictions, in the target's own units."""
         return self.target_centre + self.target_width * f
 
     def in_own_units(self, svm: BinarySvm) -> tuple[Floats, float]:
-        """A straight street's w and b for the table's own numbers, the target's included."""
+        """A linear machine's w and b for the table's own numbers, the target's included."""
         assert svm.w is not None
         varies = self.encoding.scale.spread > 0
         w = self.target_width * svm.w * (varies | ~self.encoding.scaled) / self.encoding.width
@@ -158,11 +158,11 @@ class SupportVectorMachine:
 
     @property
     def _pairs(self) -> Ints:
-        """Each street's classes, numbered among those present."""
+        """Each binary machine's classes, numbered among those present."""
         return np.searchsorted(self.classes, [svm.pair for svm in self.svms])
 
     def votes(self, decisions: Floats) -> Floats:
-        """Classes by rows. A row exactly on a line gives half a vote each way."""
+        """The votes, as classes by rows. A row exactly on a line gives half a vote each way."""
         votes = np.zeros((len(self.classes), len(decisions)))
         for f, (low, high) in zip(decisions.T, self._pairs, strict=True):
             share = (np.sign(f) + 1) / 2
@@ -183,14 +183,13 @@ class SupportVectorMachine:
             against[low] += odds
             against[high] += 1 / odds
         shares = softmax(-np.log(against))
-        labels = choose(
-            leaders(np.where(leaders(self.votes(decisions)), shares, -1)), self.class_weights
-        )
+        most_voted = leaders(self.votes(decisions))
+        labels = choose(leaders(np.where(most_voted, shares, -1)), self.class_weights)
         rows, highest = np.arange(len(decisions)), shares.argmax(axis=0)
         shares[labels, rows], shares[highest, rows] = shares[highest, rows], shares[labels, rows]
         return labels, shares
 
-    def goals(self, svm: BinarySvm, y: Floats) -> Floats:
+    def targets(self, svm: BinarySvm, y: Floats) -> Floats:
         """What f is fitted to: ±1, or the number on its own scale."""
         if self.epsilon is None:
             return np.where(y == svm.pair[1], 1.0, -1.0)
@@ -199,17 +198,17 @@ class SupportVectorMachine:
     def refit_on_support(
         self, svm: BinarySvm, x: Matrix, y: Floats, progress: Progress
     ) -> tuple[BinarySvm, float]:
-        """The street from its support vectors alone, at the same scaling and γ; and its own b.
+        """The machine from its support vectors alone, at the same scaling and γ; and its own b.
 
         Where b can lie anywhere in a range, the earlier b is still optimal, and is kept.
         """
-        z = self.encoding(dense(x[svm.rows]))
-        problem = SvmProblem(z, self.goals(svm, y[svm.rows]), svm.costs, self.kernel, self.epsilon)
+        z, targets = self.encoding(dense(x[svm.rows])), self.targets(svm, y[svm.rows])
+        problem = SvmProblem(z, targets, svm.costs, self.kernel, self.epsilon)
         found = kept = solve(problem, progress)
         if found.b_range[0] < found.b_range[1]:
             b = min(max(svm.b, found.b_range[0]), found.b_range[1])
             kept = replace(found, b=b, f=found.f + (b - found.b))
-        return binary_svm_of(problem, kept, svm.rows, svm.pair, svm.slope), found.b
+        return _binary_svm(problem, kept, svm.rows, svm.pair, svm.slope), found.b
 
 
 def usual_gamma(z: Floats, w: Floats) -> float:
@@ -219,17 +218,17 @@ def usual_gamma(z: Floats, w: Floats) -> float:
     return float(1 / (z.shape[1] * variance)) if variance > 1e-300 else 1.0
 
 
-def solvable_prices(c: float, kernel: Kernel, z: Floats, w: Floats) -> list[float]:
+def solvable_cs(c: float, kernel: Kernel, z: Floats, w: Floats) -> list[float]:
     """C, and then any lower powers of ten to fall back on.
 
     f is a sum of terms as large as C × K that must come to about 1. Where a steep polynomial makes
     those 10¹⁵, a computer's sixteen digits cannot hold the answer, however it is solved.
     """
-    largest = float((w * kernel.diagonal(z - z.mean(axis=0) * (kernel.name != "poly"))).max())
+    largest = float((w * kernel.diagonal(z - kernel.origin(z))).max())
     if not 0 < largest < np.inf:
         return [c]
     lower = (10.0 ** np.floor(np.log10(term / largest)) for term in LARGEST_TERMS)
-    return [c, *(float(price) for price in lower if price < c)]
+    return [c, *(float(other) for other in lower if other < c)]
 
 
 @one_blas_thread()
@@ -246,9 +245,9 @@ def fit_machine(
     ranks: Floats,
     progress: Progress,
 ) -> SupportVectorMachine:
-    """A `kernel.gamma` of 0 asks for the usual one. Rows of weight 0 do not count.
+    """The machine for these rows, of which those of weight 0 do not count.
 
-    In each pair of classes, that of the higher rank is at +1.
+    A `kernel.gamma` of 0 asks for the usual one. In a pair, the class of higher rank is at +1.
     """
     used = np.flatnonzero(w)
     if len(used) < len(w):
@@ -257,7 +256,8 @@ def fit_machine(
     encoding = Encoding.fit(x, w, sizes, features, standardise)
     z = encoding(x)
     if not kernel.gamma:
-        kernel = replace(kernel, gamma=1.0 if kernel.name == "linear" else usual_gamma(z, w))
+        has_gamma = "gamma" in kernel.family.parameters
+        kernel = replace(kernel, gamma=usual_gamma(z, w) if has_gamma else 1.0)
     centre, width = 0.0, 1.0
     classes: Ints = np.zeros(0, dtype=np.intp)
     class_weights: Floats = np.zeros(0)
@@ -269,10 +269,10 @@ def fit_machine(
         scale = Standardiser.measure(y[:, None], w)
         centre, width = float(scale.mean[0]), float(scale.sd[0])
 
-    def streets_at(c: float) -> Iterator[BinarySvm]:
+    def svms_at(c: float) -> Iterator[BinarySvm]:
         if epsilon is not None:
             problem = SvmProblem(z, (y - centre) / width, c * w, kernel, epsilon)
-            yield binary_svm_of(problem, solve(problem, progress), used, (0, 0))
+            yield _binary_svm(problem, solve(problem, progress), used, (0, 0))
         pairs = [
             (b, a) if ranks[a] > ranks[b] else (a, b) for a, b in combinations(classes.tolist(), 2)
         ]
@@ -281,26 +281,15 @@ def fit_machine(
             signs = np.where(y[own] == pair[1], 1.0, -1.0)
             problem = SvmProblem(z if len(own) == len(z) else z[own], signs, c * w[own], kernel)
             solution = solve(problem, part_of(progress, i / len(pairs), (i + 1) / len(pairs)))
-            yield binary_svm_of(problem, solution, used[own], pair, fit_slope(problem, solution))
+            yield _binary_svm(problem, solution, used[own], pair, fit_slope(problem, solution))
 
-    for price in solvable_prices(c, kernel, z, w):
+    for solved_c in solvable_cs(c, kernel, z, w):
         with suppress(NotConverged):
-            svms = list(streets_at(price))
+            svms = tuple(svms_at(solved_c))
             break
     else:
         raise NotConverged
     support = np.unique(np.concatenate([used[:0], *(svm.rows for svm in svms)]))
-    vectors = z[:0] if kernel.name == "linear" else z[np.searchsorted(used, support)]
-    return SupportVectorMachine(
-        encoding,
-        kernel,
-        price,
-        epsilon,
-        centre,
-        width,
-        classes,
-        class_weights,
-        tuple(svms),
-        support,
-        vectors.copy(),
-    )
+    vectors = z[:0].copy() if kernel.family.linear else z[np.searchsorted(used, support)]
+    target = epsilon, centre, width, classes, class_weights
+    return SupportVectorMachine(encoding, kernel, solved_c, *target, svms, support, vectors)

@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..threads import Progress
 from .problem import EXACT, Solution, SvmProblem, checked
 
-MOST_TURNS = 12
+MOST_ITERATIONS = 12
 #: With a kernel, the equations of more rows on an edge than this would take many seconds.
 MOST_ON_EDGE = 6_000
 
@@ -25,7 +25,7 @@ def polished(
     alphas = np.maximum(signs * start.coefficients[rows], 0)
     on_edge = (alphas > 0) & (alphas < costs * (1 - 1e-12))
     best, moved_before = start, len(rows)
-    for _ in range(MOST_TURNS):
+    for _ in range(MOST_ITERATIONS):
         progress(0)
         edge = np.flatnonzero(on_edge)
         if len(edge) > MOST_ON_EDGE and not problem.linear:
@@ -36,15 +36,15 @@ def polished(
         except LinAlgError:
             break
         alphas[edge] += signs[edge] * change
-        dust = 1e-11 * np.minimum(costs, alphas.max())
-        outside = on_edge & ((alphas < -dust) | (alphas > costs + dust))
-        alphas = np.where(alphas < dust, 0, np.where(alphas > costs - dust, costs, alphas))
+        noise = 1e-11 * np.minimum(costs, alphas.max())
+        outside = on_edge & ((alphas < -noise) | (alphas > costs + noise))
+        alphas = np.where(alphas < noise, 0, np.where(alphas > costs - noise, costs, alphas))
         found = checked(problem, problem.coefficients(alphas), w, g)
         if not outside.any() and found.miss <= max(best.miss, EXACT / 100):
             best = found
         b = np.median(levels[edge] - found.f[rows[edge]]) if len(edge) else 0
-        room = signs * (found.f[rows] + b - levels) / problem.unit
-        misplaced = ~on_edge & (np.where(alphas > 0, room, -room) > EXACT / 10)
+        surplus = signs * (found.f[rows] + b - levels) / problem.unit
+        misplaced = ~on_edge & (np.where(alphas > 0, surplus, -surplus) > EXACT / 10)
         moved = int(np.count_nonzero(outside | misplaced))
         if not moved or moved > 2 * moved_before + 4:
             break
@@ -79,9 +79,8 @@ def _onto_edges(
         missing = levels - sums(coefficients, edge)
         # Adding a constant to the kernel stands in for the free b.
         size = float(own.diagonal().mean())
-        factor = cho_factor(
-            own + size + np.eye(count) * (1e-13 * size * count**0.5), check_finite=False
-        )
+        ridge = np.eye(count) * (1e-13 * size * count**0.5)
+        factor = cho_factor(own + size + ridge, check_finite=False)
         ones = cho_solve(factor, np.ones(count), check_finite=False)
         for _ in range(3):
             step = cho_solve(factor, missing - own @ change, check_finite=False)

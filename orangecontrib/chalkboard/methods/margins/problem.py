@@ -2,7 +2,7 @@
 
 Classes and numbers are one problem, a set of constraints. Each asks that
 sign × (f(its row) − level) ≥ 0, and costs `cost` for each unit of slack. A row of a class has one,
-at its own edge of the street; a row with a number has two, ε above and below. Each constraint has a
+at its own edge of the margin; a row with a number has two, ε above and below. Each constraint has a
 multiplier α from 0 to its cost, and
 
     f(x) = Σ α × sign × K(row, x) + b.
@@ -22,6 +22,8 @@ EXACT = 1e-7
 
 
 class Constraints(NamedTuple):
+    """The constraints sign × (f(row) − level) ≥ 0, each with its cost of slack."""
+
     rows: Ints
     signs: Floats
     levels: Floats
@@ -30,7 +32,7 @@ class Constraints(NamedTuple):
 
 @dataclass(frozen=True)
 class SvmProblem:
-    """`y` is ±1 or, given `epsilon`, any number. `costs` are C times each row's weight."""
+    """Points to fit. `y` is ±1 or, given `epsilon`, any number. `costs` are C × row weights."""
 
     z: Floats
     y: Floats
@@ -40,6 +42,7 @@ class SvmProblem:
 
     @cached_property
     def constraints(self) -> Constraints:
+        """One constraint for a row of a class, and two for a row with a number."""
         rows = np.arange(len(self.y))
         if self.epsilon is None:
             return Constraints(rows, self.y, self.y, self.costs)
@@ -49,15 +52,17 @@ class SvmProblem:
 
     @property
     def linear(self) -> bool:
-        return self.kernel.name == "linear"
+        """Whether the kernel is linear."""
+        return self.kernel.family.linear
 
     @cached_property
     def centre(self) -> Floats:
-        """Moving the origin changes only b, except under a polynomial, and saves digits."""
-        return self.z.mean(axis=0) * (self.kernel.name != "poly")
+        """The origin from which it is solved."""
+        return self.kernel.origin(self.z)
 
     @cached_property
     def centred(self) -> Floats:
+        """The points, from that origin."""
         return self.z - self.centre
 
     @cached_property
@@ -71,6 +76,7 @@ class SvmProblem:
         return 1.0 if self.epsilon is None else float(self.y.std()) or 1.0
 
     def slacks(self, f: Floats) -> Floats:
+        """Each row's slack, given its f."""
         if self.epsilon is None:
             return np.maximum(1 - self.y * f, 0)
         return np.maximum(np.abs(self.y - f) - self.epsilon, 0)
@@ -83,6 +89,8 @@ class SvmProblem:
 
 @dataclass(frozen=True)
 class Solution:
+    """A solver's answer, with how far it is from optimal."""
+
     coefficients: Floats
     b: float
     w: Floats | None  # for a linear kernel
@@ -96,15 +104,15 @@ class Solution:
 def checked(
     problem: SvmProblem, coefficients: Floats, w: Floats | None, g: Floats | None = None
 ) -> Solution:
-    """With the b that suits best. `g` is f − b at each row, if a kernel's is at hand."""
+    """These coefficients as a solution, with the best b. `g` is f − b at each row, if known."""
     rows, signs, levels, costs = problem.constraints
     offset, used = 0.0, np.flatnonzero(coefficients)
-    pushes = np.abs(coefficients).sum() or 1
-    imbalance = abs(coefficients.sum()) / pushes
+    total = np.abs(coefficients).sum() or 1
+    imbalance = abs(coefficients.sum()) / total
     if w is not None:
         g, offset = problem.centred @ w, float(problem.centre @ w)
         # w must be the sum of its rows, to within a share of that sum's terms.
-        apart = np.abs(w - coefficients @ problem.centred) / (pushes * problem.spread + np.abs(w))
+        apart = np.abs(w - coefficients @ problem.centred) / (total * problem.spread + np.abs(w))
         imbalance = max(imbalance, apart.max())
     elif g is None:
         g = problem.kernel.sums(problem.z, problem.z[used], coefficients[used])

@@ -18,7 +18,7 @@ Result = dict[str, Any]
 
 
 def solve_here(problem: dict[str, Any]) -> Result:
-    """Whatever piqp says of its result, the caller checks it."""
+    """The solution, found in this process. Whatever piqp says of it, the caller checks it."""
     import piqp
 
     solver = piqp.DenseSolver() if isinstance(problem["P"], np.ndarray) else piqp.SparseSolver()
@@ -31,6 +31,7 @@ def solve_here(problem: dict[str, Any]) -> Result:
 
 
 def solve_apart(problem: dict[str, Any], progress: Callable[[float], object]) -> Result:
+    """The solution, found in another process, which is stopped if `progress` raises."""
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with (

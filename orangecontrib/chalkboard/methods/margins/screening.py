@@ -1,4 +1,4 @@
-"""The exact straight street of a long table, from the few rows near its edges.
+"""The exact linear margin of a long table, from the few rows near its edges.
 
 A smoothed problem, which is quick, shows roughly where the edges lie. The rows well past an edge
 are then merged into their weighted mean, one for each side, and those well clear of it are left
@@ -24,19 +24,20 @@ MOST_COLUMNS_TO_WHITEN = 400
 
 
 def solve_linear(problem: SvmProblem, progress: Progress) -> Solution:
+    """The solution for a linear kernel: exact, unless that would take too long."""
     rows, signs, levels, costs = problem.constraints
     z, levels, costs = problem.centred, levels / problem.unit, costs / problem.unit
     wanted = FEW + 3 * z.shape[1] + len(rows) // 200
-    free, room, rough = np.ones(len(rows), dtype=bool), np.zeros(len(rows)), None
+    free, surplus, rough = np.ones(len(rows), dtype=bool), np.zeros(len(rows)), None
     if len(rows) > 1.5 * wanted:
         w, b = _smoothed(problem, progress)
-        room, free = signs * ((z @ w + b)[rows] - levels), ~free
-        alphas = costs * (-room / WIDTHS[-1]).clip(0, 1)
+        surplus, free = signs * ((z @ w + b)[rows] - levels), ~free
+        alphas = costs * (-surplus / WIDTHS[-1]).clip(0, 1)
         rough = checked(problem, problem.coefficients(alphas * problem.unit), w * problem.unit)
     while True:
         progress(0)
-        free[np.argpartition(np.abs(room), min(wanted, len(room) - 1))[:wanted]] = True
-        own, past = np.flatnonzero(free), ~free & (room < 0)
+        free[np.argpartition(np.abs(surplus), min(wanted, len(surplus) - 1))[:wanted]] = True
+        own, past = np.flatnonzero(free), ~free & (surplus < 0)
         if rough and interior.primal_seconds(len(own), z.shape[1]) > MOST_SECONDS:
             return rough
         merged = [side for sign in (1, -1) if (side := past & (signs == sign)).any()]
@@ -59,7 +60,7 @@ def solve_linear(problem: SvmProblem, progress: Progress) -> Solution:
         if np.count_nonzero(strayed) > len(own):  # the line swung far, and tells little
             wanted = 2 * max(wanted, len(own))
         else:
-            free, room = free | strayed, np.where(free | strayed, now, room)
+            free, surplus = free | strayed, np.where(free | strayed, now, surplus)
 
 
 def _smoothed(problem: SvmProblem, progress: Progress) -> tuple[Floats, float]:
@@ -82,11 +83,11 @@ def _smoothed(problem: SvmProblem, progress: Progress) -> tuple[Floats, float]:
         w = weights(x)
         slacks = signs * (levels - (z @ w + x[-1])[rows])
         shares = (slacks / width).clip(0, 1)
-        pushes = problem.coefficients(costs * shares)
-        slope = w - pushes @ z
+        coefficients = problem.coefficients(costs * shares)
+        slope = w - coefficients @ z
         slope = (slope if axes is None else slope @ axes) * stretch
         value = w @ w / 2 + (costs * shares) @ (slacks - shares * (width / 2))
-        return value / total, np.append(slope, -pushes.sum()) / total
+        return value / total, np.append(slope, -coefficients.sum()) / total
 
     x = np.append(np.zeros(columns), np.median(levels))
     for width in WIDTHS:

@@ -1,6 +1,6 @@
 """The optimum, from libraries, checked before it is believed.
 
-A straight street is solved in the primal, by piqp. With a kernel, or with very many columns, libsvm
+A linear margin is solved in the primal, by piqp. With a kernel, or with very many columns, libsvm
 goes first, for a limited number of steps. It can need millions where C is large, and piqp then
 takes over: in the primal if the kernel lifts to few dimensions, and else in the dual. Each answer
 is polished, and the first exact one is taken.
@@ -29,7 +29,7 @@ MOST_MISS = 0.05
 MOST_ROWS_FOR_GRAM = 6_000
 #: The most constraints that piqp is given with a kernel.
 MOST_DENSE_CONSTRAINTS = 3_200
-#: With more columns than this and a fifth of its rows, a straight street is solved as a kernel.
+#: With more columns than this and a fifth of its rows, a linear margin is solved as a kernel.
 MOST_PRIMAL_COLUMNS = 120
 
 
@@ -38,6 +38,7 @@ class NotConverged(ArithmeticError):
 
 
 def solve(problem: SvmProblem, progress: Progress) -> Solution:
+    """The best solution that any solver finds. It raises `NotConverged` if that is poor."""
     progress(0)
     best = None
     with np.errstate(over="ignore", invalid="ignore"):  # such an attempt fails the check
@@ -66,9 +67,8 @@ def _attempts(problem: SvmProblem, progress: Progress) -> Iterator[Solution]:
     if gram is not None and not problem.linear and (lifted := _lifted(gram)) is not None:
         flat = replace(problem, z=lifted, kernel=Kernel())
         found = polished(flat, solve_linear(flat, progress), progress)
-        yield polished(
-            problem, _from_coefficients(problem, found.coefficients, gram), progress, gram
-        )
+        found = _from_coefficients(problem, found.coefficients, gram)
+        yield polished(problem, found, progress, gram)
     if gram is not None and count <= MOST_DENSE_CONSTRAINTS:
         own, signs, levels, costs = problem.constraints
         unit = problem.unit
@@ -103,11 +103,11 @@ class _QuietLibsvm:
 
 
 class _Classifier(_QuietLibsvm, SVC):
-    pass
+    """libsvm's classifier, without the warning."""
 
 
 class _Regressor(_QuietLibsvm, SVR):
-    pass
+    """libsvm's regression, without the warning."""
 
 
 def _libsvm(problem: SvmProblem, gram: Floats | None, progress: Progress) -> Solution | None:
