@@ -15,7 +15,7 @@ from orangecontrib.chalkboard.lessons.neighbours.state import NeighbourState
 from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS, Metric
 from orangecontrib.chalkboard.working.blanks import blanks, hide, slip
-from orangecontrib.chalkboard.working.chart import Line
+from orangecontrib.chalkboard.working.chart import Bars, Line
 from orangecontrib.chalkboard.working.numbers import number
 from tests.awkward_tables import TABLES
 from tests.reading import step_named, text_of
@@ -168,7 +168,9 @@ def test_bad_settings_are_refused(bad):
 
 def steps_at_origin(**chosen):
     """Row 1 is at (3, 4), row 2 at (0, 4.6) and row 3 at (4.8, 1), and the question at (0, 0)."""
-    data = from_rows("xyc", [[3, 4, "a"], [0, 4.6, "b"], [4.8, 1, "b"], [-9, 9, "a"], [9, -9, "b"]])
+    data = from_rows(
+        "xyc", [[3, 4, "a"], [0, 4.6, "b"], [4.8, 1, "b"], [-9, 9, "a"], [9, -10, "b"]]
+    )
     state = NeighbourState(question_values={"x": 0.0, "y": 0.0}, compared=0, **chosen)
     working = Session(state, data).finish()
     return {step.key: step for step in map(working.step, working.printed)}
@@ -195,7 +197,7 @@ def test_a_new_distance_is_written_out_as_a_pencil_finds_it():
 @pytest.mark.parametrize(("metric", "p"), [("manhattan", 1), ("euclidean", 2), ("minkowski", 3)])
 def test_the_circle_and_the_cells_are_the_distances_own(metric, p):
     steps = steps_at_origin(k=2, distance=metric, scale=False)
-    rows = np.array([[3, 4], [0, 4.6], [4.8, 1], [-9, 9], [9, -9]])
+    rows = np.array([[3, 4], [0, 4.6], [4.8, 1], [-9, 9], [9, -10]])
 
     def first_line(key):
         line = next(mark for mark in steps[key].blocks[-1].marks if isinstance(mark, Line))
@@ -222,7 +224,7 @@ def test_a_new_distance_finds_the_nearest_among_categories(rows):
 
 
 def test_the_asked_distance_stays_hidden_in_the_radius_and_in_a_weighted_vote():
-    steps = steps_at_origin(k=3, weights="distance")
+    steps = steps_at_origin(k=2, weights="distance")
     answer = number(blanks(steps["distance"])["distance"].answer).digits
     for key in ("sorted", "nearest", "tally"):
         assert answer in text_of(steps[key])
@@ -237,3 +239,18 @@ def test_the_rule_of_the_vote_names_the_rows_weights(weights):
         data.set_weights(2)
     explanation = cb.explain(cb.NeighborsLearner(1, scale=False, weights=weights), data, {"x": 0})
     assert "times its weight" in text_of(step_named(explanation, "tally"))
+
+
+def test_the_sum_under_the_root_and_a_tied_vote_are_hidden_in_try_first():
+    steps = steps_at_origin(k=4, scale=False)
+    for key, telling in (("distance", "√25"), ("decision", "A tie")):
+        assert telling in text_of(steps[key])
+        assert telling not in text_of(hide(steps[key]))
+
+
+def test_a_bar_of_votes_selects_its_voters():
+    marks = steps_at_origin(k=3)["tally"].blocks[-1].marks
+    assert [bar.actions[0].rows().tolist() for bar in marks if isinstance(bar, Bars)] == [
+        [0],
+        [1, 2],
+    ]
