@@ -25,9 +25,10 @@ BY_PLACE = ("bagging", "overfitting")
 def links_in(all_steps):
     for step in all_steps:
         for node in walk(step):
-            if isinstance(node, Link) and isinstance(node.action, Select):
-                said = " ".join(plain(node.action.description).split())
-                yield step.key, plain(node.content), said, node.action.rows()
+            actions = [node.action] if isinstance(node, Link) else getattr(node, "actions", ())
+            for action in (action for action in actions if isinstance(action, Select)):
+                said = " ".join(plain(action.description).split())
+                yield step.key, plain(getattr(node, "content", ())), said, action.rows()
 
 
 @pytest.mark.parametrize("seed", range(3))

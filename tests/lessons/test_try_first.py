@@ -10,14 +10,19 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from orangecontrib.chalkboard.render import markdown
 from orangecontrib.chalkboard.working.blanks import blanks, hide
 from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label
-from orangecontrib.chalkboard.working.inline import plain
 from orangecontrib.chalkboard.working.steps import Formula, Grid
 from tests.lessons.sessions import CASES, CLASSES, steps
 
 SEEDS = range(14)
 FIGURE = re.compile(rf"−?\d[\d,]*\.?\d*%?|{'|'.join(CLASSES)}|clue[A-C]|\bc\d\b")
+
+
+def plain(content):
+    """With a space before a power, so that 0.8² is not read as 0.82."""
+    return re.sub(r"<[^>]*>|\\|\*\*", "", markdown.inline(content).replace("<sup>", " ^ "))
 
 
 def lines_of(step):
