@@ -231,7 +231,7 @@ def test_out_of_bag_errors_by_hand(classes):
     assert model.out_of_bag_errors[-1] == pytest.approx(missed[out.any(axis=0)].mean())
 
 
-def test_the_panel_beats_its_members():
+def test_the_forest_beats_its_trees():
     record = cb.BaggingLearner(60, "sqrt")(Table("heart_disease")).record
     assert record.out_of_bag_errors[-1] < 0.8 * record.member_errors.mean()
 
@@ -278,7 +278,7 @@ def test_a_slice_is_the_models_own_scores(learner, most):
     )
     np.testing.assert_allclose(
         found.reshape(3, -1),
-        record.at_round(7).scores(as_columns(points.reshape(-1, 5))),
+        record.scores(as_columns(points.reshape(-1, 5)), 7),
         atol=1e-12,
     )
 

@@ -8,12 +8,16 @@ from Orange.evaluation import CrossValidation
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.evaluation import SEED
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson
+from orangecontrib.chalkboard.lessons.ensembles.catalogue import METHODS
+from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
+from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.render.raster import raster
 from orangecontrib.chalkboard.render.theme import Theme
-from orangecontrib.chalkboard.working.blanks import hide, walk
+from orangecontrib.chalkboard.working.blanks import blanks, hide, walk
 from orangecontrib.chalkboard.working.chart import Chart, Field
 from orangecontrib.chalkboard.working.inline import Link, Number, Select
 from tests.awkward_tables import TABLES
+from tests.lessons.sessions import steps_of
 from tests.reading import answers, step_named, text_of
 from tests.tables import published, random_table
 
@@ -37,6 +41,50 @@ def test_rent_round_by_round():
         text_of(hide(step_named(rent, key))) for key in ("residuals:1", "tree:1", "update:1")
     )
     assert not any(secret in hidden for secret in ("258", "145.5", "1272.5", "582", "9895"))
+
+
+@pytest.mark.parametrize("key", METHODS)
+def test_a_methods_learner_gets_that_methods_lesson(key):
+    session = Session(EnsembleState(method=key, rounds=2), Table("iris"))
+    assert session.finish().title == f"{METHODS[key].title}, round by round"
+    assert METHODS[METHODS[key].compared_with].family != METHODS[key].family
+
+
+def test_a_forest_that_may_use_every_column_is_taught_as_bagging():
+    assert explain(cb.BaggingLearner(2, 4), Table("iris")).working.title.startswith("Bagging")
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["golf", "iris", "rent"])
+def test_a_step_needs_only_answers_that_earlier_steps_asked_for(method, name):
+    data = Table(name) if name == "iris" else cb.load_dataset(name)
+    if data.domain.has_discrete_class or method != "adaboost":
+        earlier = set()
+        for step in steps_of(EnsembleState(method=method, rounds=3, class_shown=1), data):
+            assert earlier >= set(step.needs), step.key
+            earlier |= blanks(step).keys()
+
+
+@pytest.mark.parametrize("key", ["rivals:1", "so far:1", "answer"])
+def test_a_leafs_value_is_not_read_off_a_later_step(key):
+    rent = explain(cb.BoostingLearner(2, 1, 1), cb.load_dataset("rent"))
+    others = {blank for blank in answers(rent) if not blank.startswith("leaf:0")}
+    assert "145.5" in read(rent, key)
+    assert "145.5" not in text_of(hide(step_named(rent, key), others))
+
+
+@pytest.mark.parametrize("key", ["stump:2", "reweight:2"])
+def test_a_new_weight_is_not_read_off_the_next_round(key):
+    li = explain(cb.AdaBoostLearner(3), published("ada_lihang")[1])
+    assert "0.1667" in read(li, key)
+    assert "0.1667" not in text_of(hide(step_named(li, key)))
+
+
+@pytest.mark.parametrize("key", ["vote:1", "rounds", "compare", "errors"])
+def test_one_stumps_training_error_does_not_tell_its_weighted_error(key):
+    li = explain(cb.AdaBoostLearner(1), published("ada_lihang")[1])
+    shown = step_named(li, key)
+    assert text_of(hide(shown)).count("30%") == text_of(shown).count("30%") - 1
 
 
 def test_the_leaves_of_two_classes_divide_by_p_times_one_minus_p():

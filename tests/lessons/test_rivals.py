@@ -35,7 +35,8 @@ def test_rents_four_cuts_with_their_gains():
         "Square feet < 875 | 3 : 2 | ≈ −204.67 | 307 | ≈ 314163",
         "Square feet < 925 | 4 : 1 | −145.5 | 582 | 423405",
     ]
-    assert "423405" not in text_of(hide(shown))
+    assert "423405" not in text_of(hide(shown, shown.needs))
+    assert "83205" in text_of(hide(shown, shown.needs))
 
 
 def test_the_stumps_of_the_published_example_with_their_wrong_rows():
@@ -66,26 +67,36 @@ def test_every_nodes_own_test_is_the_first_of_its_best_rivals(learner, seed, row
     for k in (1, record.rounds):
         tree = record.trees[k * record.per_round - 1]
         for node in np.flatnonzero(tree.feature >= 0)[:12].tolist():
-            contest = lesson.rival_search.at((k, record.per_round - 1, node))
-            assert contest.winner == contest.tied.argmax()
-            assert contest.w.sum() == pytest.approx(tree.weight[node])
-            if not isinstance(learner, cb.AdaBoostLearner):
-                assert contest.rivals.gain[contest.winner] == pytest.approx(tree.gain[node])
+            found = lesson.search.at((k, record.per_round - 1, node))
+            assert found.winner == found.tied.argmax()
+            if isinstance(learner, cb.AdaBoostLearner):
+                assert found.scores[found.winner] == pytest.approx(record.errors[k - 1])
+            else:
+                assert found.w.sum() == pytest.approx(tree.weight[node])
+                assert found.candidates.gain[found.winner] == pytest.approx(tree.gain[node])
+
+
+@pytest.mark.parametrize("learner", [cb.BoostingLearner(2), cb.BaggingLearner(2)], ids=str)
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_the_formula_shown_comes_to_the_criterions_gain(learner, classes):
+    lesson = lesson_of(learner, random_table(1, 40, numeric=2, classes=classes, weights=True))
+    (gain,) = blanks(step(lesson, "rivals:2")).values()
+    assert gain.carried == pytest.approx(float(gain.answer), rel=0.01)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_rivals_are_every_question_with_its_fall_in_squares(seed):
     data = random_table(seed, 25, (2, 4), 2, 0, missing=0.2 * (seed % 2))
-    contest = lesson_of(cb.BoostingLearner(1), data).rival_search.at((1, 0, 0))
+    found = lesson_of(cb.BoostingLearner(1), data).search.at((1, 0, 0))
 
     def gain(yes):
         parts = (data.Y, data.Y[yes], data.Y[~yes])
         whole, *sides = (np.var(part) * len(part) if len(part) else 0 for part in parts)
         return whole - sum(sides)
 
-    tests = contest.rivals.tests(np.arange(len(contest.rivals)))
-    own = [gain(contest.says_yes(tests, i)) for i in range(len(contest.rivals))]
-    np.testing.assert_allclose(contest.rivals.gain, own, atol=1e-9)
+    tests = found.candidates.tests(np.arange(len(found.candidates)))
+    own = [gain(found.says_yes(tests, i)) for i in range(len(found.candidates))]
+    np.testing.assert_allclose(found.candidates.gain, own, atol=1e-9)
     assert max(own) == pytest.approx(max(map(gain, every_question(data.X, (2, 4, None, None)))))
 
 

@@ -22,18 +22,22 @@ MAX_ROUNDS, MAX_DEPTH = 5_000, 10
 #: Rows × columns, with a column for each category; rows × classes; rows × rounds in bagging.
 MAX_CELLS, MAX_SCORES, MAX_BAGGED_ROWS = 100_000_000, 50_000_000, 30_000_000
 MAX_TREES = 100_000
+#: The share of a fit's progress that goes to preparing the rows.
+PREPARING = 0.05
 
 Record = TypeVar("Record", bound=Ensemble)
 
 
 class EnsembleModel(ChalkboardModel, Generic[Record]):
+    """An Orange model of trees that were added round by round."""
+
     def __init__(self, domain: Domain, record: Record) -> None:
         super().__init__(domain)
         self.record = record
 
     @property
     def rounds(self) -> int:
-        """AdaBoost may have stopped before the number that it was asked for."""
+        """The number of rounds that ran. AdaBoost may stop before it is asked to."""
         return self.record.rounds
 
     def at_round(self, k: int) -> Self:
@@ -52,6 +56,8 @@ class EnsembleModel(ChalkboardModel, Generic[Record]):
 
 
 class BoostingModel(EnsembleModel[Boosting]):
+    """A gradient-boosted model."""
+
     @property
     def losses(self) -> Floats:
         """The training loss for rounds 0 to `rounds`: mean squared error, or mean log loss."""
@@ -59,6 +65,8 @@ class BoostingModel(EnsembleModel[Boosting]):
 
 
 class AdaBoostModel(EnsembleModel[AdaBoost]):
+    """A weighted vote of stumps."""
+
     @property
     def errors(self) -> Floats:
         """Each round's weighted error ε."""
@@ -66,29 +74,31 @@ class AdaBoostModel(EnsembleModel[AdaBoost]):
 
     @property
     def alphas(self) -> Floats:
+        """Each stump's weight α in the vote."""
         return self.record.alphas
 
 
 class BaggingModel(EnsembleModel[Bagging]):
+    """Bagged trees, or a random forest."""
+
     KEEPS_PLACES = True
 
     @property
     def out_of_bag_errors(self) -> Floats:
-        """For rounds 1 to `rounds`."""
+        """The out-of-bag error after each of the rounds from 1 to `rounds`."""
         return self.record.out_of_bag_errors
 
 
 class EnsembleLearner(ChalkboardLearner, LearnerScorer):
-    """Also a scorer for the Rank widget, with a number of rounds for Parameter Fitter to vary."""
+    """A learner of trees in rounds, which Parameter Fitter can vary. It is a scorer for Rank."""
 
     feature_type = class_type = Variable
     rounds: int
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        return [
-            self.FittedParameter("rounds", "Rounds", int, 1, None)
-        ]  # None: up to its own rounds
+        """With no upper limit, Parameter Fitter goes up to the learner's own rounds."""
+        return [self.FittedParameter("rounds", "Rounds", int, 1, None)]
 
     @property
     def summary(self) -> str:
@@ -96,42 +106,28 @@ class EnsembleLearner(ChalkboardLearner, LearnerScorer):
         return ""
 
     def score(self, data: Table) -> tuple[Floats, tuple[Variable, ...]]:
-        """An ID that was left out scores 0."""
+        """Each feature's importance. An ID that was left out scores 0."""
         model = self(data)
         features = model.domain.attributes
         scores = model.record.trees.importances(len(features))
         return np.append(scores, np.zeros(len(model.ids))), (*features, *model.ids)
 
-    def rows(
+    def training_rows(
         self, data: Table, weights: Floats, progress: Progress, tree_per_class: bool = False
     ) -> TrainingRows:
+        """The table as the trees read it, unless it is refused for its size."""
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
         sizes, y, target = feature_sizes(data.domain), targets(data), data.domain.class_var
-        cells = len(data) * columns_needed(sizes)
-        check_size(
-            cells,
-            MAX_CELLS,
-            "rows × columns, with a column for each category",
-            "Take fewer rows with Data Sampler, or fewer features with Rank.",
-        )
+        cells = "rows × columns, with a column for each category"
+        cure = "Take fewer rows with Data Sampler, or fewer features with Rank."
+        check_size(len(data) * columns_needed(sizes), MAX_CELLS, cells, cure)
         if target.is_discrete:
-            check_size(
-                len(data) * len(target.values),
-                MAX_SCORES,
-                "rows × classes",
-                "Take fewer rows with Data Sampler.",
-            )
+            cure = "Take fewer rows with Data Sampler."
+            check_size(len(data) * len(target.values), MAX_SCORES, "rows × classes", cure)
         else:
             check_target_size(data, weights)
-        return TrainingRows.of(
-            data.X,
-            y,
-            weights,
-            sizes,
-            target.is_discrete,
-            tree_per_class,
-            part_of(progress, 0, 0.05),
-        )
+        part = part_of(progress, 0, PREPARING)
+        return TrainingRows.of(data.X, y, weights, sizes, target.is_discrete, tree_per_class, part)
 
 
 class BoostingLearner(EnsembleLearner):
@@ -157,10 +153,8 @@ class BoostingLearner(EnsembleLearner):
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        return [
-            *super().fitted_parameters,
-            self.FittedParameter("max_depth", "Depth", int, 1, MAX_DEPTH),
-        ]
+        depth = self.FittedParameter("max_depth", "Depth", int, 1, MAX_DEPTH)
+        return [*super().fitted_parameters, depth]
 
     @property
     def summary(self) -> str:
@@ -169,16 +163,11 @@ class BoostingLearner(EnsembleLearner):
     def train(self, data: Table, weights: Floats, progress: Progress) -> BoostingModel:
         check_number("learning_rate", self.learning_rate, 1e-6, 1)
         check_whole("max_depth", self.max_depth, 1, MAX_DEPTH)
-        rows = self.rows(data, weights, progress, tree_per_class=True)
-        check_size(
-            self.rounds * len(rows.classes),
-            MAX_TREES,
-            "trees, one for each class in each round",
-            "Use fewer rounds.",
-        )
-        record = fit_boosting(
-            rows, self.rounds, float(self.learning_rate), self.max_depth, part_of(progress, 0.05, 1)
-        )
+        rows = self.training_rows(data, weights, progress, tree_per_class=True)
+        trees = "trees, one for each class in each round"
+        check_size(self.rounds * len(rows.classes), MAX_TREES, trees, "Use fewer rounds.")
+        part = part_of(progress, PREPARING, 1)
+        record = fit_boosting(rows, self.rounds, float(self.learning_rate), self.max_depth, part)
         return BoostingModel(data.domain, record)
 
 
@@ -195,10 +184,9 @@ class AdaBoostLearner(EnsembleLearner):
         self.rounds = rounds
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> AdaBoostModel:
-        rows = self.rows(data, weights, progress)
-        return AdaBoostModel(
-            data.domain, fit_adaboost(rows, self.rounds, part_of(progress, 0.05, 1))
-        )
+        rows = self.training_rows(data, weights, progress)
+        record = fit_adaboost(rows, self.rounds, part_of(progress, PREPARING, 1))
+        return AdaBoostModel(data.domain, record)
 
 
 class BaggingLearner(EnsembleLearner):
@@ -224,10 +212,9 @@ class BaggingLearner(EnsembleLearner):
 
     @property
     def summary(self) -> str:
-        chosen = (
-            "√ of the" if self.features_per_split == "sqrt" else self.features_per_split or "all"
-        )
-        return f"{chosen} columns per split"
+        if self.features_per_split == "sqrt":
+            return "√ of the columns per split"
+        return f"{self.features_per_split or 'all'} columns per split"
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> BaggingModel:
         per_split = self.features_per_split
@@ -235,14 +222,12 @@ class BaggingLearner(EnsembleLearner):
             check_whole('features_per_split, unless it is None or "sqrt",', per_split, 1, MAX_CELLS)
         check_whole("seed", self.seed, 0, 2**32 - 1)
         check_whole("rounds", self.rounds, 0, MAX_ROUNDS)
-        check_size(
-            len(data) * self.rounds,
-            MAX_BAGGED_ROWS,
-            "rows × rounds",
-            "Use fewer rounds, or fewer rows with Data Sampler.",
-        )
-        rows = self.rows(data, weights, progress)
+        cure = "Use fewer rounds, or fewer rows with Data Sampler."
+        check_size(len(data) * self.rounds, MAX_BAGGED_ROWS, "rows × rounds", cure)
+        rows = self.training_rows(data, weights, progress)
         if isinstance(per_split, str):
             per_split = math.isqrt(len(rows.coded))
-        record = fit_bagging(rows, self.rounds, per_split, self.seed, part_of(progress, 0.05, 1))
+        record = fit_bagging(
+            rows, self.rounds, per_split, self.seed, part_of(progress, PREPARING, 1)
+        )
         return BaggingModel(data.domain, record)

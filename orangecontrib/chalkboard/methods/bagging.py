@@ -1,6 +1,6 @@
 """Bagging: a full tree on each of many resamples of the rows, and then a vote or an average.
 
-A random forest also lets each question choose among only a few random columns.
+A random forest also lets each test choose among only a few random columns.
 """
 
 from collections.abc import Sequence
@@ -11,10 +11,10 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, sum_by
 from .coding import BinnedColumns
 from .decision import choose, leaders
-from .ensemble import Ensemble, TrainingRows
+from .ensemble import GINI, Ensemble, TrainingRows
 from .hashing import Keys, scrambled
 from .splits.binary import BinaryTreeGrower, as_trees
-from .splits.criteria import SplitTarget, by_gini, whole_weights
+from .splits.criteria import SplitTarget, whole_weights
 from .splits.histograms import HistogramBuilder
 from .splits.levels import TreeLevel
 from .splits.search import Cut, best_tests
@@ -29,14 +29,17 @@ BATCH_ROWS = 80_000
 
 @dataclass(frozen=True)
 class Bagging(Ensemble):
-    """Errors are shares of the rows wrong, or mean squared errors; NaN if no row was left out."""
+    """Bagged trees or a random forest, with their out-of-bag errors.
+
+    Those are shares of the rows wrong, or mean squared errors; NaN if no row was left out.
+    """
 
     BY_ROUND = ("member_errors", "out_of_bag_errors", "left_out")
-    COUNTS_VOTES = True
+    COUNTS_VOTES, SEQUENTIAL = True, False
 
     seed: int
     mean: float
-    #: How many columns there are, and among how many each question chose.
+    #: How many columns there are, and among how many each test chose.
     columns: int
     columns_per_split: int
     #: Each tree's error on the rows left out of its resample.
@@ -45,19 +48,27 @@ class Bagging(Ensemble):
     out_of_bag_errors: Floats
     left_out: Ints
 
-    def estimates(self, scores: Floats, rounds: int) -> Floats:
-        """The share of the votes, or the average."""
-        if rounds:
-            return scores / rounds
-        prior = (
-            self.class_weights / self.class_weights.sum()
-            if len(self.classes)
-            else np.array([self.mean])
-        )
-        return scores * 0 + prior[:, None]
+    @property
+    def is_forest(self) -> bool:
+        """Whether each test chose among only some of the columns."""
+        return self.columns_per_split < self.columns
 
-    def course(self, history: Floats) -> Floats:
-        return super().course(history / np.arange(history.shape[1]).clip(min=1))
+    def draws(self, k: int, rows: int) -> Ints:
+        return resample(self.seed, k, rows)
+
+    def columns_drawn(self, k: int, path: Sequence[bool], columns: int) -> Ints | None:
+        if not self.is_forest or columns != self.columns:
+            return None
+        key = _root_keys(self.seed, [k])
+        for yes in path:
+            key = scrambled(key, np.array([0 if yes else 1]))
+        return random_columns(key, columns, self.columns_per_split)[0]
+
+    def estimates(self, scores: Floats, rounds: int | Ints) -> Floats:
+        """Each class's share of the votes, or the average."""
+        if np.any(rounds):
+            return scores / rounds
+        return self.priors(scores) if len(self.classes) else scores * 0 + self.mean
 
 
 def resample(
@@ -86,16 +97,8 @@ def _root_keys(seed: int, rounds: Sequence[int]) -> Keys:
     return scrambled(np.full(len(rounds), int(seed) << 20, dtype=np.uint64), np.array(rounds))
 
 
-def columns_at(forest: Bagging, round_number: int, answers: Sequence[bool]) -> Ints:
-    """The columns drawn by the node that these answers lead to."""
-    key = _root_keys(forest.seed, [round_number])
-    for yes in answers:
-        key = scrambled(key, np.array([0 if yes else 1]))
-    return random_columns(key, forest.columns, forest.columns_per_split)[0]
-
-
 class ForestGrower(BinaryTreeGrower):
-    """Full trees whose every test chooses among `per_split` columns, or all if those part nothing.
+    """Grows full trees whose tests choose among `per_split` columns, or all if those part nothing.
 
     A node's columns follow from its tree's key and its path alone, so they are the same on every
     computer, and whichever trees are grown together.
@@ -135,6 +138,7 @@ class ForestGrower(BinaryTreeGrower):
 def fit_bagging(
     rows: TrainingRows, rounds: int, per_split: int | None, seed: int, progress: Progress
 ) -> Bagging:
+    """Grows a tree on each of so many resamples, and tests it on the rows that it left out."""
     coded, n, classes = rows.coded, len(rows.y), len(rows.classes)
     per_split = min(per_split or len(coded), len(coded))
     mean = float(np.average(rows.y, weights=rows.w))
@@ -146,9 +150,8 @@ def fit_bagging(
         drawn = np.array([resample(seed, number, n, random) for number in numbers])
         tree, row = np.nonzero(drawn)
         y, times = rows.y[row], drawn[tree, row]
-        roots = TreeLevel.of_roots(
-            len(drawn), tree, row, SplitTarget.of(by_gini, classes, y, times * weights[row])
-        )
+        target = SplitTarget.of(GINI.purity, classes, y, times * weights[row])
+        roots = TreeLevel.of_roots(len(drawn), tree, row, target)
         growth = ForestGrower(coded, per_split, _root_keys(seed, numbers))
         leaf, nodes, w = growth.grow(roots), growth.nodes, times * rows.w[row]
         weight = sum_by(leaf, w, nodes)
@@ -164,12 +167,12 @@ def fit_bagging(
         leaves[out] = trees.reach(rows.columns, *out)
         return trees, leaves, drawn
 
-    grown, members, panels, left_out = [], [], [], []
-    unseen_scores, judges = np.zeros((max(classes, 1), n)), np.zeros(n)
-    panel_misses = np.zeros(n)
+    grown, members, out_of_bag, left_out = [], [], [], []
+    unseen_scores, voters = np.zeros((max(classes, 1), n)), np.zeros(n)
+    row_losses = np.zeros(n)
 
-    def misses(guesses: Floats | Ints, which: Ints) -> Floats | Bools:
-        return guesses != rows.y[which] if classes else np.square(guesses - rows.y[which])
+    def losses(predicted: Floats | Ints, which: Ints) -> Floats | Bools:
+        return predicted != rows.y[which] if classes else np.square(predicted - rows.y[which])
 
     step = max(1, BATCH_ROWS // n)
     batches = [range(first, min(first + step, rounds + 1)) for first in range(1, rounds + 1, step)]
@@ -179,25 +182,13 @@ def fit_bagging(
             out = (drawn == 0).nonzero()[0]
             output, value = trees.output[leaf[out]], trees.value[leaf[out]]
             unseen_scores[output, out] += value
-            judges[out] += 1
-            shares = unseen_scores.take(out, axis=1) / judges[out]
-            said = choose(leaders(shares), rows.class_weights) if classes else shares[0]
-            panel_misses[out] = misses(said, out)
-            members.append(misses(output if classes else value, out).sum() / (len(out) or np.nan))
-            panels.append(panel_misses.sum() / (np.count_nonzero(judges) or np.nan))
+            voters[out] += 1
+            shares = unseen_scores.take(out, axis=1) / voters[out]
+            predicted = choose(leaders(shares), rows.class_weights) if classes else shares[0]
+            row_losses[out] = losses(predicted, out)
+            members.append(losses(output if classes else value, out).sum() / (len(out) or np.nan))
+            out_of_bag.append(row_losses.sum() / (np.count_nonzero(voters) or np.nan))
             left_out.append(len(out))
-    return Bagging(
-        Trees.join(grown),
-        1,
-        np.zeros(max(classes, 1)),
-        rows.classes,
-        rows.class_weights,
-        coded.edges,
-        seed,
-        mean,
-        len(coded),
-        per_split,
-        np.array(members),
-        np.array(panels),
-        np.array(left_out, dtype=np.intp),
-    )
+    shared = Trees.join(grown), 1, np.zeros(max(classes, 1)), rows.classes, rows.class_weights
+    by_round = np.array(members), np.array(out_of_bag), np.array(left_out, dtype=np.intp)
+    return Bagging(*shared, coded.edges, seed, mean, len(coded), per_split, *by_round)

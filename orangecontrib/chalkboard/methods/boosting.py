@@ -9,22 +9,17 @@ log-odds of the second, and the curvature is p(1 − p). For K classes each has 
 in every round, and the factor is (K − 1)/K.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from .arrays import Floats, sum_by
+from .arrays import Floats, Ints, sum_by
 from .decision import softmax
-from .ensemble import Ensemble, TrainingRows
+from .ensemble import SQUARED_ERROR, Ensemble, TrainingRows
 from .splits.binary import BinaryTreeGrower, as_trees
-from .splits.criteria import (
-    TOTAL,
-    SplitTarget,
-    by_packed_squared_error,
-    by_squared_error,
-    whole_weights,
-)
+from .splits.criteria import TOTAL, SplitTarget, by_packed_squared_error, whole_weights
 from .splits.histograms import HistogramBuilder
 from .splits.levels import TreeLevel
 from .threads import Progress
@@ -41,8 +36,11 @@ MOST_TO_PACK = 2**20
 
 @dataclass(frozen=True)
 class Boosting(Ensemble):
+    """Gradient-boosted trees, with the two sums from which each leaf got its value."""
+
     BY_NODE = ("residual_sums", "curvature_sums")
     FROM_ROUND_0 = ("losses",)
+    FITS_RESIDUALS = True
 
     learning_rate: float
     #: The mean squared error or the mean log loss of the training rows.
@@ -50,21 +48,32 @@ class Boosting(Ensemble):
     residual_sums: Floats
     curvature_sums: Floats
 
-    def estimates(self, scores: Floats, rounds: int) -> Floats:
+    def estimates(self, scores: Floats, rounds: int | Ints) -> Floats:
         if len(self.classes) == 2:
             return softmax(np.vstack([np.zeros_like(scores), scores]))
         return softmax(scores) if len(self.classes) else scores
 
     def residuals(self, scores: Floats, y: Floats) -> Floats:
-        """Outputs by rows. `y` is numbered among the classes present."""
-        return gradients(scores, goals(y, len(self.classes)), len(self.classes))[0]
+        """What each output still misses, by rows. `y` is numbered among the classes present."""
+        return gradients(scores, output_targets(y, len(self.classes)), len(self.classes))[0]
+
+    def tree_target(
+        self, k: int, output: int, y: Floats, w: Floats, scores: Callable[[int], Floats]
+    ) -> tuple[Floats, Floats]:
+        return self.residuals(scores(k - 1), y)[output], w
+
+    def leaf_value(self, node: int) -> float:
+        """The value of a node of `trees`, before the learning rate."""
+        top, bottom = self.residual_sums[node], self.curvature_sums[node]
+        return float(_leaf_values(top, bottom, len(self.classes), 1))
 
 
-def leaf_factor(classes: int) -> float:
-    return (classes - 1) / classes if classes > 2 else 1
+def _leaf_values(residuals: Floats, curvatures: Floats, classes: int, rate: float) -> Floats:
+    factor = (classes - 1) / classes if classes > 2 else 1
+    return rate * factor * residuals / np.where(curvatures > LEAST_CURVATURE, curvatures, np.inf)
 
 
-def goals(y: Floats, classes: int) -> Floats:
+def output_targets(y: Floats, classes: int) -> Floats:
     """What each output should estimate: the number, or 1 for its class and 0 for the others."""
     return y[None] if classes in (0, 2) else (y == np.arange(classes)[:, None]).astype(float)
 
@@ -107,7 +116,8 @@ class ResidualTargets:
         self.bits = (
             int(self.total).bit_length() if self.unit == 1 and self.total < MOST_TO_PACK else 0
         )
-        self.purity = partial(by_packed_squared_error, self.bits) if self.bits else by_squared_error
+        packed = partial(by_packed_squared_error, self.bits)
+        self.purity = packed if self.bits else SQUARED_ERROR.purity
         # Residuals that should be equal differ by the rounding of the targets.
         self._rounding = 0.0 if len(rows.classes) else 1e-15 * float(np.abs(rows.y).max())
 
@@ -130,10 +140,10 @@ class ResidualTargets:
 def fit_boosting(
     rows: TrainingRows, rounds: int, learning_rate: float, depth: int, progress: Progress
 ) -> Boosting:
+    """Fits so many rounds of trees, each to the residuals that the earlier rounds leave."""
     coded, n, classes, start = rows.coded, len(rows.y), len(rows.classes), starting_scores(rows)
-    goal, targets = goals(rows.y, classes), ResidualTargets(rows)
-    weigh, rate = targets.weigh, learning_rate * leaf_factor(classes)
-    scores = np.repeat(start[:, None], n, axis=1)
+    goal, targets = output_targets(rows.y, classes), ResidualTargets(rows)
+    weigh, scores = targets.weigh, np.repeat(start[:, None], n, axis=1)
     # A round's trees do not depend on each other, so several grow at once.
     together = min(max(1, TOGETHER // (len(coded.low) + n)), len(start))
     batches = np.array_split(np.arange(len(start)), -(-len(start) // together))
@@ -150,7 +160,7 @@ def fit_boosting(
         top, bottom = sum_by(leaf, weigh(residuals[own]).ravel(), nodes), weight
         if curvatures is not None:
             bottom = sum_by(leaf, weigh(curvatures[own]).ravel(), nodes)
-        value = rate * top / np.where(bottom > LEAST_CURVATURE, bottom, np.inf)
+        value = _leaf_values(top, bottom, classes, learning_rate)
         scores[own] += value.take(leaf).reshape(-1, n)
         return growth, totals, weight, top, bottom, value
 
@@ -168,15 +178,6 @@ def fit_boosting(
     growths = [parts[0] for parts in grown]
     trees, order = as_trees(coded, growths, weight, np.square(totals / TOTAL) / targets.unit)
     output = np.repeat(np.arange(len(trees)) % len(start), np.diff(trees.starts))
-    return Boosting(
-        trees.with_leaves(value[order], output),
-        len(start),
-        start,
-        rows.classes,
-        rows.class_weights,
-        coded.edges,
-        learning_rate,
-        np.array(losses),
-        top[order],
-        bottom[order],
-    )
+    trees = trees.with_leaves(value[order], output)
+    shared = trees, len(start), start, rows.classes, rows.class_weights, coded.edges
+    return Boosting(*shared, learning_rate, np.array(losses), top[order], bottom[order])

@@ -1,7 +1,7 @@
 """What boosting and bagging have in common: scores to which each round's trees add."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,11 +9,47 @@ import numpy as np
 from .arrays import Floats, Ints, Matrix, map_blocks, sum_by
 from .coding import BinnedColumns, code_tests, most_exact_rows
 from .decision import choose, leaders
+from .splits.criteria import Purity, by_error, by_gini, by_squared_error, gini
 from .threads import Progress, no_progress
 from .trees import PAIRS, Trees, as_columns
 
 #: A probability of 0 counts as this in a log loss, which would otherwise be infinite.
 LEAST_PROBABILITY = 1e-15
+
+
+@dataclass(frozen=True)
+class SplitCriterion:
+    """How a tree compares the tests at a node, whose rows have targets `y` and weights `w`."""
+
+    purity: Purity
+    of_classes: bool
+    #: (gains in purity, y, w) → the textbook's score of each test.
+    scores: Callable[[Floats, Floats, Floats], Floats]
+    #: (y, w) → the figure of one group of rows from which a score is worked out.
+    statistic: Callable[[Floats, Floats], float]
+
+
+def _gini(y: Floats, w: Floats) -> float:
+    return float(gini(sum_by(y.astype(np.intp), w)))
+
+
+def _mean(y: Floats, w: Floats) -> float:
+    mean = float(np.average(y, weights=w))
+    return mean * (abs(mean) > 1e-13 * np.abs(y).max())
+
+
+def _error(y: Floats, w: Floats) -> float:
+    return float(1 - sum_by(y.astype(np.intp), w).max() / w.sum())
+
+
+def _errors_left(gains: Floats, y: Floats, w: Floats) -> Floats:
+    errors = _error(y, w) - gains / w.sum()
+    return np.where(errors > 1e-14, errors, 0)
+
+
+GINI = SplitCriterion(by_gini, True, lambda gains, _, w: gains / w.sum(), _gini)
+SQUARED_ERROR = SplitCriterion(by_squared_error, False, lambda gains, *_: gains, _mean)
+WEIGHTED_ERROR = SplitCriterion(by_error, True, _errors_left, _error)
 
 
 @dataclass(frozen=True)
@@ -48,18 +84,13 @@ class TrainingRows:
             y, class_weights = np.searchsorted(classes, y).astype(float), weights[classes]
         columns = as_columns(x)
         binned = len(y) > most_exact_rows(max(len(classes) * tree_per_class, 1))
-        return cls(
-            columns, code_tests(columns, sizes, binned, progress), y, w, classes, class_weights
-        )
-
-    @property
-    def labels(self) -> Ints:
-        return self.y.astype(np.intp)
+        coded = code_tests(columns, sizes, binned, progress)
+        return cls(columns, coded, y, w, classes, class_weights)
 
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Scores are outputs by rows. They begin at `start`, and each round adds `per_round` trees."""
+    """A sum of trees. Its scores, outputs by rows, begin at `start` and grow in every round."""
 
     #: The fields that hold a number for every node, for every round, and for round 0 as well.
     BY_NODE: ClassVar[tuple[str, ...]] = ()
@@ -68,6 +99,9 @@ class Ensemble:
 
     #: Whether probabilities are fractions of whole votes.
     COUNTS_VOTES: ClassVar[bool] = False
+    #: Whether a tree depends on the earlier ones, and whether it learns their residuals.
+    SEQUENTIAL: ClassVar[bool] = True
+    FITS_RESIDUALS: ClassVar[bool] = False
 
     trees: Trees
     per_round: int
@@ -79,6 +113,33 @@ class Ensemble:
     @property
     def rounds(self) -> int:
         return len(self.trees) // self.per_round
+
+    @property
+    def criterion(self) -> SplitCriterion:
+        """What its trees choose their tests by."""
+        return GINI if len(self.classes) and not self.FITS_RESIDUALS else SQUARED_ERROR
+
+    def tree_target(
+        self, k: int, output: int, y: Floats, w: Floats, scores: Callable[[int], Floats]
+    ) -> tuple[Floats, Floats]:
+        """The targets and weights that a tree of round `k` learnt. `scores` are by round."""
+        return y, w
+
+    def draws(self, k: int, rows: int) -> Ints:
+        """How often the trees of round `k` saw each of the training rows."""
+        return np.ones(rows, dtype=np.intp)
+
+    def columns_drawn(self, k: int, path: Sequence[bool], columns: int) -> Ints | None:
+        """Those among which the node at the end of `path` chose, unless it had all `columns`."""
+        return None
+
+    def numbered(self, y: Floats) -> Floats:
+        """A table's targets, with classes numbered among those present."""
+        return np.searchsorted(self.classes, y).astype(float) if len(self.classes) else y
+
+    def tree_of(self, k: int, output: int) -> Trees:
+        """The tree of round `k` for this output."""
+        return self.trees[(k - 1) * self.per_round + output]
 
     def trees_of(self, first: int, last: int) -> Trees:
         """The trees of the rounds after `first`, up to and including `last`."""
@@ -95,23 +156,24 @@ class Ensemble:
             **dict.fromkeys(self.BY_ROUND, rounds),
             **dict.fromkeys(self.FROM_ROUND_0, rounds + 1),
         }
-        cut = {
-            f.name: getattr(self, f.name)[: lengths[f.name]]
-            for f in fields(self)
-            if f.name in lengths
-        }
+        cut = {name: getattr(self, name)[:length] for name, length in lengths.items()}
         return replace(self, trees=trees, **cut)
 
-    def estimates(self, scores: Floats, rounds: int) -> Floats:
+    def estimates(self, scores: Floats, rounds: int | Ints) -> Floats:
         """What the scores after so many rounds mean: the number, or each class's probability."""
         raise NotImplementedError
 
-    def course(self, history: Floats) -> Floats:
+    def priors(self, scores: Floats) -> Floats:
+        """Each class's share of the training rows, in the shape of `scores`."""
+        return scores * 0 + (self.class_weights / self.class_weights.sum())[:, None]
+
+    def staged_estimates(self, history: Floats) -> Floats:
         """The estimates for one row's `history`."""
-        return np.hstack([self.estimates(history[:, :1], 0), self.estimates(history[:, 1:], 1)])
+        later = self.estimates(history[:, 1:], np.arange(1, history.shape[1]))
+        return np.hstack([self.estimates(history[:, :1], 0), later])
 
     def labels(self, estimates: Floats) -> Ints:
-        """Among the classes present. A tie goes to the commoner class."""
+        """Each row's class, numbered among those present. A tie goes to the commoner class."""
         return choose(leaders(estimates), self.class_weights)
 
     def starting_scores(self, rows: int) -> Floats:
@@ -133,8 +195,9 @@ class Ensemble:
             trees.add_leaves(scores, trees.leaves(columns))
         return scores
 
-    def scores(self, columns: Floats) -> Floats:
-        return self.advance(self.starting_scores(columns.shape[1]), columns, 0, self.rounds)
+    def scores(self, columns: Floats, k: int, progress: Progress = no_progress) -> Floats:
+        """The scores after round `k`."""
+        return self.advance(self.starting_scores(columns.shape[1]), columns, 0, k, progress)
 
     def staged(self, columns: Floats) -> Iterator[Floats]:
         """The scores after round 0, 1, 2…, in one array that is updated in place."""
@@ -157,7 +220,8 @@ class Ensemble:
         return added.cumsum(axis=1)
 
     def all_scores(self, x: Matrix) -> Floats:
-        blocks = map_blocks(lambda _, block: self.scores(as_columns(block)), x)
+        """The scores of every row after the last round."""
+        blocks = map_blocks(lambda _, block: self.scores(as_columns(block), self.rounds), x)
         return np.hstack([self.starting_scores(0), *blocks])
 
     def predict(self, x: Matrix) -> Floats:
@@ -178,10 +242,8 @@ class Ensemble:
                 estimates = self.estimates(scores, k)
                 if len(self.classes):
                     right = (estimates * is_truth).sum(axis=0).clip(min=LEAST_PROBABILITY)
-                    totals[:, k] = (
-                        -np.log(right).sum(),
-                        np.sum(self.classes[self.labels(estimates)] != y),
-                    )
+                    wrong = self.classes[self.labels(estimates)] != y
+                    totals[:, k] = -np.log(right).sum(), wrong.sum()
                 else:
                     totals[:, k] = np.square(y - estimates[0]).sum()
             return totals

@@ -26,11 +26,8 @@ def axis_cells(
 ) -> AxisCells:
     """A cell per category, or between every two thresholds; past `most`, that many equal cells."""
     if categories is not None:
-        return AxisCells(
-            feature,
-            np.arange(max(categories, 1) + 1) - 0.5,
-            np.arange(max(categories, 1), dtype=float),
-        )
+        count = max(categories, 1)
+        return AxisCells(feature, np.arange(count + 1) - 0.5, np.arange(count, dtype=float))
     cuts = np.unique(thresholds)
     edges = np.concatenate([[low], cuts[(cuts > low) & (cuts < high)], [high]])
     if len(edges) <= most:
@@ -45,6 +42,8 @@ NO_AXIS = AxisCells(-2, np.array([0.0, 1.0]), np.zeros(1))
 
 
 class EnsembleSlice:
+    """The rectangles of the leaves over two axes, with the other features at `values`."""
+
     def __init__(self, trees: Trees, values: Floats, across: AxisCells, up: AxisCells) -> None:
         self.trees, self.across, self.up = trees, across, up
         nodes = roots = trees.starts[:-1]
@@ -54,9 +53,8 @@ class EnsembleSlice:
         while len(nodes):
             features = trees.feature[nodes]
             found.append((nodes[features < 0], boxes[features < 0]))
-            held = np.flatnonzero(
-                (features >= 0) & (features != across.feature) & (features != up.feature)
-            )
+            on_axis = (features == across.feature) | (features == up.feature)
+            held = np.flatnonzero((features >= 0) & ~on_axis)
             yes = trees.answer(nodes[held], values[features[held]])
             moves: list[tuple[Ints, Ints, Ints]] = [(held, yes.astype(np.intp), boxes[held])]
             for side, cells_of in ((0, across), (2, up)):
@@ -74,12 +72,8 @@ class EnsembleSlice:
         threshold, is_category = self.trees.threshold[nodes], self.trees.is_category[nodes]
         cut = np.searchsorted(cells_of.values, threshold)
         first, last = np.where(is_category, cut, 0), cut + is_category
-        parts = []
-        for answer, start, end in (
-            (NO, 0, first),
-            (YES, first, last),
-            (NO, last, len(cells_of.values)),
-        ):
+        parts, cells = [], len(cells_of.values)
+        for answer, start, end in ((NO, 0, first), (YES, first, last), (NO, last, cells)):
             part = boxes.copy()
             part[:, side] = np.maximum(boxes[:, side], start)
             part[:, side + 1] = np.minimum(boxes[:, side + 1], end)
@@ -95,7 +89,6 @@ class EnsembleSlice:
         output, value = self.trees.output[leaves], self.trees.value[leaves]
         corners = np.zeros(shape)
         for y, x, sign in ((y0, x0, 1), (y0, x1, -1), (y1, x0, -1), (y1, x1, 1)):
-            np.add.at(
-                corners.reshape(-1), np.ravel_multi_index((output, y, x), shape), sign * value
-            )
+            places = np.ravel_multi_index((output, y, x), shape)
+            np.add.at(corners.reshape(-1), places, sign * value)
         return corners.cumsum(axis=1).cumsum(axis=2)[:, :-1, :-1]

@@ -21,7 +21,7 @@ def as_columns(x: Matrix) -> Floats:
 
 @dataclass(frozen=True)
 class Trees:
-    """Tree t owns the nodes from `starts[t]`, parents before children.
+    """Binary trees as arrays by node. Tree t owns those from `starts[t]`, parents first.
 
     A node asks "is the feature below `threshold`?" or, if `is_category`, "is it that value?".
     An infinite threshold asks only whether it is known. A leaf has feature −1, and adds its
@@ -34,7 +34,7 @@ class Trees:
     is_category: Bools
     unknown_yes: Bools
     children: Ints  # nodes by (NO, YES), counted from the tree's root
-    gain: Floats  # how much the question reduced the tree's own measure of error
+    gain: Floats  # how much the test reduced the tree's own measure of error
     weight: Floats  # of the rows that the node learnt from
     value: Floats
     output: Ints
@@ -44,26 +44,23 @@ class Trees:
 
     def __getitem__(self, which: int | slice) -> "Trees":
         """One tree or a run of them, sharing these arrays."""
-        first, last, _ = (
-            which.indices(len(self)) if isinstance(which, slice) else (which, which + 1, 1)
-        )
+        run = which if isinstance(which, slice) else slice(which, which + 1)
+        first, last, _ = run.indices(len(self))
         nodes = slice(self.starts[first], self.starts[last])
         parts = (getattr(self, field.name)[nodes] for field in fields(self)[1:])
         return Trees(self.starts[first : last + 1] - nodes.start, *parts)
 
     @staticmethod
     def join(trees: Sequence["Trees"]) -> "Trees":
-        """Laid end to end."""
+        """All these trees, laid end to end."""
         if not trees:
             return leaf_only()[:0]
-        parts = (
-            np.concatenate([getattr(t, field.name) for t in trees]) for field in fields(Trees)[1:]
-        )
-        return Trees(
-            np.cumsum([0, *(size for t in trees for size in np.diff(t.starts).tolist())]), *parts
-        )
+        parts = (np.concatenate([getattr(t, f.name) for t in trees]) for f in fields(Trees)[1:])
+        sizes = (size for t in trees for size in np.diff(t.starts).tolist())
+        return Trees(np.cumsum([0, *sizes]), *parts)
 
     def with_leaves(self, value: Floats, output: Ints | int) -> "Trees":
+        """A copy whose nodes add these values to these outputs."""
         return replace(self, value=value, output=np.full(len(value), output, dtype=np.int16))
 
     def answer(self, nodes: Ints, values: Floats) -> Bools:
@@ -93,7 +90,7 @@ class Trees:
 
     @property
     def _roots(self) -> Ints:
-        """For each node."""
+        """The root of each node's tree."""
         return np.repeat(self.starts[:-1], np.diff(self.starts))
 
     def leaves(self, columns: Floats) -> Ints:
@@ -148,19 +145,9 @@ class Trees:
         return gains / gains.sum() if gains.sum() > 0 else np.zeros(features)
 
 
-def leaf_only(weight: float = 0) -> Trees:
+def leaf_only() -> Trees:
     """A tree that asks nothing."""
     no, zero = np.zeros(1, dtype=bool), np.zeros(1)
     children, feature = np.zeros((1, 2), dtype=np.int32), np.full(1, -1, dtype=np.int32)
-    return Trees(
-        np.arange(2),
-        feature,
-        zero,
-        no,
-        no,
-        children,
-        zero,
-        zero + weight,
-        zero,
-        np.zeros(1, dtype=np.int16),
-    )
+    output = np.zeros(1, dtype=np.int16)
+    return Trees(np.arange(2), feature, zero, no, no, children, zero, zero, zero, output)

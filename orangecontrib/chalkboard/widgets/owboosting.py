@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from AnyQt.QtCore import QTimer
-from AnyQt.QtWidgets import QFormLayout, QWidget
+from AnyQt.QtWidgets import QFormLayout
 from Orange.base import TreeModel
 from Orange.data import Table
 from Orange.widgets import gui
@@ -14,7 +14,9 @@ from orangewidget.utils.signals import LazyValue
 from ..learners.ensembles import MAX_DEPTH, MAX_ROUNDS
 from ..lessons.base import Request
 from ..lessons.ensembles import outputs
-from ..lessons.ensembles.state import METHODS, EnsembleState, stop_at
+from ..lessons.ensembles.catalogue import METHODS
+from ..lessons.ensembles.options import stop_at
+from ..lessons.ensembles.state import EnsembleState
 from ..views.controls import Choice, button, show_rows
 from .base import OWLesson
 
@@ -23,6 +25,8 @@ MS_TO_SETTLE = 250
 
 
 class OWBoosting(OWLesson):
+    """The widget for the lessons on gradient boosting, AdaBoost, bagging and random forests."""
+
     name = "Boosting Rounds"
     description = "Gradient boosting, AdaBoost, bagging and random forests, a tree at a time."
     icon = "icons/Boosting.svg"
@@ -52,6 +56,11 @@ class OWBoosting(OWLesson):
         self.rate_field = make.number(state.learning_rate, "Learning rate", 0.001, 1, 0.1)
         self.depth_field = make.number(state.depth, "Depth of each tree", 1, MAX_DEPTH, 1)
         self.split_field = make.number(state.per_split, "Columns per split", 0, 9999, 1, "√ of all")
+        self.fields = {
+            state.learning_rate: self.rate_field,
+            state.depth: self.depth_field,
+            state.per_split: self.split_field,
+        }
         self.compare_box = make.check(state.compare, "", "Compare bagging with boosting")
         self.use_button = button(
             "Use this round",
@@ -74,14 +83,11 @@ class OWBoosting(OWLesson):
         self._settled.timeout.connect(self._send_round)
 
     def show_controls(self) -> None:
-        method, cut = self.state.method, self.lesson and self.lesson.last_round(self.state)
-        self.method_choice.offer(list(METHODS.values()), list(METHODS).index(method))
-        wanted: dict[QWidget, bool] = dict.fromkeys(
-            (self.rate_field, self.depth_field), method == "gradient"
-        )
-        show_rows(self.form, wanted | {self.split_field: method == "forest"})
-        rival = "bagging" if method in ("gradient", "adaboost") else "boosting"
-        self.compare_box.setText(f"Compare with {rival}")
+        method, cut = METHODS[self.state.method], self.lesson and self.lesson.last_round(self.state)
+        titles = [each.title for each in METHODS.values()]
+        self.method_choice.offer(titles, titles.index(method.title))
+        show_rows(self.form, {field: it in method.options for it, field in self.fields.items()})
+        self.compare_box.setText(f"Compare with {METHODS[method.compared_with].family}")
         self.use_all_button.setVisible(self.state.cut is not None)
         self.Information.cut(cut, shown=cut is not None)
 
@@ -89,8 +95,7 @@ class OWBoosting(OWLesson):
         lesson, k = self.lesson, self.panel.stepper.round
         self.use_button.setEnabled(k > 0)
         if self.is_new("losses", lesson):
-            curves = lesson and lesson.curves
-            self.Outputs.losses.send(curves and outputs.loss_table(lesson.model.record, curves))
+            self.Outputs.losses.send(lesson and lesson.loss_table())
         stepped = self.is_new("round", k)
         if self.is_new("trees", lesson and lesson.model, self.state.class_shown):
             self._send_round()
@@ -99,18 +104,12 @@ class OWBoosting(OWLesson):
 
     def _send_round(self) -> None:
         predictions = importances = tree = None
-        if self.lesson is not None:
-            record, dataset, k = (
-                self.lesson.model.record,
-                self.lesson.dataset,
-                self.panel.stepper.round,
-            )
-            domain = outputs.prediction_domain(record, dataset)
-            predictions = LazyValue[Table](
-                partial(outputs.prediction_table, record, dataset, k, domain),
-                length=len(dataset),
-                domain=domain,
-            )
+        if (lesson := self.lesson) is not None:
+            record, dataset, k = lesson.model.record, lesson.dataset, self.panel.stepper.round
+            columns = lesson.method.row_columns
+            domain = outputs.prediction_domain(columns, dataset)
+            table = partial(outputs.prediction_table, columns, record, dataset, k, domain)
+            predictions = LazyValue[Table](table, length=len(dataset), domain=domain)
             importances = outputs.importance_table(record, dataset, k)
             if k:
                 output = record.output_for(self.state.class_shown)
@@ -122,7 +121,7 @@ class OWBoosting(OWLesson):
     def report_settings(self) -> list[tuple[str, str]]:
         state = self.state
         return [
-            ("Method", METHODS[state.method]),
+            ("Method", METHODS[state.method].title),
             ("Rounds", f"{state.rounds:,}"),
             ("Rounds used", "" if state.cut is None else f"{state.cut:,}"),
             ("Settings", self.session.learner.summary),

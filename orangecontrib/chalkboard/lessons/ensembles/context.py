@@ -1,25 +1,30 @@
-"""An ensemble, the rows that its pictures follow, and one question: what all its steps draw on."""
+"""What the steps of an ensemble's lesson draw on: the method, the model and the drawn rows."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from Orange.data import Variable
 
-from ...methods.arrays import Bools, Floats, Ints
+from ...learners.ensembles import EnsembleLearner
+from ...methods.arrays import Floats, Ints
 from ...methods.ensemble import Ensemble
 from ...methods.slices import NO_AXIS, AxisCells, EnsembleSlice, axis_cells
 from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
 from ...working.chart import Axis
-from ...working.inline import Inline, Link
+from ...working.inline import Inline, Link, joined, say
+from ...working.steps import Block, LazyStep, Text
 from ..base import StepContext
 from ..dataset import Dataset
 from ..plane import ScatterPlane
-from .curves import LossCurves
-from .rival_search import RivalSearch
-from .state import EnsembleState
+from ..state import Option
+from .candidate_search import CandidateSearch
+from .curves import ERROR_RATE, LossCurves, Measure
+from .options import EnsembleOptions
+from .outputs import RowColumns
 
 Record = TypeVar("Record", bound=Ensemble, covariant=True)
 
@@ -28,6 +33,45 @@ CHECKPOINTS = 40
 #: The table that follows the rows has all of them up to the first number, and else the second.
 MOST_FOLLOWED, FOLLOWED = 14, 6
 MOST_CELLS = 400_000
+MOST_TERMS, MOST_CLASSES, MOST_CLASS_LINKS = 5, 4, 8
+
+
+def leading(values: Floats) -> Ints:
+    """The classes with the highest values, as many as a step shows, in their own order."""
+    return np.sort(np.argsort(-values, kind="stable")[:MOST_CLASSES])
+
+
+@dataclass(frozen=True)
+class EnsembleMethod:
+    """One choice under Method: how it is fitted, and what its lesson and its outputs show."""
+
+    title: str
+    #: "boosting" or "bagging".
+    family: str
+    #: The key of the method that can be run beside it.
+    compared_with: str
+    #: Makes the learner from the options, and passes keywords on to it.
+    learner: Callable[..., EnsembleLearner]
+    #: Whether a fitted ensemble is of this method.
+    describes: Callable[[Ensemble], bool]
+    start_title: str
+    start: Callable[["EnsembleContext[Any]"], Iterator[Block]]
+    round: type["Round[Any]"]
+    #: The sum that leads to the answer.
+    total: Callable[["EnsembleContext[Any]"], Iterator[Block]]
+    reach_for_it: str
+    beware: str
+    row_columns: RowColumns
+    #: Its own columns in the table of losses.
+    round_columns: Callable[[Any], dict[str, Floats]] = lambda _: {}
+    #: The options that only it has.
+    options: tuple[Option[Any], ...] = ()
+    #: What its rounds are judged by, if the target is a class.
+    class_measure: Measure = ERROR_RATE
+    overfits: bool = True
+    #: The blanks that would be given away by its sum, and by its training error, after a round.
+    total_keys: Callable[["EnsembleContext[Any]", int], tuple[str, ...]] = lambda *_: ()
+    error_keys: Callable[["EnsembleContext[Any]", int], tuple[str, ...]] = lambda *_: ()
 
 
 class SampleScores:
@@ -36,18 +80,13 @@ class SampleScores:
     def __init__(self, record: Ensemble, dataset: Dataset, progress: Progress) -> None:
         self.record, self.rows = record, dataset.sample
         self.columns, self.w = as_columns(dataset.sample_x), dataset.weights[dataset.sample]
-        y = dataset.y[dataset.sample]
-        #: Classes are numbered among those present, as in the record.
-        self.y: Floats = (
-            np.searchsorted(record.classes, y).astype(float) if len(record.classes) else y
-        )
+        self.y = record.numbered(dataset.y[dataset.sample])
         self._every = record.rounds // CHECKPOINTS + 1
-        self._kept = [record.starting_scores(len(y))]
+        self._kept = [record.starting_scores(len(self.y))]
         for done in range(0, record.rounds - self._every + 1, self._every):
             progress(0)
-            self._kept.append(
-                record.advance(self._kept[-1], self.columns, done, done + self._every)
-            )
+            later = record.advance(self._kept[-1], self.columns, done, done + self._every)
+            self._kept.append(later)
         self.slices: dict[tuple[object, ...], EnsembleSlice] = {}
 
     def scores(self, k: int) -> Floats:
@@ -57,18 +96,15 @@ class SampleScores:
     def estimates(self, k: int) -> Floats:
         return self.record.estimates(self.scores(k), k)
 
-    def wrong(self, k: int) -> Bools | None:
-        """None for a numeric target."""
-        return self.record.labels(self.estimates(k)) != self.y if len(self.record.classes) else None
-
 
 @dataclass(frozen=True)
-class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
+class EnsembleContext(StepContext[EnsembleOptions], Generic[Record]):
     """An ensemble, the rows that its pictures follow, and its curves once they are measured."""
 
+    method: EnsembleMethod
     record: Record
     sample: SampleScores
-    rival_search: RivalSearch
+    search: CandidateSearch
     curves: LossCurves | None
     #: The curves from before the last change of a setting.
     previous: LossCurves | None
@@ -84,11 +120,13 @@ class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
     @property
     def last(self) -> int:
         """The last round of the model on the output."""
-        return (
-            self.record.rounds
-            if self.state.cut is None
-            else min(self.state.cut, self.record.rounds)
-        )
+        rounds, cut = self.record.rounds, self.state.cut
+        return rounds if cut is None else min(cut, rounds)
+
+    @cached_property
+    def output(self) -> int:
+        """Which of a round's trees the steps follow, if each class has its own."""
+        return self.record.output_for(self.state.class_shown)
 
     @cached_property
     def plane(self) -> ScatterPlane:
@@ -100,7 +138,17 @@ class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
         return self.record.history(self.query)
 
     def estimate(self, k: int) -> Floats:
+        """The question's number or its probabilities, after round `k`."""
         return self.record.estimates(self.history[:, [k]], k)[:, 0]
+
+    def label(self, k: int) -> int:
+        """The question's class after round `k`, numbered among those present."""
+        return int(self.record.labels(self.estimate(k)[:, None])[0])
+
+    def reached(self, k: int) -> Ints:
+        """The question's leaf in the followed tree of each round up to `k`, as nodes of all."""
+        leaves = self.record.trees_of(0, k).leaves(self.query[:, None])
+        return leaves[self.output :: self.record.per_round, 0]
 
     @cached_property
     def followed(self) -> Ints:
@@ -117,25 +165,39 @@ class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
         return np.unique(ranked[places.astype(int)])
 
     @property
-    def followed_note(self) -> str:
-        rows = len(self.dataset.used)
-        return f" The table follows {len(self.followed)} of the {rows:,} rows." * (
-            len(self.followed) < rows
-        )
+    def follows_all(self) -> bool:
+        return len(self.followed) == len(self.dataset.used)
 
-    def error_keys(self, k: int) -> tuple[str, ...]:
-        """AdaBoost's ε can be asked for only if every row's weight is in sight."""
-        return (f"error:{k}",) * (len(self.followed) == len(self.dataset.used))
+    @property
+    def followed_note(self) -> str | None:
+        note = f"The table follows {len(self.followed)} of the {len(self.dataset.used):,} rows."
+        return None if self.follows_all else note
+
+    def row_number(self, place: int) -> str:
+        return f"{self.sample.rows[place] + 1:,}"
 
     def row_link(self, place: int) -> Link:
         return self.dataset.row_link(self.sample.rows[place])
 
-    def klass(self, output: int | np.integer) -> Inline:
+    def all_rows_link(self, content: Inline) -> Link:
+        return self.dataset.link(content, "all the rows", lambda: self.dataset.weights > 0)
+
+    def class_links(self) -> Iterator[Block]:
+        """If each class has its own trees: whose are shown, and links to the next classes'."""
+        if self.record.per_round > 1:
+            own, *others = np.roll(self.classes, -self.output)[:MOST_CLASS_LINKS].tolist()
+            show, dataset = EnsembleOptions.class_shown.to, self.dataset
+            note = say("Each class has its own score and trees. This is {}.", dataset.klass(own))
+            links = joined(", ", (Link(dataset.class_name(k), show(k)) for k in others))
+            yield Text(note, "note")
+            yield Text(say("Show instead: {}", links), "hint")
+
+    def klass(self, output: float) -> Inline:
         """A class by its number among those present."""
-        return self.dataset.klass(self.classes[output])
+        return self.dataset.klass(self.classes[int(output)])
 
     def all_leaves(self, tree: Trees) -> Ints:
-        """The leaf of every row of the sheet. This takes a pass over them, so links call it."""
+        """The leaf of every row of the table. This takes a pass over them, so links call it."""
         return tree.leaves(as_columns(self.dataset.table.X))[0]
 
     @property
@@ -144,25 +206,27 @@ class EnsembleContext(StepContext[EnsembleState], Generic[Record]):
         plane, trees = self.plane, self.record.trees
         key = self.across, self.up, self.query.tobytes()
         if key not in self.sample.slices:
-            most = (
-                2000
-                if self.up is None
-                else int((MOST_CELLS / max(len(self.record.start), 3)) ** 0.5)
-            )
+            side = int((MOST_CELLS / max(len(self.record.start), 3)) ** 0.5)
+            most = 2000 if self.up is None else side
 
             def cells_of(j: int, var: Variable, axis: Axis) -> AxisCells:
-                return axis_cells(
-                    trees.threshold[trees.feature == j],
-                    j,
-                    axis.low,
-                    axis.high,
-                    len(var.values) if var.is_discrete else None,
-                    most,
-                )
+                cuts = trees.threshold[trees.feature == j]
+                categories = len(var.values) if var.is_discrete else None
+                return axis_cells(cuts, j, axis.low, axis.high, categories, most)
 
+            across = cells_of(self.across, plane.x_var, plane.x_axis)
             up = NO_AXIS if self.up is None else cells_of(self.up, plane.y_var, plane.y_axis)
-            cut = EnsembleSlice(
-                trees, self.query, cells_of(self.across, plane.x_var, plane.x_axis), up
-            )
-            self.sample.slices = {key: cut}
+            self.sample.slices = {key: EnsembleSlice(trees, self.query, across, up)}
         return self.sample.slices[key]
+
+
+class Round(Generic[Record]):
+    """Round `k` of an ensemble, with the tree that its steps follow."""
+
+    def __init__(self, context: EnsembleContext[Record], k: int) -> None:
+        self.context, self.k, self.output = context, k, context.output
+        self.record, self.dataset, self.sample = context.record, context.dataset, context.sample
+        self.tree = self.record.tree_of(k, self.output)
+
+    def steps(self) -> list[LazyStep]:
+        raise NotImplementedError

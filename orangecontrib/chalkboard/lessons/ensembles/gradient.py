@@ -6,219 +6,163 @@ import numpy as np
 
 from ...methods.boosting import Boosting
 from ...working.abridging import listed
-from ...working.inline import (
-    Blank,
-    Fraction,
-    Inline,
-    Link,
-    Spoiler,
-    joined,
-    say,
-    sup,
+from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, say, sentences, sup
+from ...working.numbers import (
+    about,
+    asked,
+    bracketed,
+    counted,
+    equals,
+    number,
+    relation,
+    signed_terms,
 )
-from ...working.numbers import about, bracketed, counted, equals, number, relation, signed_terms
 from ...working.steps import Block, Formula, Text
 from . import pictures
-from .context import EnsembleContext
-from .state import EnsembleState
+from .context import MOST_TERMS, EnsembleContext
 
-MOST_TERMS, MOST_CLASS_LINKS = 5, 8
-
-
-def output_shown(context: EnsembleContext[Boosting]) -> int:
-    """Which score the steps follow. Only with more than two classes is there a choice."""
-    return context.record.output_for(context.state.class_shown)
+Context = EnsembleContext[Boosting]
 
 
-def own_class(context: EnsembleContext[Boosting]) -> int:
-    """The class whose probability the shown score raises."""
-    return context.classes[1 if len(context.classes) == 2 else output_shown(context)]
+def positive_class(context: Context) -> int:
+    """The class whose probability the followed score raises, numbered among those present."""
+    return 1 if len(context.classes) == 2 else context.output
 
 
-def class_links(context: EnsembleContext[Boosting]) -> Iterator[Block]:
-    if len(context.classes) > 2:
-        own, dataset = own_class(context), context.dataset
-        place = context.classes.index(own)
-        nearby = [
-            context.classes[(place + i) % len(context.classes)]
-            for i in range(1, min(len(context.classes), MOST_CLASS_LINKS))
-        ]
-        links = joined(
-            ", ", (Link(dataset.class_name(k), EnsembleState.class_shown.to(k)) for k in nearby)
-        )
-        yield Text(
-            say("Each class has its own score and trees. This is {}.", dataset.klass(own)), "note"
-        )
-        yield Text(("Show instead: ", links), "hint")
+def score_name(context: Context) -> str:
+    """What the trees add up to."""
+    return "score" if context.classes else "prediction"
 
 
-def probability_formula(context: EnsembleContext[Boosting]) -> Formula:
+def starting_score(context: Context) -> Blank:
+    """The answer of round 0."""
+    question = "The starting score" if context.classes else "The mean"
+    return asked("start", question, number(context.record.start[context.output]))
+
+
+def tree_key(context: Context, k: int, kind: str, which: int) -> str:
+    """The key of a blank on one row or one leaf of round `k`'s tree."""
+    return f"{kind}:{(k - 1) * context.record.per_round + context.output}:{which}"
+
+
+def sum_key(context: Context, k: int) -> str:
+    """The key of the question's score after round `k`."""
+    return f"so far:{k}:{context.output}"
+
+
+def _rounds_written(k: int) -> list[int]:
+    """The rounds whose values a sum of `k` writes out. The others take one term."""
+    return [*range(1, k + 1)] if k <= MOST_TERMS else [*range(1, MOST_TERMS - 1), k]
+
+
+def term_keys(context: Context, k: int) -> tuple[str, ...]:
+    """The blanks of the leaves whose values the question's sum after round `k` shows."""
+    trees = ((j, context.record.tree_of(j, context.output)) for j in _rounds_written(k))
+    return tuple(tree_key(context, j, "leaf", tree.path(context.query)[-1]) for j, tree in trees)
+
+
+def _probability_formula(context: Context) -> Formula:
     share = Fraction(("e", sup("its score")), ("sum of e", sup("score"), " over the classes"))
     if len(context.classes) == 2:
         share = Fraction("1", ("1 + e", sup("−score")))
-    return Formula((("P(", context.dataset.klass(own_class(context)), ")"), "=", share))
+    return Formula((say("P({})", context.klass(positive_class(context))), "=", share))
 
 
-def start(context: EnsembleContext[Boosting]) -> Iterator[Block]:
-    dataset, record = context.dataset, context.record
-    value = number(record.start[output_shown(context)])
-    blank = Blank(
-        "start", "The starting score" if context.classes else "The mean", value.value, value
-    )
-    total = number(dataset.weights.sum())
-    everyone = dataset.link(total, "all the rows", lambda: np.ones(len(dataset), dtype=bool))
-    opening = "Boosting starts with one guess for all, and corrects it a little each round. "
-    if not context.classes:
-        yield Text(
-            opening
-            + f"The best guess that uses no clue is the {'weighted ' * dataset.weighted}mean."
-        )
-        few = len(dataset.used) <= 6 and not dataset.weighted
-        top = (
-            signed_terms(map(number, dataset.y[dataset.used]))
-            if few
-            else number(record.start[0] * dataset.weights.sum())
-        )
-        yield Formula(
-            (
-                "start",
-                "=",
-                Fraction(
-                    ("sum of " + "weight × " * dataset.weighted, dataset.target_name),
-                    "sum of the weights" if dataset.weighted else "number of rows",
-                ),
-            )
-        )
-        yield Formula(("start", relation(top), Fraction(top, everyone), *equals(blank)))
-    else:
-
-        def count(k: int) -> Inline:
-            weight = record.class_weights[context.classes.index(k)]
-            return dataset.link(number(weight), dataset.is_class(k), lambda: dataset.y == k)
-
-        own = own_class(context)
-        name, of = dataset.klass(own), "weight of " if dataset.weighted else "rows of "
-        yield Text(
-            say(
-                "{}It works on a **score**, which can be any number, and turns that into a "
-                "probability.",
-                opening,
-            )
-        )
-        yield from class_links(context)
-        if len(context.classes) == 2:
-            other = context.classes[0]
-            yield Text(
-                say("The score is the **log-odds** of {}: above 0 it is the likelier class.", name)
-            )
-            odds = Fraction((of, name), (of, dataset.klass(other)))
-            yield Formula(
-                (
-                    "start",
-                    "=",
-                    "ln",
-                    odds,
-                    "=",
-                    "ln",
-                    Fraction(count(own), count(other)),
-                    *equals(blank),
-                )
-            )
-        else:
-            yield Formula(
-                (
-                    "start",
-                    "=",
-                    "ln",
-                    Fraction((of, name), of * dataset.weighted + "all the rows"),
-                    "=",
-                    "ln",
-                    Fraction(count(own), everyone),
-                    *equals(blank),
-                )
-            )
-        yield probability_formula(context)
+def start(context: Context) -> Iterator[Block]:
+    """Round 0: the one score that all the rows begin with."""
+    idea = "Boosting starts with one guess for all, and corrects it a little each round."
+    everyone = context.all_rows_link(number(context.dataset.weights.sum()))
+    yield from (_log_odds if context.classes else _mean)(context, idea, everyone)
     yield pictures.fit(context, 0, ("start",))
 
 
-def sum_so_far(context: EnsembleContext[Boosting], k: int, result: Inline) -> Formula:
-    """start + rate × (the first trees' values + the rest)."""
-    record, history = context.record, context.history[output_shown(context)]
-    leaves = record.trees_of(0, k).leaves(context.query[:, None])[
-        output_shown(context) :: record.per_round, 0
-    ]
-    values = record.trees.value[leaves] / record.learning_rate
-    first = number(history[0])
-    name = "score" if context.classes else "prediction"
-    if not k:
-        return Formula((name, *equals(result)))
-    shown = len(values) if len(values) <= MOST_TERMS else MOST_TERMS - 2
-    terms: list[Inline] = [bracketed(number(value)) for value in values[:shown]]
-    if shown < len(values):
-        terms.append(
-            (bracketed(number(values[shown:-1].sum())), f" (trees {shown + 1} to {k - 1:,})")
-        )
-        terms.append(bracketed(number(values[-1])))
-    worked = (first, "+", number(record.learning_rate), "×", "[", *joined("+", terms), "]")
-    return Formula((name, relation(worked), *worked, *equals(result, worked)))
+def _mean(context: Context, idea: str, everyone: Inline) -> Iterator[Block]:
+    dataset, target = context.dataset, context.dataset.target_name
+    top: Inline = number(context.record.start[0] * dataset.weights.sum())
+    if dataset.weighted:
+        yield Text(sentences(idea, "The best guess that uses no clue is the weighted mean."))
+        words = Fraction(say("sum of weight × {}", target), "sum of the weights")
+    else:
+        yield Text(sentences(idea, "The best guess that uses no clue is the mean."))
+        words = Fraction(say("sum of {}", target), "number of rows")
+        if len(dataset.used) <= 6:
+            top = signed_terms(map(number, dataset.y[dataset.used]))
+    yield Formula(("start", "=", words))
+    yield Formula(
+        ("start", relation(top), Fraction(top, everyone), *equals(starting_score(context)))
+    )
 
 
-def other_scores(context: EnsembleContext[Boosting], k: int) -> Iterator[Block]:
-    """With many classes, a probability depends on the others' scores too."""
+def _log_odds(context: Context, idea: str, everyone: Inline) -> Iterator[Block]:
+    dataset, own = context.dataset, positive_class(context)
+    amount = "weight of {}" if dataset.weighted else "rows of {}"
+
+    def count(output: int) -> Inline:
+        klass, weight = context.classes[output], number(context.record.class_weights[output])
+        return dataset.link(weight, dataset.is_class(klass), lambda: dataset.y == klass)
+
+    score = "It works on a **score**, which can be any number, and turns that into a probability."
+    yield Text(sentences(idea, say(score)))
+    yield from context.class_links()
+    among: Inline = "weight of all the rows" if dataset.weighted else "all the rows"
+    if len(context.classes) == 2:
+        odds = "The score is the **log-odds** of {}: above 0 it is the likelier class."
+        yield Text(say(odds, context.klass(own)))
+        among, everyone = say(amount, context.klass(0)), count(0)
+    words, worked = Fraction(say(amount, context.klass(own)), among), Fraction(count(own), everyone)
+    yield Formula(("start", "=", "ln", words, "=", "ln", worked, *equals(starting_score(context))))
+    yield _probability_formula(context)
+
+
+def _sum(context: Context, k: int, key: str, question: str) -> Iterator[Block]:
+    """start + rate × (the trees' values) and, with many classes, the other classes' scores."""
+    record, scores = context.record, context.history[:, k]
+    result = asked(key, question, number(scores[context.output]))
+    values = record.trees.value[context.reached(k)] / record.learning_rate
+    terms = [bracketed(number(values[j - 1])) for j in _rounds_written(k)]
+    if (first := len(terms)) < k:
+        rest = bracketed(number(values[first - 1 : -1].sum()))
+        terms.insert(-1, (rest, f" (trees {first} to {k - 1:,})"))
+    rate, added = number(record.learning_rate), ("[", *joined("+", terms), "]")
+    worked = (starting_score(context), "+", rate, "×", *added) if k else ()
+    shown = (relation(worked), *worked) if k else ()
+    yield Formula((score_name(context), *shown, *equals(result, worked)))
     if len(context.classes) > 2:
-        others = [
-            o
-            for o in np.argsort(-context.history[:, k], kind="stable")
-            if o != output_shown(context)
-        ]
-        scores = ((context.klass(o), " ", about(number(context.history[o, k]))) for o in others)
-        yield Text(say("The other scores: {}.", listed(scores, 4)))
+        others = (o for o in np.argsort(-scores, kind="stable") if o != context.output)
+        named = ((context.klass(o), " ", about(number(scores[o]))) for o in others)
+        yield Text(say("The other scores: {}.", listed(named, 4)))
 
 
-def so_far(context: EnsembleContext[Boosting], k: int) -> Iterator[Block]:
-    yield Text(
-        "To answer the question, send it down "
-        f"{'the tree' if k == 1 else f'each of the {k:,} trees'} so far, and add up the values of "
-        "the leaves that it reaches."
+def so_far(context: Context, k: int) -> Iterator[Block]:
+    """The step that adds up the question's leaves in the first `k` rounds."""
+    name, key = score_name(context), sum_key(context, k)
+    rule = (
+        "To answer the question, send it down {} so far, and add up the values of the leaves that "
+        "it reaches."
     )
-    yield from class_links(context)
-    value = number(context.history[output_shown(context), k])
-    name = "score" if context.classes else "prediction"
-    blank = Blank(
-        f"so far:{k}:{output_shown(context)}",
-        f"The question's {name} after round {k:,}",
-        value.value,
-        value,
-    )
+    yield Text(say(rule, "the tree" if k == 1 else f"each of the {k:,} trees"))
+    yield from context.class_links()
     yield Formula((name, "=", "start", "+", "learning rate", "×", "[sum of the trees' values]"))
-    yield sum_so_far(context, k, blank)
-    yield from other_scores(context, k)
+    yield from _sum(context, k, key, f"The question's {name} after round {k:,}")
     if context.classes:
-        own = own_class(context)
-        chance = number(
-            context.estimate(k)[context.classes.index(own)], rounded=len(context.classes) > 1
-        )
-        yield Formula(
-            Spoiler((blank.key,), (("P(", context.dataset.klass(own), ")"), *equals(chance)))
-        )
-    yield Text(
-        say(
-            "A clue's **importance** is its share of all that the trees' tests have taken off "
-            "the squared residuals."
-        )
+        own = positive_class(context)
+        chance = number(context.estimate(k)[own], rounded=len(context.classes) > 1)
+        yield Formula(Spoiler((key,), (say("P({})", context.klass(own)), *equals(chance))))
+    importance = say(
+        "A clue's **importance** is its share of all that the trees' tests have taken off the "
+        "squared residuals."
     )
-    yield pictures.course(context, k, (blank.key,))
+    yield Text(importance)
+    yield pictures.staged_prediction(context, k, (key,))
     yield pictures.importances(context, k)
 
 
-def total(context: EnsembleContext[Boosting]) -> Iterator[Block]:
-    yield Text(
-        f"The model is the start and {counted(context.last, 'round')} of corrections, added up."
-    )
-    yield from class_links(context)
-    value = number(context.history[output_shown(context), context.last])
-    key = f"so far:{context.last}:{output_shown(context)}" if context.classes else "decision"
-    yield sum_so_far(context, context.last, Blank(key, "The question's total", value.value, value))
-    yield from other_scores(context, context.last)
+def total(context: Context) -> Iterator[Block]:
+    """The question's sum over all the rounds, and how it becomes a probability."""
+    k = context.last
+    yield Text(f"The model is the start and {counted(k, 'round')} of corrections, added up.")
+    yield from context.class_links()
+    key = sum_key(context, k) if context.classes else "decision"
+    yield from _sum(context, k, key, "The question's total")
     if context.classes:
-        yield probability_formula(context)
+        yield _probability_formula(context)

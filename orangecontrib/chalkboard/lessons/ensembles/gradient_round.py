@@ -1,57 +1,74 @@
 """One round of gradient boosting: the residuals, their tree, and the new predictions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from ...methods.arrays import Floats, Ints
-from ...methods.boosting import LEAST_CURVATURE, Boosting, leaf_factor
+from ...methods.boosting import LEAST_CURVATURE, Boosting
 from ...methods.slices import NO_AXIS, EnsembleSlice
+from ...working.abridging import with_more
 from ...working.chart import Axis, Chart, Line, Mark
-from ...working.inline import (
-    Blank,
-    Fraction,
-    Inline,
-    Slip,
-    Spoiler,
-    Swatch,
-    plain,
-    say,
-)
+from ...working.inline import Blank, Fraction, Inline, Slip, Spoiler, Swatch, plain, say, sentences
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, signed_terms
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..plane import padded
 from ..regions import staircase
-from . import pictures, rivals
-from .closing import losses
-from .context import EnsembleContext
-from .curves import error_chart
-from .gradient import class_links, output_shown, own_class, so_far
+from . import candidates, pictures
+from .context import Round
+from .evaluation import progress_so_far
+from .gradient import (
+    positive_class,
+    score_name,
+    so_far,
+    starting_score,
+    sum_key,
+    term_keys,
+    tree_key,
+)
 from .tree_picture import LeafLabel, in_order, tree_chart
 
 MOST_LEAVES, MOST_STEMS = 8, 100
 
+RESIDUAL_SIGN = "The sign is the wrong way round. Take the prediction from the truth."
+LEAF_SIGN = "The sign is the wrong way round. A residual is the truth minus the prediction."
+UPDATE_SIGN = "The sign is the wrong way round. Add the tree's value."
+NOT_DIVIDED = "That is the sum of the residuals. It has still to be divided."
+NO_RATE = "The learning rate is left out. Multiply the leaf's value by it."
 
-class GradientRound:
-    """One round's numbers for the drawn rows, and its steps."""
 
-    def __init__(self, context: EnsembleContext[Boosting], k: int) -> None:
-        self.context, self.k, self.output = context, k, output_shown(context)
-        self.record, self.dataset, self.sample = context.record, context.dataset, context.sample
-        self.index = (k - 1) * self.record.per_round + self.output
-        self.tree = self.record.trees[self.index]
+class GradientRound(Round[Boosting]):
+    """The steps of one round of gradient boosting, with its numbers for the drawn rows."""
 
-    def pages(self) -> list[LazyStep]:
+    def steps(self) -> list[LazyStep]:
+        context, k = self.context, self.k
+        # The question is often one of the rows, and then its sum is that row's new score.
+        scores = (*self.row_keys("new", k - 1), sum_key(context, k - 1)) if k > 1 else ()
+        why = partial(candidates.ResidualStep.build, context, k)
+        question = partial(so_far, context, k)
         return [
-            LazyStep("residuals", "What is still wrong", self.residuals_step),
+            LazyStep("residuals", "What is still wrong", self.residuals_step, scores),
             LazyStep("tree", "A tree for the residuals", self.tree_step),
-            LazyStep(
-                rivals.KEY, "Why that test won", partial(rivals.rivals_step, self.context, self.k)
-            ),
-            LazyStep("update", "New predictions", self.update_step),
-            LazyStep("so far", "The question so far", partial(so_far, self.context, self.k)),
+            LazyStep(candidates.KEY, "Why that test won", why, self.side_keys()),
+            LazyStep("update", "New predictions", self.update_step, scores),
+            LazyStep("so far", "The question so far", question, term_keys(context, k)),
         ]
+
+    def key(self, kind: str, which: int) -> str:
+        return tree_key(self.context, self.k, kind, which)
+
+    def row_keys(self, kind: str, k: int) -> tuple[str, ...]:
+        return tuple(tree_key(self.context, k, kind, i) for i in self.context.followed)
+
+    def side_keys(self) -> tuple[str, ...]:
+        """The blanks that the candidates' sides show: residuals, and means that are leaf values."""
+        if (place := candidates.place_of(self.context, self.k)) is None:
+            return ()
+        sides = () if self.context.classes else self.tree.children[place[2]]
+        leaves = (self.key("leaf", side) for side in sides if self.tree.feature[side] < 0)
+        return *self.row_keys("residual", self.k), *leaves
 
     @cached_property
     def before(self) -> Floats:
@@ -67,202 +84,121 @@ class GradientRound:
 
     @cached_property
     def leaves(self) -> list[int]:
-        """From the top of the picture down. Leaves are numbered in this order."""
+        """The leaves from the top of the picture down, the order in which they are numbered."""
         return [node for node, _ in in_order(self.tree) if self.tree.feature[node] < 0]
 
-    def chances(self, scores: Floats) -> Floats:
-        return self.record.estimates(scores, self.k)[
-            self.context.classes.index(own_class(self.context))
-        ]
+    def probabilities(self, scores: Floats) -> Floats:
+        return self.record.estimates(scores, self.k)[positive_class(self.context)]
 
-    def key(self, kind: str, which: int) -> str:
-        return f"{kind}:{self.index}:{which}"
+    def previous_score(self, i: int) -> Inline:
+        return number(self.before[self.output, i]) if self.k > 1 else starting_score(self.context)
 
-    def residual(self, place: int) -> Blank:
-        value, guess = self.residuals[place], self.before[0, place]
+    def residual(self, i: int) -> Blank:
+        value, predicted = self.residuals[i], self.before[0, i]
+        carried = as_shown(number(value + predicted)) - as_shown(number(predicted))
         return asked(
-            self.key("residual", place),
-            f"The residual of row {self.sample.rows[place] + 1:,}",
+            self.key("residual", i),
+            f"The residual of row {self.context.row_number(i)}",
             number(value),
-            None
-            if self.context.classes
-            else as_shown(number(value + guess)) - as_shown(number(guess)),
-            [
-                Slip(
-                    "sign",
-                    -value,
-                    "The sign is the wrong way round. Take the prediction from the truth.",
-                )
-            ],
+            None if self.context.classes else carried,
+            [Slip("sign", -value, RESIDUAL_SIGN)],
         )
 
-    def sums(self, leaf: int) -> tuple[float, float]:
-        node = self.record.trees.starts[self.index] + leaf
-        return self.record.residual_sums[node], self.record.curvature_sums[node]
+    def node(self, leaf: int) -> int:
+        """A leaf's number among the nodes of all the trees."""
+        return self.record.trees.starts[(self.k - 1) * self.record.per_round + self.output] + leaf
 
     def leaf_value(self, leaf: int) -> Blank:
-        top, bottom = self.sums(leaf)
-        value = number(
-            leaf_factor(len(self.context.classes)) * top / bottom if bottom > LEAST_CURVATURE else 0
-        )
-        here = self.residuals[self.leaf_of == leaf]
-        whole = not self.context.classes and len(here) == bottom <= MOST_STEMS
+        node, here = self.node(leaf), self.residuals[self.leaf_of == leaf]
+        value, top = self.record.leaf_value(node), self.record.residual_sums[node]
+        all_here = len(here) == self.record.curvature_sums[node] <= MOST_STEMS
+        by_hand = all_here and not self.context.classes
         return asked(
             self.key("leaf", leaf),
             f"The value of leaf {self.leaves.index(leaf) + 1}",
-            value,
-            sum(as_shown(number(residual)) for residual in here) / bottom if whole else None,
-            [
-                Slip(
-                    "sign",
-                    -float(value.value),
-                    "The sign is the wrong way round. A residual is the truth minus the "
-                    "prediction.",
-                ),
-                Slip("sum", top, "That is the sum of the residuals. It has still to be divided."),
-            ],
+            number(value),
+            sum(as_shown(number(residual)) for residual in here) / len(here) if by_hand else None,
+            [Slip("sign", -value, LEAF_SIGN), Slip("sum", top, NOT_DIVIDED)],
         )
 
     def residuals_step(self) -> Iterator[Block]:
-        context, followed = self.context, self.context.followed
+        context, dataset, y = self.context, self.dataset, self.sample.y
+        header: tuple[Inline, ...]
         if context.classes:
-            name = self.dataset.klass(own_class(context))
-            yield Text(
-                say(
-                    "A row's **residual** is what is still wrong. Its truth is 1 if it is {} and 0 "
-                    "if not, and p is the probability that we give to {} so far.{}",
-                    name,
-                    name,
-                    context.followed_note,
-                )
+            own, p = positive_class(context), self.probabilities(self.before)
+            meaning = say(
+                "A row's **residual** is what is still wrong. Its truth is 1 if it is {klass} and "
+                "0 if not, and p is the probability that we give to {klass} so far.",
+                klass=context.klass(own),
             )
-            yield from class_links(context)
-            yield Formula(("residual", "=", "truth", "−", "p"))
-            chances = self.chances(self.before)
-            header: tuple[Inline, ...] = ("Row", "Class", "Truth", "p", "Residual")
-            cells: list[tuple[Inline, ...]] = [
-                (
-                    context.klass(int(self.sample.y[i])),
-                    str(int(context.classes[int(self.sample.y[i])] == own_class(context))),
-                    about(number(chances[i])),
-                )
-                for i in followed
-            ]
+            formula, header = Formula(("residual", "=", "truth", "−", "p")), ("Class", "Truth", "p")
+
+            def cells(i: int) -> tuple[Inline, ...]:
+                return context.klass(y[i]), str(int(y[i] == own)), about(number(p[i]))
         else:
-            yield Text(
-                say(
-                    "A row's **residual** is what is still wrong: above 0 we guessed too low, and "
-                    "below 0 too high.{}",
-                    context.followed_note,
-                )
+            meaning = say(
+                "A row's **residual** is what is still wrong: above 0 we guessed too low, and "
+                "below 0 too high."
             )
-            yield Formula(("residual", "=", context.dataset.target_name, "−", "prediction"))
-            header = (
-                "Row",
-                self.dataset.feature(context.across),
-                context.dataset.target_name,
-                "Prediction",
-                "Residual",
-            )
-            cells = [
-                (
-                    self.dataset.value(context.across, self.sample.columns[context.across, i]),
-                    about(number(self.sample.y[i])),
-                    about(number(self.before[0, i])),
-                )
-                for i in followed
-            ]
-        rows = tuple(
-            (context.row_link(i), *own, about(self.residual(i)))
-            for i, own in zip(followed, cells, strict=True)
-        )
-        yield Grid(header, rows)
+            formula = Formula(("residual", "=", dataset.target_name, "−", "prediction"))
+            header = dataset.feature(context.across), dataset.target_name, "Prediction"
+
+            def cells(i: int) -> tuple[Inline, ...]:
+                x = dataset.value(context.across, self.sample.columns[context.across, i])
+                return x, about(number(y[i])), about(self.previous_score(i))
+
+        yield Text(sentences(meaning, context.followed_note))
+        yield from context.class_links()
+        yield formula
+        rows = ((context.row_link(i), *cells(i), about(self.residual(i))) for i in context.followed)
+        yield Grid(("Row", *header, "Residual"), tuple(rows))
         yield Text("The next tree will learn to predict these residuals, not the target itself.")
-        yield pictures.fit(context, self.k - 1)
+        yield pictures.fit(context, self.k - 1, ("start",) if self.k == 1 else ())
         yield self.residual_chart(with_tree=False)
 
     def residual_chart(self, with_tree: bool) -> Chart:
-        """On the scale of the first round, so that the residuals are seen to shrink."""
+        """The residuals on the scale of the first round's, so that they are seen to shrink."""
         context, plane = self.context, self.context.plane
         first = self.record.residuals(self.sample.scores(0), self.sample.y)[self.output]
         reach = max(np.abs(first).max(), np.abs(self.residuals).max()) or 1
-        spoils = tuple(self.key("residual", i) for i in context.followed)
-        marks: list[Mark] = [
-            Line([plane.x_axis.low, plane.x_axis.high], [0, 0], "muted", width=0.5)
-        ]
+        spoils, x_axis = self.row_keys("residual", self.k), replace(plane.x_axis, column=None)
+        marks: list[Mark] = [Line([x_axis.low, x_axis.high], [0, 0], "muted", width=0.5)]
         if len(self.residuals) <= MOST_STEMS:
             marks.append(pictures.stems(plane.x[:-1], 0, self.residuals, spoils))
         caption: Inline = "The residuals. Big: still far off."
         if with_tree:
-            across = context.slice.across
-            added = EnsembleSlice(self.tree, context.query, across, NO_AXIS).scores(
-                len(self.before), 0, 1
-            )[self.output, 0]
-            hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves[:MOST_LEAVES])
-            marks.append(
-                Line(
-                    *staircase(across.edges, added / self.record.learning_rate),
-                    "accent",
-                    spoils=hidden,
-                )
-            )
+            cut = EnsembleSlice(self.tree, context.query, context.slice.across, NO_AXIS)
+            values = cut.scores(len(self.before), 0, 1)[self.output, 0] / self.record.learning_rate
+            hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves)
+            marks.append(Line(*staircase(cut.across.edges, values), "accent", spoils=hidden))
             caption = "The residuals\u2003", Swatch("accent", "line"), "the tree's value"
         sizes = pictures.sizes_for(np.abs(self.residuals), reach / 2).clip(0.5, 1.5)
         marks += plane.points(sizes, heights=self.residuals, all_spoil=spoils)
-        x_axis = Axis(
-            plane.x_axis.title,
-            plane.x_axis.low,
-            plane.x_axis.high,
-            plane.x_axis.ticks,
-            step=plane.x_axis.step,
-        )
-        return Chart(
-            caption, x_axis, Axis("Residual", *padded(-reach, reach, 0.1)), tuple(marks), 0.8
-        )
+        y_axis = Axis("Residual", *padded(-reach, reach, 0.1))
+        return Chart(caption, x_axis, y_axis, tuple(marks), 0.8)
 
     def tree_step(self) -> Iterator[Block]:
-        context, classes, weight = (
-            self.context,
-            len(self.context.classes),
-            "w\u202f×\u202f" * self.dataset.weighted,
+        context, tree, classes = self.context, self.tree, len(self.context.classes)
+        idea = say(
+            "A small tree sorts the rows into **leaves** of similar residuals. Each leaf then says "
+            "how far its rows should move."
         )
-        yield Text(
-            say(
-                "A small tree sorts the rows into **leaves** of similar residuals. Each leaf then "
-                "says how far its rows should move."
-            )
-        )
-        yield from class_links(context)
-        factor: tuple[Inline, ...] = (
-            (Fraction(str(classes - 1), str(classes)), "×") if classes > 2 else ()
-        )
-        bottom = (
-            f"sum of {weight}p\u202f×\u202f(1 − p)"
-            if classes
-            else "sum of the weights"
-            if weight
-            else "number of rows"
-        )
-        yield Formula(("leaf value", "=", *factor, Fraction(f"sum of {weight}residuals", bottom)))
-        path = self.tree.path(context.query)
-        shown = self.leaves[:MOST_LEAVES]
+        yield Text(idea)
+        yield from context.class_links()
+        factor = (Fraction(str(classes - 1), str(classes)), "×") if classes > 2 else ()
+        size, w, bottom = "Rows", "", "number of rows"
+        if self.dataset.weighted:
+            size, w, bottom = "Weight", "w\u202f×\u202f", "sum of the weights"
+        if classes:
+            bottom = f"sum of {w}p\u202f×\u202f(1 − p)"
+        yield Formula(("leaf value", "=", *factor, Fraction(f"sum of {w}residuals", bottom)))
+        path, shown = tree.path(context.query), self.leaves[:MOST_LEAVES]
         if path[-1] not in shown:
             shown[-1] = path[-1]
-        rows = [
-            (
-                str(self.leaves.index(leaf) + 1),
-                self._leaf_rows(leaf),
-                self._leaf_arithmetic(leaf, factor),
-            )
-            for leaf in shown
-        ]
-        if others := [leaf for leaf in self.leaves if leaf not in shown]:
-            rows.append(
-                (f"{len(others):,} more", about(number(self.tree.weight[others].sum())), "…")
-            )
-        yield Grid(
-            ("Leaf", "Weight" if weight else "Rows", "Value"), tuple(rows), (shown.index(path[-1]),)
-        )
+        others = [leaf for leaf in self.leaves if leaf not in shown]
+        rows = [self.leaf_row(leaf, factor) for leaf in shown]
+        listing = with_more(rows, len(others), about(number(tree.weight[others].sum())))
+        yield Grid(("Leaf", size, "Value"), listing, (shown.index(path[-1]),))
         if classes:
             yield Text(
                 "Dividing by p × (1 − p) turns a change of probability into a change of score."
@@ -272,112 +208,70 @@ class GradientRound:
 
         def label(leaf: int) -> LeafLabel:
             value = self.leaf_value(leaf)
-            return LeafLabel(
-                f"leaf {self.leaves.index(leaf) + 1}: {plain(about(value))}",
-                spoils=(value.key,) * (leaf in shown),
-            )
+            text = f"leaf {self.leaves.index(leaf) + 1}: {plain(about(value))}"
+            return LeafLabel(text, spoils=(value.key,) if leaf in shown else ())
 
-        yield tree_chart(self.dataset, self.tree, path, label, f"Tree {self.k:,}", numbered=True)
-        if len(self.leaves) <= 4 and not classes and set(self.tree.feature) <= {-1, context.across}:
+        yield tree_chart(self.dataset, tree, path, label, f"Tree {self.k:,}", numbered=True)
+        if len(self.leaves) <= 4 and not classes and set(tree.feature) <= {-1, context.across}:
             yield self.residual_chart(with_tree=True)
 
-    def _leaf_rows(self, leaf: int) -> Inline:
-        description = f"leaf {self.leaves.index(leaf) + 1} of tree {self.k:,}"
-        return self.dataset.link(
+    def leaf_row(self, leaf: int, factor: tuple[Inline, ...]) -> tuple[Inline, ...]:
+        """A leaf's number, its size, and the arithmetic of its value."""
+        name, node, value = str(self.leaves.index(leaf) + 1), self.node(leaf), self.leaf_value(leaf)
+        size = self.dataset.link(
             about(number(self.tree.weight[leaf])),
-            description,
+            f"leaf {name} of tree {self.k:,}",
             lambda: self.context.all_leaves(self.tree) == leaf,
         )
+        top: Inline = number(self.record.residual_sums[node])
+        bottom, members = self.record.curvature_sums[node], np.flatnonzero(self.leaf_of == leaf)
+        if bottom <= LEAST_CURVATURE:
+            return name, size, say("all certain, so {}", value)
+        if self.context.follows_all and not self.dataset.weighted and len(members) <= 4:
+            top = signed_terms(map(self.residual, members))
+        quotient = Fraction(top, number(bottom))
+        return name, size, (*factor, quotient, *equals(value, quotient))
 
-    def _leaf_arithmetic(self, leaf: int, factor: tuple[Inline, ...]) -> Inline:
-        top, bottom = map(number, self.sums(leaf))
-        members = np.flatnonzero(self.leaf_of == leaf)
-        by_hand = len(self.dataset.used) <= len(self.context.followed) and not self.dataset.weighted
-        terms: Inline = (
-            signed_terms(map(self.residual, members)) if by_hand and len(members) <= 4 else top
+    def new_score(self, i: int, value: float, step: Blank) -> Blank:
+        """A row's score once it has moved by the `step` of its leaf."""
+        start, rate, move = (
+            self.before[self.output, i],
+            self.record.learning_rate,
+            float(step.answer),
         )
-        value = self.leaf_value(leaf)
-        if bottom.value <= LEAST_CURVATURE:
-            return "all certain, so ", value
-        return *factor, Fraction(terms, bottom), *equals(value, terms, bottom)
+        return asked(
+            self.key("new", i),
+            f"The new {score_name(self.context)} of row {self.context.row_number(i)}",
+            number(value),
+            as_shown(number(start)) + as_shown(number(rate)) * as_shown(number(move)),
+            [
+                Slip("no rate", start + move, NO_RATE),
+                Slip("sign", start - rate * move, UPDATE_SIGN),
+            ],
+        )
 
     def update_step(self) -> Iterator[Block]:
-        context, rate, after = (
-            self.context,
-            number(self.record.learning_rate),
-            self.sample.scores(self.k),
-        )
-        what = "score" if context.classes else "prediction"
-        size = (
-            "Small steps take more rounds, but overfit less."
-            if rate.value < 1
-            else "At 1 we take all of it."
-        )
-        yield Text(
-            say(
-                "Each row moves by its leaf's value times the **learning rate**, {}. {}{}",
-                rate,
-                size,
-                context.followed_note,
-            )
-        )
-        yield from class_links(context)
+        context, what, after = self.context, score_name(self.context), self.sample.scores(self.k)
+        rate, keys = number(self.record.learning_rate), self.row_keys("new", self.k)
+        rule = say("Each row moves by its leaf's value times the **learning rate**, {}.", rate)
+        small, whole = "Small steps take more rounds, but overfit less.", "At 1 we take all of it."
+        yield Text(sentences(rule, small if rate.value < 1 else whole, context.followed_note))
+        yield from context.class_links()
         yield Formula((f"new {what}", "=", f"previous {what}", "+", rate, "×", "tree's value"))
         rows: list[tuple[Inline, ...]] = []
-        keys = []
+        p = self.probabilities(after) if context.classes else None
         for i in context.followed:
-            previous, step = (
-                number(self.before[self.output, i]),
-                self.leaf_value(int(self.leaf_of[i])),
-            )
-            start, move = float(previous.value), float(step.answer)
-            new = asked(
-                self.key("new", i),
-                f"The new {what} of row {self.sample.rows[i] + 1:,}",
-                number(after[self.output, i]),
-                as_shown(previous) + as_shown(rate) * as_shown(number(move)),
-                [
-                    Slip(
-                        "no rate",
-                        start + move,
-                        "The learning rate is left out. Multiply the leaf's value by it.",
-                    ),
-                    Slip(
-                        "sign",
-                        start - float(rate.value) * move,
-                        "The sign is the wrong way round. Add the tree's value.",
-                    ),
-                ],
-            )
+            previous, step = self.previous_score(i), self.leaf_value(int(self.leaf_of[i]))
+            new = self.new_score(i, after[self.output, i], step)
             if not rows:
-                worked = (previous, "+", rate, "×", bracketed(step))
+                worked = previous, "+", rate, "×", bracketed(step)
                 yield Formula(
-                    (f"row {self.sample.rows[i] + 1:,}:\u2002", *worked, *equals(new, worked))
+                    (f"row {context.row_number(i)}:\u2002", *worked, *equals(new, worked))
                 )
-            chance = (
-                [Spoiler((new.key,), about(number(self.chances(after)[i])))]
-                if context.classes
-                else []
-            )
-            rows.append(
-                (
-                    context.row_link(i),
-                    about(previous),
-                    about(self.residual(i)),
-                    about(step),
-                    about(new),
-                    *chance,
-                )
-            )
-            keys.append(new.key)
-        header = (
-            "Row",
-            ("Previous", "\n", what),
-            "Residual",
-            ("Tree's", "\n", "value"),
-            ("New", "\n", what),
-        )
-        yield Grid((*header, *[("New", "\n", "p")] * bool(context.classes)), tuple(rows))
-        yield from losses(context, self.k, tuple(keys))
-        yield pictures.fit(context, self.k, tuple(keys))
-        yield error_chart(context.curves, context.previous, self.record.rounds, self.k)
+            cells = map(about, (previous, self.residual(i), step, new))
+            chance = [] if p is None else [Spoiler((new.key,), about(number(p[i])))]
+            rows.append((context.row_link(i), *cells, *chance))
+        header = "Row", ("Previous", "\n", what), "Residual", ("Tree's", "\n", "value")
+        results = (("New", "\n", name) for name in ((what, "p") if context.classes else (what,)))
+        yield Grid((*header, *results), tuple(rows))
+        yield from progress_so_far(context, self.k, keys, keys)

@@ -1,0 +1,253 @@
+"""Bagging and random forests: the resample, its tree, and the vote."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...methods.arrays import Bools, Ints
+from ...methods.bagging import Bagging
+from ...working.abridging import abridged
+from ...working.chart import Chart, Points
+from ...working.inline import (
+    Blank,
+    Fraction,
+    Inline,
+    Link,
+    Select,
+    Spoiler,
+    Swatch,
+    joined,
+    plain,
+    say,
+    sentences,
+)
+from ...working.numbers import about, asked, counted, equals, number, relation, signed_terms
+from ...working.steps import Block, Formula, Grid, LazyStep, Text
+from ..error_curve import Series, error_curve
+from ..errors import baseline_row
+from . import candidates, pictures
+from .context import MOST_TERMS, EnsembleContext, Round, leading
+from .curves import error_measure, round_cursor, rounds_axis
+from .tree_picture import LeafLabel, route, tree_chart
+
+MOST_ANSWERS, MOST_ROWS_LISTED = 6, 30
+#: The average of one tree is that tree's value, so this blank is given away by the value.
+FIRST_AVERAGE = ("votes:1",)
+
+Context = EnsembleContext[Bagging]
+
+
+def start(context: Context, *notes: Block) -> Iterator[Block]:
+    """Round 0: the idea of bagging, and the best guess before any tree."""
+    idea = say(
+        "One full tree learns its rows by heart, noise and all, so it changes a lot when the rows "
+        "do. **Bagging** grows many, each on its own random resample."
+    )
+    rows = context.all_rows_link(counted(len(context.dataset.used), "row"))
+    value = number(context.estimate(0).max())
+    if context.classes:
+        then = "Then they vote, and their quirks cancel."
+        guess = say(
+            "Before any tree, the best guess for all {rows} is {klass}, whose share is {share}.",
+            rows=rows,
+            klass=context.klass(context.label(0)),
+            share=about(asked("start", "The share of the commonest class", value)),
+        )
+    else:
+        then = "Then they are averaged, and their quirks cancel."
+        words = "Before any tree, the best guess for all {rows} is their mean, {mean}."
+        guess = say(words, rows=rows, mean=about(asked("start", "The mean", value)))
+    yield Text(sentences(idea, then))
+    yield Text("No tree looks at any other. They could all be grown at the same time.")
+    yield from notes
+    yield Text(guess)
+    yield pictures.fit(context, 0, ("start",))
+
+
+def forest_start(context: Context) -> Iterator[Block]:
+    """Round 0 of bagging, with what makes it a random forest."""
+    note = say(
+        "This is a **random forest**: each test may choose among only {some} of the {columns} "
+        "columns, picked at random. That makes the trees differ more.",
+        some=f"{context.record.columns_per_split:,}",
+        columns=f"{context.record.columns:,}",
+    )
+    return start(context, Text(note, "note"))
+
+
+class BaggingRound(Round[Bagging]):
+    """The steps of one round of bagging."""
+
+    #: How a tree is grown. It may have a slot for the number of columns per split.
+    growing = (
+        "On the resample, keep adding the test that best separates the rows, until no leaf can be "
+        "made purer."
+    )
+
+    def steps(self) -> list[LazyStep]:
+        classes = self.context.classes
+        why = candidates.GiniStep if classes else candidates.SquaredErrorStep
+        return [
+            LazyStep("resample", "A resample", self.resample_step),
+            LazyStep("tree", "Its tree", self.tree_step),
+            LazyStep(candidates.KEY, "Why that test won", partial(why.build, self.context, self.k)),
+            LazyStep("vote", "The vote" if classes else "The average", self.vote_step),
+        ]
+
+    @cached_property
+    def draws(self) -> Ints:
+        """How often each row that counts was drawn."""
+        return self.record.draws(self.k, len(self.dataset.used))
+
+    def rows_link(self, content: Inline, description: str, which: Bools) -> Inline:
+        rows = Select(f"{description} in round {self.k:,}", lambda: self.dataset.used[which])
+        return Link(content, rows)
+
+    def resample_step(self) -> Iterator[Block]:
+        used, draws, n = self.dataset.used, self.draws, len(self.dataset.used)
+        rule = (
+            "Draw {} at random, putting each back before the next draw. Some come up twice or "
+            "more, and about a third never do: those are **out of the bag**."
+        )
+        yield Text(say(rule, counted(n, "row")))
+        rows, few = [], n <= MOST_ROWS_LISTED
+        for times, name in enumerate(("left out", "drawn once", "drawn twice", "drawn more often")):
+            which = draws.clip(max=3) == times
+            count = self.rows_link(number(which.sum()), name, which)
+            listing = [joined(", ", map(self.dataset.row_link, used[which]))] if few else []
+            rows.append((name.capitalize(), count, *listing))
+        yield Grid(("", "Rows", "Which") if few else ("", "Rows"), tuple(rows), (0,))
+        out = int(self.record.left_out[self.k - 1])
+        share = number(out / n)
+        worked = Fraction(number(out), number(n)), *equals(share)
+        blank = Blank(f"left out:{self.k}", "The share left out", share.value, worked)
+        yield Formula(("share left out", "=", blank))
+        yield Text("This tree never sees those rows, so they can test it for free.")
+        yield self.resample_chart()
+
+    def resample_chart(self) -> Chart:
+        used, plane, marks = self.dataset.used, self.context.plane, []
+        for mark in plane.points(np.sqrt(self.draws[used.searchsorted(self.sample.rows)].clip(1))):
+            if isinstance(mark, Points):
+                parts = [np.asarray(part) for part in (mark.x, mark.y, mark.size, mark.rows)]
+                out = self.draws[used.searchsorted(parts[-1])] == 0
+                for own, which in ((replace(mark, shape="hollow"), out), (mark, ~out)):
+                    x, y, size, rows = (part[which] for part in parts)
+                    marks.append(replace(own, x=x, y=y, size=size, rows=rows))
+        caption = "Bigger: drawn more often.\u2003", Swatch("muted", "ring"), "hollow: left out"
+        return plane.chart(caption, *marks)
+
+    def prediction(self, leaf: int) -> Inline:
+        if self.context.classes:
+            return self.context.klass(self.tree.output[leaf])
+        return about(number(self.tree.value[leaf]))
+
+    def tree_step(self) -> Iterator[Block]:
+        context, dataset, tree, k = self.context, self.dataset, self.tree, self.k
+        columns = counted(self.record.columns_per_split, "random column")
+        size = counted(int(np.sum(tree.feature < 0)), "leaf", "leaves")
+        yield Text(sentences(say(self.growing, columns=columns), f"This tree has {size}."))
+        path = tree.path(context.query)
+        if answers := abridged(route(dataset, tree, path), MOST_ANSWERS, "answer"):
+            yield Grid(("The question's path",), tuple((answer,) for answer in answers))
+        description = f"the question's leaf of tree {k:,}"
+        leaf = dataset.link("its leaf", description, lambda: context.all_leaves(tree) == path[-1])
+        spoils = _repeats_first(context, tree.value[path[-1]]) if k > 1 else ()
+        answer = Spoiler(spoils, self.prediction(path[-1]), "the same as tree 1")
+        yield Text(say("In {leaf} this tree says {answer}.", leaf=leaf, answer=answer), "result")
+        if np.isfinite(error := self.record.member_errors[k - 1]):
+            count, measure = counted(self.record.left_out[k - 1], "row"), error_measure(dataset)
+            out = self.rows_link(count, "left out", self.draws == 0)
+            tested = "On the {rows} left out, its {measure} is {error}."
+            yield Text(
+                say(tested, rows=out, measure=measure.name.lower(), error=measure.shown(error))
+            )
+
+        def label(node: int) -> LeafLabel:
+            text, hidden = plain(self.prediction(node)), spoils if node == path[-1] else ()
+            if context.classes:
+                return LeafLabel(text, context.classes[tree.output[node]])
+            return LeafLabel(text, spoils=hidden)
+
+        yield tree_chart(dataset, tree, path, label, f"Tree {k:,}")
+
+    def vote_step(self) -> Iterator[Block]:
+        context, record, k, measure = self.context, self.record, self.k, error_measure(self.dataset)
+        rule = "Each has one vote." if context.classes else "Average what they say."
+        yield Text(sentences("Put the question to every tree so far.", rule))
+        votes = _votes(context, k)
+        yield from votes.values()
+        rule = (
+            "For the **out-of-bag error**, each row is judged only by the trees that never saw it."
+        )
+        yield Text(say(rule))
+        members = record.member_errors[:k][np.isfinite(record.member_errors[:k])]
+        if len(members):
+            rows = (
+                ("A tree alone, on average", measure.shown(members.mean())),
+                (f"The panel of {k:,}", measure.shown(record.out_of_bag_errors[k - 1])),
+                baseline_row(self.dataset, self.dataset.baseline),
+            )
+            yield Grid(("On rows left out", measure.name), rows, (1,))
+        else:
+            yield Text("No row has been left out yet.", "note")
+        yield pictures.fit(context, k, tuple(votes))
+        x = np.arange(1, record.rounds + 1)
+        series = [
+            Series("each tree alone", record.member_errors, "muted", x=x, scattered=True),
+            Series.unseen("the panel", record.out_of_bag_errors, x),
+        ]
+        if context.curves and context.curves.unseen_rows:
+            series.append(Series.training(context.curves.training[measure.row, 1:], x))
+        axis, caption = rounds_axis(record.rounds), "On rows left out:"
+        yield error_curve(series, axis, round_cursor(k), caption=caption, loss=measure.axis)
+
+
+class ForestRound(BaggingRound):
+    """The steps of one round of a random forest."""
+
+    growing = (
+        "On the resample, keep adding the test that best separates the rows, choosing each among "
+        "{columns}, until no leaf can be made purer."
+    )
+
+
+def _repeats_first(context: Context, value: float) -> tuple[str, ...]:
+    """The blank of round 1's average, if a tree's value for the question is that very number."""
+    same = not context.classes and np.isclose(value, context.history[0, 1], rtol=1e-12, atol=0)
+    return FIRST_AVERAGE if same else ()
+
+
+def _votes(context: Context, k: int) -> dict[str, Formula]:
+    """The leading classes' shares of the votes, or the average, by the keys of their blanks."""
+    estimate, totals, formulas = context.estimate(k), context.history[:, k], {}
+    if not context.classes:
+        top: Inline = number(totals[0])
+        if k <= MOST_TERMS:
+            values = context.record.trees.value[context.reached(k)]
+            terms = (
+                Spoiler(_repeats_first(context, v), number(v), "tree 1's answer") for v in values
+            )
+            top = signed_terms(terms)
+        blank = asked(f"votes:{k}", "The average of the trees", number(estimate[0]))
+        words = Fraction("sum of what the trees say", "number of trees")
+        worked = relation(top), Fraction(top, number(k)), *equals(blank, top)
+        return {blank.key: Formula(("prediction", "=", words, *worked))}
+    for output in leading(totals):
+        klass, key = context.klass(output), f"votes:{k}:{output}"
+        blank = asked(key, say("The share of the votes for {}", klass), number(estimate[output]))
+        votes = Spoiler((key,) if k == 1 else (), number(totals[output]), "its votes")
+        name = say("share of votes for {}", klass)
+        formulas[key] = Formula((name, "=", Fraction(votes, number(k)), *equals(blank)))
+    return formulas
+
+
+def total(context: Context) -> Iterator[Block]:
+    """The vote or the average of all the trees."""
+    k, meaning = context.last, "A class's probability is its share of the votes."
+    panel = f"The model is the panel of {counted(k, 'tree')}."
+    yield Text(sentences(panel, meaning if context.classes and k else None))
+    if k:
+        yield from _votes(context, k).values()

@@ -1,0 +1,47 @@
+"""The step that gives the ensemble's answer to the question."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...methods.decision import leaders
+from ...working.abridging import listed, strongest, the_other
+from ...working.inline import Blank, Inline, Spoiler, say, strong
+from ...working.numbers import about, asked, number
+from ...working.steps import Block, Grid, Text
+from ..opening import chosen_class, conclusion
+from . import pictures
+from .context import MOST_CLASSES, EnsembleContext
+
+
+def answer(context: EnsembleContext) -> Iterator[Block]:
+    """The method's own sum, then any probabilities, the prediction and the pictures."""
+    dataset, k = context.dataset, context.last
+    estimate, keys = context.estimate(k), ["decision"]
+    yield from context.method.total(context)
+    if context.classes:
+        shown = sorted({context.label(k), *strongest(estimate, MOST_CLASSES)[0]})
+        rounded = not context.record.COUNTS_VOTES and len(estimate) > 1 and k > 0
+        rows: list[tuple[Inline, ...]] = []
+        for output in shown:
+            klass, value = context.classes[output], number(estimate[output], rounded=rounded)
+            blank = asked(f"posterior:{klass}", say("P({})", dataset.class_name(klass)), value)
+            rows.append((context.klass(output), about(blank)))
+            keys.append(blank.key)
+        if others := len(estimate) - len(shown):
+            rest = about(number(np.delete(estimate, shown).sum(), rounded=True))
+            rows.append((the_other(others, start=True), Spoiler(("decision",), rest)))
+        yield Grid(("Class", "Probability"), tuple(rows))
+        if (tied := np.flatnonzero(leaders(estimate[:, None]))).size > 1:
+            tie = (
+                "**A tie** between {}. The commoner class is chosen, and then the one listed first."
+            )
+            yield Text(Spoiler(tuple(keys), say(tie, listed(map(context.klass, tied)))), "warning")
+        result = " = ", chosen_class(dataset, context.classes[context.label(k)])
+    else:
+        value = number(estimate[0])
+        blank = Blank("decision", "The prediction", value.value, strong(value))
+        result = " = " if value.exact else " ≈ ", blank
+    yield conclusion(dataset, context.question, result)
+    yield pictures.staged_prediction(context, k, tuple(keys), draggable=False)
+    yield pictures.importances(context, k)

@@ -1,0 +1,63 @@
+"""The step on how categories, unknown values and long columns of numbers become tests."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...methods.coding import BINS, MOST_CATEGORIES
+from ...working.abridging import listed
+from ...working.chart import Line
+from ...working.inline import say
+from ...working.steps import Block, LazyStep, Text
+from .context import EnsembleContext
+
+
+def steps(context: EnsembleContext) -> Iterator[LazyStep]:
+    """The step, unless the table has nothing but a few known numbers."""
+    categorical = any(var.is_discrete for var in context.dataset.features)
+    if categorical or context.record.bins or context.dataset.has_unknown.any():
+        yield LazyStep("questions", "What a tree may test", lambda: _blocks(context))
+
+
+def _blocks(context: EnsembleContext) -> Iterator[Block]:
+    dataset, bins, plane = context.dataset, context.record.bins, context.plane
+    sizes = {j: len(var.values) for j, var in enumerate(dataset.features) if var.is_discrete}
+    yield Text("A tree is made of yes-or-no tests, each of one clue.")
+    if any(var.is_continuous for var in dataset.features):
+        numeric = say(
+            "Of a **number** it asks “is it below a threshold?”. The threshold lies halfway "
+            "between two neighbouring values."
+        )
+        yield Text(numeric)
+    if bins:
+        binned = say(
+            "In {rows} rows there are too many to try. So the values are first sorted into up to "
+            "{bins} **bins** of about as many rows, and only the thresholds between bins are "
+            "tried. That goes for {clues}.",
+            rows=f"{len(dataset.used):,}",
+            bins=str(BINS),
+            clues=dataset.feature_list(list(bins)),
+        )
+        yield Text(binned, "note")
+    if (j := next((j for j, size in sizes.items() if size), None)) is not None:
+        examples = (say("“{}?”", dataset.clue(j, v)) for v in range(min(sizes[j], 3)))
+        categorical = (
+            "Of a **category** it asks about one value against the rest, such as {}. Each value "
+            "that can be asked about counts as a column."
+        )
+        yield Text(say(categorical, listed(examples, last=" or ")))
+    if many := [j for j, size in sizes.items() if size > MOST_CATEGORIES]:
+        limit = "Only the {count} commonest values are asked about in {clues}."
+        yield Text(say(limit, count=str(MOST_CATEGORIES), clues=dataset.feature_list(many)), "note")
+    unknown = say(
+        "An **unknown** value is not filled in. At each test it goes to the side that fitted the "
+        "training rows best or, if they had none, where most of them went."
+    )
+    yield Text(unknown)
+    if (cuts := bins.get(context.across)) is None:
+        yield plane.chart("Each marker is a row.", *plane.points())
+    else:
+        span = np.tile([plane.y_axis.low, plane.y_axis.high, np.nan], len(cuts))
+        clue = dataset.feature(context.across)
+        caption = say("The {count} bins of {clue}", count=str(len(cuts) + 1), clue=clue)
+        yield plane.chart(caption, Line(cuts.repeat(3), span, "faint", width=0.3), *plane.points())
