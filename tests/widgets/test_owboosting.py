@@ -128,7 +128,7 @@ class TestGradientBoosting(EveryMethod, driver.Driver):
         paper = self.widget.paper_job(self.panel.working)(lambda _: None)
         self.assertIn("tried 1,143 tests", text_of(paper.step(paper.index("rivals:1"))))
 
-    def test_a_change_of_rate_leaves_a_ghost_and_new_data_clears_it(self):
+    def test_a_change_of_rate_leaves_the_old_curves_and_new_data_clears_them(self):
         self.feed(self.golf)
         before = self.widget.lesson.curves
         self.go("rounds")

@@ -14,7 +14,7 @@ from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, plain, s
 from ...working.numbers import about, asked, counted, equals, number, percent, relation
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from . import candidates, pictures
-from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, leading
+from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, guarded, leading
 from .evaluation import progress_so_far
 from .tree_picture import LeafLabel, tree_chart
 
@@ -57,7 +57,7 @@ def _weight_chart(
 
 def start(context: Context) -> Iterator[Block]:
     """Round 0: the weights that the rows begin with."""
-    dataset, classes = context.dataset, len(context.classes)
+    dataset, classes, blank = context.dataset, len(context.classes), _first_weight(context)
     idea = say(
         "AdaBoost uses the simplest trees of all: **stumps**, which make one test. Each row has a "
         "**weight**, and each stump tries hardest on the heavy rows."
@@ -68,11 +68,8 @@ def start(context: Context) -> Iterator[Block]:
     else:
         yield Text("At first all weigh the same, and the weights add up to 1.")
     everyone = context.all_rows_link(number(dataset.weights.sum()))
-    name, share = (
-        f"weight of row {context.row_number(0)}",
-        Fraction(number(context.sample.w[0]), everyone),
-    )
-    yield Formula((name, "=", share, *equals(_first_weight(context))))
+    share = Fraction(number(context.sample.w[0]), everyone)
+    yield Formula((f"weight of row {context.row_number(0)}", "=", share, *equals(blank)))
     if classes > MOST_CLASSES:
         yield Text(
             f"A stump can name only two classes, and there are {classes:,}. AdaBoost may do badly "
@@ -157,7 +154,7 @@ class AdaBoostRound(Round[AdaBoost]):
         few = len(self.sample.rows) == len(dataset.used) and 1 < wrong.sum() <= MOST_TERMS
         terms = joined("+", map(self.old_weight, np.flatnonzero(wrong))) if few else ()
         worked = (relation(terms), *terms) if few else ()
-        yield Formula(("ε", Spoiler(self.error_keys, worked), *equals(self.error, terms)))
+        yield Formula(("ε", guarded(self.error_keys, worked), *equals(self.error, terms)))
         y, verdicts = self.sample.y, ("right", "✕ wrong")
         cells: list[tuple[Inline, ...]] = [
             (context.klass(y[i]), about(self.old_weight(i)), verdicts[int(wrong[i])])
@@ -189,7 +186,7 @@ class AdaBoostRound(Round[AdaBoost]):
             note = (
                 "With ε = 0, α would be infinite. We put in {}, so that this stump decides alone."
             )
-            yield Text(Spoiler(self.error_keys, say(note, error)), "note")
+            yield Text(guarded(self.error_keys, say(note, error)), "note")
         extra: tuple[Inline, ...] = ("+", f"½ ln({classes} − 1)") if classes > 2 else ()
         words, worked = (("½ ln", Fraction(("1 − ", e), e), *extra) for e in ("ε", error))
         yield Formula(("α", "=", *words, relation(error), *worked, "≈", self.alpha))

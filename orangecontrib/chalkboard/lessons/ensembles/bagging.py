@@ -16,7 +16,6 @@ from ...working.inline import (
     Inline,
     Link,
     Select,
-    Spoiler,
     Swatch,
     joined,
     plain,
@@ -28,13 +27,11 @@ from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..error_curve import Series, error_curve
 from ..errors import baseline_row
 from . import candidates, pictures
-from .context import MOST_TERMS, EnsembleContext, Round, leading
+from .context import MOST_TERMS, EnsembleContext, Round, guarded, leading
 from .curves import error_measure, round_cursor, rounds_axis
 from .tree_picture import LeafLabel, route, tree_chart
 
 MOST_ANSWERS, MOST_ROWS_LISTED = 6, 30
-#: The average of one tree is that tree's value, so this blank is given away by the value.
-FIRST_AVERAGE = ("votes:1",)
 
 Context = EnsembleContext[Bagging]
 
@@ -155,7 +152,7 @@ class BaggingRound(Round[Bagging]):
         description = f"the question's leaf of tree {k:,}"
         leaf = dataset.link("its leaf", description, lambda: context.all_leaves(tree) == path[-1])
         spoils = _repeats_first(context, tree.value[path[-1]]) if k > 1 else ()
-        answer = Spoiler(spoils, self.prediction(path[-1]), "the same as tree 1")
+        answer = guarded(spoils, self.prediction(path[-1]), "the same as tree 1")
         yield Text(say("In {leaf} this tree says {answer}.", leaf=leaf, answer=answer), "result")
         if np.isfinite(error := self.record.member_errors[k - 1]):
             count, measure = counted(self.record.left_out[k - 1], "row"), error_measure(dataset)
@@ -217,7 +214,7 @@ class ForestRound(BaggingRound):
 def _repeats_first(context: Context, value: float) -> tuple[str, ...]:
     """The blank of round 1's average, if a tree's value for the question is that very number."""
     same = not context.classes and np.isclose(value, context.history[0, 1], rtol=1e-12, atol=0)
-    return FIRST_AVERAGE if same else ()
+    return ("votes:1",) if same else ()
 
 
 def _votes(context: Context, k: int) -> dict[str, Formula]:
@@ -228,7 +225,7 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
         if k <= MOST_TERMS:
             values = context.record.trees.value[context.reached(k)]
             terms = (
-                Spoiler(_repeats_first(context, v), number(v), "tree 1's answer") for v in values
+                guarded(_repeats_first(context, v), number(v), "tree 1's answer") for v in values
             )
             top = signed_terms(terms)
         blank = asked(f"votes:{k}", "The average of the trees", number(estimate[0]))
@@ -238,7 +235,7 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
     for output in leading(totals):
         klass, key = context.klass(output), f"votes:{k}:{output}"
         blank = asked(key, say("The share of the votes for {}", klass), number(estimate[output]))
-        votes = Spoiler((key,) if k == 1 else (), number(totals[output]), "its votes")
+        votes = guarded((key,) if k == 1 else (), number(totals[output]), "its votes")
         name = say("share of votes for {}", klass)
         formulas[key] = Formula((name, "=", Fraction(votes, number(k)), *equals(blank)))
     return formulas

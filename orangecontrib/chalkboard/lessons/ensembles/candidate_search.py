@@ -81,10 +81,9 @@ class CandidateSearch:
         record, used, columns = self.record, self.dataset.used, self._columns
         tree, criterion = record.tree_of(k, output), record.criterion
         replay = partial(record.scores, columns, progress=progress)
+        staged = self._sample_scores if self._all_drawn else replay
         y, w = record.numbered(self.dataset.y[used]), self.dataset.weights[used]
-        y, w = record.tree_target(
-            k, output, y, w, self._sample_scores if self._all_drawn else replay
-        )
+        y, w = record.tree_target(k, output, y, w, staged)
         noise = 1e-12 * float(w @ np.square(y)) if record.FITS_RESIDUALS else 0
         draws, answers = record.draws(k, len(y)), tree.answers_to(node)
         here = draws > 0

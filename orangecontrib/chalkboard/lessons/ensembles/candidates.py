@@ -16,7 +16,6 @@ from ...working.inline import (
     Inline,
     Link,
     Select,
-    Spoiler,
     Swatch,
     joined,
     plain,
@@ -31,7 +30,7 @@ from ..dataset import MOST_POINTS
 from ..plane import ScatterPlane, numeric_axis, padded
 from . import pictures
 from .candidate_search import NodeCandidates, Place
-from .context import EnsembleContext, Round
+from .context import EnsembleContext, Round, guarded
 from .options import EnsembleOptions
 from .tree_picture import question_at
 
@@ -119,7 +118,7 @@ class CandidateStep(Round[Any]):
     def score(self, i: int, cover: str) -> Inline:
         """The score of the i-th test listed."""
         candidate = self.shown[i]
-        return Spoiler(self.spoils(candidate), about(number(self.found.scores[candidate])), cover)
+        return guarded(self.spoils(candidate), about(number(self.found.scores[candidate])), cover)
 
     def notes(self) -> Iterator[Block]:
         count, tied = len(self.candidates), int(self.found.tied.sum())

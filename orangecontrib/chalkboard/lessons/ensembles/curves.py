@@ -123,11 +123,8 @@ def loss_chart(
     loss: str | None = ""
     if curves and curves.unseen_rows:
         caption = Swatch("good", "ring"), f"best: round\u00a0{curves.best:,}"
-        series, marks, loss = (
-            curves.series(curves.measure),
-            [curves.ring("good")],
-            curves.measure.axis,
-        )
+        series, loss = curves.series(curves.measure), curves.measure.axis
+        marks.append(curves.ring("good"))
         if previous:
             name, row = f"before: {previous.settings}, best {previous.best:,}", previous.measure.row
             training = Series((), previous.training[row], "faint", dashed=True, width=0.7)

@@ -146,8 +146,8 @@ def so_far(context: Context, k: int) -> Iterator[Block]:
     yield from _sum(context, k, key, f"The question's {name} after round {k:,}")
     if context.classes:
         own = positive_class(context)
-        chance = number(context.estimate(k)[own], rounded=len(context.classes) > 1)
-        yield Formula(Spoiler((key,), (say("P({})", context.klass(own)), *equals(chance))))
+        p = number(context.estimate(k)[own], rounded=len(context.classes) > 1)
+        yield Formula(Spoiler((key,), (say("P({})", context.klass(own)), *equals(p))))
     importance = say(
         "A clue's **importance** is its share of all that the trees' tests have taken off the "
         "squared residuals."

@@ -16,18 +16,10 @@ from ...working.numbers import about, as_shown, asked, bracketed, equals, number
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..plane import padded
 from ..regions import staircase
-from . import candidates, pictures
+from . import candidates, gradient, pictures
 from .context import Round
 from .evaluation import progress_so_far
-from .gradient import (
-    positive_class,
-    score_name,
-    so_far,
-    starting_score,
-    sum_key,
-    term_keys,
-    tree_key,
-)
+from .gradient import positive_class, score_name, tree_key
 from .tree_picture import LeafLabel, in_order, tree_chart
 
 MOST_LEAVES, MOST_STEMS = 8, 100
@@ -45,15 +37,15 @@ class GradientRound(Round[Boosting]):
     def steps(self) -> list[LazyStep]:
         context, k = self.context, self.k
         # The question is often one of the rows, and then its sum is that row's new score.
-        scores = (*self.row_keys("new", k - 1), sum_key(context, k - 1)) if k > 1 else ()
+        scores = (*self.row_keys("new", k - 1), gradient.sum_key(context, k - 1)) if k > 1 else ()
         why = partial(candidates.ResidualStep.build, context, k)
-        question = partial(so_far, context, k)
+        question = partial(gradient.so_far, context, k)
         return [
             LazyStep("residuals", "What is still wrong", self.residuals_step, scores),
             LazyStep("tree", "A tree for the residuals", self.tree_step),
             LazyStep(candidates.KEY, "Why that test won", why, self.side_keys()),
             LazyStep("update", "New predictions", self.update_step, scores),
-            LazyStep("so far", "The question so far", question, term_keys(context, k)),
+            LazyStep("so far", "The question so far", question, gradient.term_keys(context, k)),
         ]
 
     def key(self, kind: str, which: int) -> str:
@@ -91,7 +83,9 @@ class GradientRound(Round[Boosting]):
         return self.record.estimates(scores, self.k)[positive_class(self.context)]
 
     def previous_score(self, i: int) -> Inline:
-        return number(self.before[self.output, i]) if self.k > 1 else starting_score(self.context)
+        if self.k == 1:
+            return gradient.starting_score(self.context)
+        return number(self.before[self.output, i])
 
     def residual(self, i: int) -> Blank:
         value, predicted = self.residuals[i], self.before[0, i]
@@ -234,21 +228,13 @@ class GradientRound(Round[Boosting]):
 
     def new_score(self, i: int, value: float, step: Blank) -> Blank:
         """A row's score once it has moved by the `step` of its leaf."""
-        start, rate, move = (
-            self.before[self.output, i],
-            self.record.learning_rate,
-            float(step.answer),
-        )
-        return asked(
-            self.key("new", i),
-            f"The new {score_name(self.context)} of row {self.context.row_number(i)}",
-            number(value),
-            as_shown(number(start)) + as_shown(number(rate)) * as_shown(number(move)),
-            [
-                Slip("no rate", start + move, NO_RATE),
-                Slip("sign", start - rate * move, UPDATE_SIGN),
-            ],
-        )
+        start, rate = self.before[self.output, i], self.record.learning_rate
+        move = float(step.answer)
+        question = f"The new {score_name(self.context)} of row {self.context.row_number(i)}"
+        carried = as_shown(number(start)) + as_shown(number(rate)) * as_shown(number(move))
+        no_rate = Slip("no rate", start + move, NO_RATE)
+        sign = Slip("sign", start - rate * move, UPDATE_SIGN)
+        return asked(self.key("new", i), question, number(value), carried, [no_rate, sign])
 
     def update_step(self) -> Iterator[Block]:
         context, what, after = self.context, score_name(self.context), self.sample.scores(self.k)
@@ -269,8 +255,8 @@ class GradientRound(Round[Boosting]):
                     (f"row {context.row_number(i)}:\u2002", *worked, *equals(new, worked))
                 )
             cells = map(about, (previous, self.residual(i), step, new))
-            chance = [] if p is None else [Spoiler((new.key,), about(number(p[i])))]
-            rows.append((context.row_link(i), *cells, *chance))
+            probability = [] if p is None else [Spoiler((new.key,), about(number(p[i])))]
+            rows.append((context.row_link(i), *cells, *probability))
         header = "Row", ("Previous", "\n", what), "Residual", ("Tree's", "\n", "value")
         results = (("New", "\n", name) for name in ((what, "p") if context.classes else (what,)))
         yield Grid((*header, *results), tuple(rows))

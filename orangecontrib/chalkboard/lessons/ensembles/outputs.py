@@ -47,6 +47,10 @@ def _weights(record: AdaBoost, dataset: Dataset, k: int, scores: Floats) -> list
     return [record.weights(w / w.sum(), scores, y, k)]
 
 
+def _draw_names(classes: list[str]) -> list[str]:
+    return ["Times drawn"] if classes else ["Residual", "Times drawn"]
+
+
 def _draws(record: Bagging, dataset: Dataset, k: int, scores: Floats) -> list[Floats]:
     draws = record.draws(k, len(dataset.used)).astype(float) * (k > 0)
     if dataset.classes:
@@ -56,7 +60,7 @@ def _draws(record: Bagging, dataset: Dataset, k: int, scores: Floats) -> list[Fl
 
 RESIDUALS = RowColumns(_residual_names, _residuals)
 WEIGHTS = RowColumns(lambda _: ["Weight"], _weights)
-DRAWS = RowColumns(lambda classes: ["Residual", "Times drawn"][bool(classes) :], _draws)
+DRAWS = RowColumns(_draw_names, _draws)
 
 
 def prediction_domain(columns: RowColumns, dataset: Dataset) -> Domain:
