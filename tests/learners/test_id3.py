@@ -206,7 +206,7 @@ def test_pruning_leaves_only_splits_that_help_the_held_out_rows():
     full, pruned = cb.TreeLearner()(data[~held]), cb.TreeLearner(prune=True)(data)
 
     def wrong(tree):
-        return np.sum(tree.answer[tree.reach(data.X[held])] != data.Y[held])
+        return np.sum(tree.prediction[tree.reach(data.X[held])] != data.Y[held])
 
     assert held.sum() == 66
     assert pruned.leaf_count() < full.leaf_count() / 2

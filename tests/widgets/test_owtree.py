@@ -69,16 +69,16 @@ class TestOWTree(promises.Promises, driver.Driver):
     def test_each_cure_reports_what_using_it_gives(self):
         self.feed(cb.load_dataset("noisy"))
         self.open()
-        dials = self.widget.lesson.cure_results.dials
+        curves = self.widget.lesson.pruning.curves
         for name, place in (("max_depth", 3), ("min_rows", 2), ("significance", 1), ("prune", 0)):
-            dial = dials[name]
+            curve = curves[name]
             for i in (place, -1):
-                self.widget.do(set_limit(name, i == 0 if name == "prune" else dial.settings[i]))
+                self.widget.do(set_limit(name, i == 0 if name == "prune" else curve.settings[i]))
                 self.settle()
                 errors = self.widget.lesson.errors
-                self.assertEqual(self.output("model").leaf_count(), dial.leaves[i], name)
-                self.assertAlmostEqual(errors.unseen / 200, dial.unseen[i], msg=name)
-                self.assertAlmostEqual(errors.training / 200, dial.training[i], msg=name)
+                self.assertEqual(self.output("model").leaf_count(), curve.leaves[i], name)
+                self.assertAlmostEqual(errors.unseen / 200, curve.unseen[i], msg=name)
+                self.assertAlmostEqual(errors.training / 200, curve.training[i], msg=name)
 
     def test_the_split_test_is_worked_at_the_root(self):
         self.feed(self.golf)

@@ -1,8 +1,10 @@
 """Families of classifiers that run from too simple to too complex, on a feature or two."""
 
 import logging
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from Orange.base import Learner, Model
@@ -11,6 +13,8 @@ from Orange.data import ContinuousVariable, Domain, Table
 from ..methods.arrays import Floats, Matrix, dense, finite
 from ..methods.encoding import Encoding
 from ..methods.threads import Progress, cancellably
+from ..working.inline import Inline, say
+from ..working.numbers import counted
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import Refusal, check_choice, feature_indices, targets
 from .id3 import TreeLearner
@@ -20,32 +24,14 @@ from .neighbours import NeighborsLearner
 
 log = logging.getLogger(__name__)
 
-#: High enough that a narrow kernel gets every row right, and low enough that a wide one cannot.
+#: The SVMs' C, at which a narrow kernel gets every row right, and a wide one cannot.
 STRICTNESS = 10
 #: Of a table too long for a kernel, it learns from so many rows, which are plenty for a plane.
 KERNEL_SAMPLE = 5_000
 
 
-@dataclass(frozen=True)
-class ComplexityFamily:
-    title: str
-    dial: str
-    #: From the simplest to the most complex.
-    values: tuple[float, ...]
-
-
-FAMILIES = {
-    "poly": ComplexityFamily("Polynomial", "degree", (1, 2, 3, 4, 5, 6, 7, 8)),
-    "rbf": ComplexityFamily(
-        "RBF kernel", "γ", (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
-    ),
-    "tree": ComplexityFamily("Decision tree", "depth", (1, 2, 3, 4, 5, 6, 8, 10, 14)),
-    "knn": ComplexityFamily("Nearest neighbours", "k", (45, 31, 21, 15, 9, 7, 5, 3, 1)),
-}
-
-
 class ComplexityModel(ChalkboardModel):
-    """Another model, given only the chosen features: standardised, or as they are for a guest."""
+    """Another model, given only the chosen features. A family's gets them standardised."""
 
     #: How many rows it learnt from.
     rows: int | None = None
@@ -60,16 +46,16 @@ class ComplexityModel(ChalkboardModel):
         self.inner: Model
 
     def inner_table(self, x: Matrix, y: Floats, w: Floats | None = None) -> Table:
+        """The chosen features as the table that the inner model takes."""
         x = finite(dense(x))
-        return Table.from_numpy(
-            self.inner_domain, x if self.encoding is None else self.encoding(x), y, W=w
-        )
+        x = x if self.encoding is None else self.encoding(x)
+        return Table.from_numpy(self.inner_domain, x, y, W=w)
 
     def predict(self, x: Matrix) -> tuple[Floats, Floats]:
         return self.predict_chosen(x[:, self.features])
 
     def predict_chosen(self, x: Matrix) -> tuple[Floats, Floats]:
-        """From the chosen features alone."""
+        """The classes and their probabilities, from the chosen features alone."""
         if not x.shape[0]:
             return np.zeros(0), np.zeros((0, len(self.domain.class_var.values)))
         table = self.inner_table(x, np.full(x.shape[0], np.nan))
@@ -89,8 +75,102 @@ def _failed(name: str, failure: Exception) -> Refusal:
     )
 
 
+def _polynomial_weights(model: ComplexityModel, degree: int) -> Inline:
+    weights = counted(math.comb(degree + len(model.inner_domain.attributes), degree), "weight")
+    pairs = len(model.inner.record.svms)
+    template = (
+        "This polynomial has **{weights}**: one for each product of up to {degree} clues, and a "
+        "constant."
+        if pairs < 2
+        else "This polynomial has **{weights}**: one for each product of up to {degree} clues, and "
+        "a constant, for each of {pairs} pairs of classes."
+    )
+    return say(template, weights=weights, degree=str(degree), pairs=str(pairs))
+
+
+def _rbf_weights(model: ComplexityModel, _gamma: float) -> Inline:
+    return say(
+        "This one has **{}**: one for each row that shapes the boundary, and an offset. The "
+        "larger γ is, the shorter each row's reach, and the more the boundary can bend.",
+        counted(sum(len(svm.rows) + 1 for svm in model.inner.record.svms), "weight"),
+    )
+
+
+def _tree_weights(model: ComplexityModel, _depth: int) -> Inline:
+    leaves = model.inner.leaf_count()
+    return say(
+        "This tree has **{weights}**: {thresholds} and the classes of {leaves}.",
+        weights=counted(2 * leaves - 1, "weight"),
+        thresholds=counted(leaves - 1, "threshold"),
+        leaves=counted(leaves, "leaf", "leaves"),
+    )
+
+
+def _neighbour_weights(model: ComplexityModel, k: int) -> Inline:
+    rows = model.rows or k
+    return say(
+        "This one keeps all {rows} in place of weights. With {neighbours} voting, they act like "
+        "about **{weights}**: the rows divided by k.",
+        rows=counted(rows, "row"),
+        neighbours=counted(min(k, rows), "neighbour"),
+        weights=counted(max(round(rows / k), 1), "weight"),
+    )
+
+
+@dataclass(frozen=True)
+class ComplexityFamily:
+    """A kind of classifier whose complexity is set by one hyperparameter."""
+
+    title: str
+    parameter: str
+    #: From the simplest to the most complex.
+    values: tuple[float, ...]
+    learner: Callable[[float], Learner]
+    #: A sentence on how many weights a model has, at its value of the parameter.
+    weights: Callable[[ComplexityModel, Any], Inline]
+    is_kernel: bool = False
+
+    def setting(self, value: float) -> str:
+        """The parameter at this value, as in “γ = 0.1”."""
+        return f"{self.parameter} = {value:g}"
+
+
+FAMILIES = {
+    "poly": ComplexityFamily(
+        "Polynomial",
+        "degree",
+        (1, 2, 3, 4, 5, 6, 7, 8),
+        lambda degree: MarginLearner("poly", STRICTNESS, 0.5, int(degree), scale=False),
+        _polynomial_weights,
+        is_kernel=True,
+    ),
+    "rbf": ComplexityFamily(
+        "RBF kernel",
+        "γ",
+        (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100),
+        lambda gamma: MarginLearner("rbf", STRICTNESS, gamma, scale=False),
+        _rbf_weights,
+        is_kernel=True,
+    ),
+    "tree": ComplexityFamily(
+        "Decision tree",
+        "depth",
+        (1, 2, 3, 4, 5, 6, 8, 10, 14),
+        lambda depth: TreeLearner(max_depth=int(depth)),
+        _tree_weights,
+    ),
+    "knn": ComplexityFamily(
+        "Nearest neighbours",
+        "k",
+        (45, 31, 21, 15, 9, 7, 5, 3, 1),
+        lambda k: NeighborsLearner(int(k), scale=False),
+        _neighbour_weights,
+    ),
+}
+
+
 class ComplexityLearner(ChalkboardLearner):
-    """One of the `FAMILIES` with its dial at `value`, or any Orange learner as a `guest`."""
+    """One of the `FAMILIES` with its parameter at `value`, or any Orange learner as a `guest`."""
 
     name = "Overfitting Explorer"
     __returns__ = ComplexityModel
@@ -118,41 +198,22 @@ class ComplexityLearner(ChalkboardLearner):
         check_choice("family", self.family, FAMILIES)
         named, used = self.features and feature_indices(data.domain, self.features), weights > 0
         features = sorted((named or informative_order(data))[:2])
-        kernel = self.guest is None and self.family in ("poly", "rbf")
-        if kernel and np.count_nonzero(used) > MAX_KERNEL_ROWS:
+        family = FAMILIES[self.family]
+        if self.guest is None and family.is_kernel and np.count_nonzero(used) > MAX_KERNEL_ROWS:
             used[np.random.RandomState(0).permutation(np.flatnonzero(used))[KERNEL_SAMPLE:]] = False
-        x, w, encoding = data.X[used], weights[used], None
-        if self.guest is None:
-            sizes = feature_sizes(data.domain)
-            encoding = Encoding.fit(
-                finite(dense(x[:, features])),
-                w,
-                [sizes[j] for j in features],
-                range(len(features)),
-                True,
-            )
+        x, w, encoding, learner = data.X[used][:, features], weights[used], None, self.guest
+        if learner is None:
+            sizes, learner = feature_sizes(data.domain), family.learner(self.value)
+            chosen = [sizes[j] for j in features]
+            encoding = Encoding.fit(finite(dense(x)), w, chosen, range(len(features)), True)
         model = ComplexityModel(data.domain, features, encoding)
-        table = model.inner_table(
-            x[:, features], targets(data)[used], w if data.has_weights() else None
-        )
-        learner = self._inner()
+        table = model.inner_table(x, targets(data)[used], w if data.has_weights() else None)
         model.rows = len(table)
         try:
-            ours = isinstance(learner, ChalkboardLearner)
-            model.inner = (
-                learner(table, progress) if ours else cancellably(lambda: learner(table), progress)
-            )
+            if isinstance(learner, ChalkboardLearner):
+                model.inner = learner(table, progress)
+            else:
+                model.inner = cancellably(lambda: learner(table), progress)
         except Exception as failure:
             raise _failed(learner.name, failure) from None
         return model
-
-    def _inner(self) -> Learner:
-        if self.guest is not None:
-            return self.guest
-        if self.family == "tree":
-            return TreeLearner(max_depth=int(self.value))
-        if self.family == "knn":
-            return NeighborsLearner(int(self.value), scale=False)
-        if self.family == "poly":
-            return MarginLearner("poly", STRICTNESS, 0.5, int(self.value), scale=False)
-        return MarginLearner("rbf", STRICTNESS, self.value, scale=False)

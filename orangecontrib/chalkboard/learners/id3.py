@@ -1,5 +1,6 @@
 """The lecture's decision tree as an Orange learner."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,8 @@ from Orange.tree import Node
 from ..methods.arrays import Bools, Floats, Ints, Matrix, map_blocks
 from ..methods.hashing import row_keys
 from ..methods.holdout import validation_rows
-from ..methods.id3.growing import CRITERIA, TreeSettings, grow
+from ..methods.id3.criteria import CRITERIA, VARIANCE_REDUCTION
+from ..methods.id3.growing import TreeSettings, grow
 from ..methods.id3.pruning import prunable, significance
 from ..methods.id3.tree import StopReason, Tree
 from ..methods.threads import Progress
@@ -34,12 +36,13 @@ FITTED_DEPTH, FITTED_ROWS = 30, 200
 
 
 def reach(tree: Tree, x: Matrix) -> Ints:
+    """The node at which each row ends, for a table of any size."""
     blocks = map_blocks(lambda _, block: tree.reach(block), x)
     return np.concatenate([np.zeros(0, dtype=np.intp), *blocks])
 
 
 class Id3Model(ChalkboardModel, TreeModel):
-    """Orange's TreeModel is what Tree Viewer takes. Its nodes are made when it asks for them."""
+    """A fitted decision tree. The nodes that Orange's viewers draw are made when they ask."""
 
     learner: "TreeLearner"
     #: In a pickle that predicts numbers, each row's leaf and target, by which viewers colour it.
@@ -55,8 +58,8 @@ class Id3Model(ChalkboardModel, TreeModel):
     def predict(self, x: Matrix) -> Floats | tuple[Floats, Floats]:
         tree, nodes = self.record, reach(self.record, x)
         if not tree.classes:
-            return tree.answer[nodes]
-        return tree.answer[nodes], tree.summary[nodes] / tree.weight[nodes, None]
+            return tree.prediction[nodes]
+        return tree.prediction[nodes], tree.probabilities(nodes)
 
     def split_scores(self) -> dict[str, float]:
         """Each feature's score at the root. One that parts no rows scores 0."""
@@ -70,7 +73,7 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     @cached_property
     def instances(self) -> Table:
-        """Pythagorean Tree needs a table, and a pickle keeps no clues: so it has no features."""
+        """The training table, for the viewers. That of an unpickled model has no features."""
         if self.original_data is not None:
             return self.original_data
         y = self._rows_of_a_pickle()[1]
@@ -81,7 +84,10 @@ class Id3Model(ChalkboardModel, TreeModel):
     def _rows_of_a_pickle(self) -> tuple[Ints, Floats]:
         tree = self.record
         leaves = np.repeat(np.arange(len(tree)), tree.rows * (tree.feature < 0))
-        return self._saved_rows or (leaves, tree.answer[leaves] * (np.nan if tree.classes else 1))
+        return self._saved_rows or (
+            leaves,
+            tree.prediction[leaves] * (np.nan if tree.classes else 1),
+        )
 
     def _rows_reached(self) -> tuple[Ints, Ints]:
         """The node at which each row that it grew on ends, and that row's place in `instances`."""
@@ -98,6 +104,7 @@ class Id3Model(ChalkboardModel, TreeModel):
 
     @cached_property
     def root(self) -> Node:
+        """The tree as Orange's node objects."""
         return viewer_nodes(self.record, self.domain, *self._rows_reached())
 
     def node_count(self) -> int:
@@ -167,10 +174,11 @@ class TreeLearner(ChalkboardLearner):
         ]
 
     def settings(self, domain: Domain) -> TreeSettings:
+        """The settings for growing a tree on these columns."""
         classes = len(getattr(domain.class_var, "values", ()))
-        return TreeSettings(
-            feature_sizes(domain), classes, self.criterion, self.max_depth, self.min_rows
-        )
+        criterion = CRITERIA[self.criterion] if classes else VARIANCE_REDUCTION
+        limits = self.max_depth, self.min_rows
+        return TreeSettings(feature_sizes(domain), classes, criterion, *limits)
 
     def held_out(self, data: Table, rows: Ints) -> Bools:
         """Which of these rows pruning keeps back."""
@@ -193,17 +201,16 @@ class TreeLearner(ChalkboardLearner):
         progress(0)
         rows = np.flatnonzero(weights)
         held = self.held_out(data, rows) if self.prune else np.zeros(len(rows), dtype=bool)
-        rows, judges = rows[~held], rows[held]
+        rows, validation = rows[~held], rows[held]
         columns = as_columns(data.X if len(rows) == len(y) else data.X[rows])
         tree = top = grow(columns, y[rows], weights[rows], settings, progress)
         if not len(tree.splits):  # a limit may have stopped the root before it was scored
-            once = TreeSettings(settings.sizes, settings.classes, self.criterion, 1)
+            once = replace(settings, max_depth=1, min_rows=2)
             top = grow(columns, y[rows], weights[rows], once)
         if self.significance is not None:
             tree = tree.cut(significance(tree).p > self.significance, StopReason.CHANCE)
-        if len(judges):
-            reached = reach(tree, data.X[judges])
-            tree = tree.cut(
-                prunable(tree, reached, y[judges], weights[judges])[0], StopReason.PRUNED
-            )
+        if len(validation):
+            reached = reach(tree, data.X[validation])
+            closed = prunable(tree, reached, y[validation], weights[validation])[0]
+            tree = tree.cut(closed, StopReason.PRUNED)
         return Id3Model(data.domain, tree, top.cut(top.depth > 0, StopReason.DEEP))

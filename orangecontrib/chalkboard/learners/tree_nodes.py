@@ -1,11 +1,13 @@
-"""A tree as the node objects that Orange's Tree Viewer and Pythagorean Tree draw."""
+"""The wording of a tree's branches, and the node objects that Orange's tree viewers draw."""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 from Orange.data import Domain, Variable
 from Orange.tree import Node
 
 from ..methods.arrays import Ints
-from ..methods.id3.tree import FROM, Tree
+from ..methods.id3.tree import BELOW, Tree
 
 #: Those widgets recurse, so they are given no more levels than this.
 MOST_LEVELS = 100
@@ -13,7 +15,7 @@ SECONDS_A_DAY = 86_400
 
 
 def threshold_words(var: Variable, threshold: float) -> str:
-    """In full. Orange would round it to the column's decimals, or drop the time of day."""
+    """A threshold in full. Orange would round it, or drop the time of day."""
     if var.is_time and (var.have_date or var.have_time) and np.isfinite(threshold):
         if not var.have_time and threshold % SECONDS_A_DAY:
             var = var.copy()
@@ -22,44 +24,63 @@ def threshold_words(var: Variable, threshold: float) -> str:
     return repr(float(threshold)).removesuffix(".0")
 
 
-def branch_words(
-    var: Variable, threshold: float, branch: int, unknown: int, shown: str | None = None
-) -> str:
-    """“Sunny”, “< 3.5” or “unknown”. The threshold is written in full, unless `shown` otherwise."""
-    if branch == unknown:
-        return "unknown"
-    if var.is_discrete:
-        return str(var.values[branch])
-    if np.isinf(threshold):
-        return "known"
-    return f"{'≥' if branch == FROM else '<'} {shown or threshold_words(var, threshold)}"
+class Condition(NamedTuple):
+    """What the rows in a branch have in common. Every tree's tests are worded from it."""
 
+    var: Variable
+    #: "=", "≠", "<", "≥" or "is".
+    sign: str
+    #: A word, or a threshold.
+    value: str | float
 
-def joining_word(threshold: float, branch: int, unknown: int) -> str:
-    """What stands between a feature's name and its `branch_words`."""
-    if branch == unknown or np.isinf(threshold):
-        return " is "
-    return " = " if np.isnan(threshold) else " "
+    @classmethod
+    def of_test(cls, var: Variable, threshold: float, yes: bool) -> Self:
+        """An answer to a yes-or-no test, in which a category's threshold is one of its values."""
+        if np.isinf(threshold):
+            return cls(var, "is", "known" if yes else "unknown")
+        if var.is_discrete:
+            return cls(var, "=" if yes else "≠", var.values[int(threshold)])
+        return cls(var, "<" if yes else "≥", threshold)
+
+    @classmethod
+    def of_branch(cls, var: Variable, threshold: float, branch: int, unknown: int) -> Self:
+        """A branch of an ID3 split, which has one for each category and one for unknown values."""
+        if branch == unknown:
+            return cls.of_test(var, np.inf, False)
+        if var.is_discrete:
+            return cls.of_test(var, branch, True)
+        return cls.of_test(var, threshold, branch == BELOW)
+
+    def label(self, shown: str | None = None) -> str:
+        """“Sunny”, “< 3.5” or “unknown”. A threshold is in full, unless it is `shown` otherwise."""
+        value = shown or self._words()
+        return value if self.sign in ("=", "is") else f"{self.sign} {value}"
+
+    def __str__(self) -> str:
+        return f"{self.var.name} {self.sign} {self._words()}"
+
+    def _words(self) -> str:
+        return self.value if isinstance(self.value, str) else threshold_words(self.var, self.value)
 
 
 def viewer_nodes(tree: Tree, domain: Domain, reached: Ints, rows: Ints) -> Node:
-    """The root. The `rows` end at the nodes `reached`."""
+    """The root of Orange's node objects for a tree whose `rows` end at the nodes `reached`."""
     order, starts, counts = tree.spans(reached)
     order = rows[order]
     nodes: list[Node] = []
     for i in range(np.searchsorted(tree.depth, MOST_LEVELS, side="right")):
         j, value = int(tree.feature[i]), tree.summary[i, 0 if tree.classes else 1 :].copy()
         if tree.classes:  # so that a tie is shown as the class that we choose
-            value[int(tree.answer[i])] *= 1 + 1e-12
+            value[int(tree.prediction[i])] *= 1 + 1e-12
         node = Node(*((domain.attributes[j], j) if j >= 0 else (None, None)), value)
         node.subset, node.parent = order[starts[i] : starts[i] + counts[i]], None
         if i:
-            above = tree.parent[i]
-            node.parent = nodes[above]
+            node.parent, (_, threshold, branch) = nodes[tree.parent[i]], tree.branch_to(i)
             node.parent.children.append(node)
-            node.description = branch_words(
-                node.parent.attr, tree.threshold[above], tree.branch[i], tree.unknown
-            ) + " (deeper levels not shown)" * bool(j >= 0 and tree.depth[i] == MOST_LEVELS)
+            condition = Condition.of_branch(node.parent.attr, threshold, branch, tree.unknown)
+            node.description = condition.label()
+            if j >= 0 and tree.depth[i] == MOST_LEVELS:
+                node.description += " (deeper levels not shown)"
         nodes.append(node)
     return nodes[0]
 

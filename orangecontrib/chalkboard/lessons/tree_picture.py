@@ -1,12 +1,34 @@
-"""A tree on its side: the root at the left, and a line for every node."""
+"""What all trees share: a branch in words, and a picture with a line for every node."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..learners.tree_nodes import Condition
 from ..working.chart import Bars, Chart, Label, Line, Mark, Points, no_axis
-from ..working.inline import Action, Inline, Role
+from ..working.inline import Action, Inline, Name, Role, plain
+from .dataset import Dataset
+
+
+def statement(dataset: Dataset, j: int, condition: Condition) -> Inline:
+    """A condition on feature `j` in full: “Outlook = Sunny”, “area < 925”, “area is unknown”."""
+    _, sign, value = condition
+    if not isinstance(value, str):
+        return dataset.feature(j), f" {sign} ", dataset.threshold(j, value)
+    return dataset.feature(j), f" {sign} ", value if sign == "is" else Name(value)
+
+
+def branch_label(dataset: Dataset, j: int, condition: Condition) -> Name:
+    """A condition without the feature's name: “Sunny”, “< 925”, “unknown”."""
+    value = condition.value
+    shown = None if isinstance(value, str) else plain(dataset.threshold(j, value))
+    return Name(condition.label(shown))
+
+
+def folded_label(leaves: int) -> str:
+    """What stands for a part of a tree that is not drawn."""
+    return f"… {leaves:,} leaves"
 
 
 @dataclass(frozen=True)
@@ -18,7 +40,7 @@ class TreeRow:
     text: str
     #: A class gets its marker.
     role: Role = "ink"
-    asks: bool = False
+    is_test: bool = False
     lit: bool = False
     #: Written on the branch that leads here.
     word: str = ""
@@ -27,37 +49,33 @@ class TreeRow:
 
 
 def tree_outline(
-    tree_rows: Sequence[TreeRow], caption: Inline, indent: float, path_spoils: tuple[str, ...] = ()
+    rows: Sequence[TreeRow], caption: Inline, indent: float, path_spoils: tuple[str, ...] = ()
 ) -> Chart:
+    """The tree on its side, with the root at the left."""
     corners: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
     marks: list[Mark] = []
-    for y, tree_row in enumerate(tree_rows):
-        x = tree_row.level * indent
-        if tree_row.action is not None:
-            marks.append(Bars(x, 1, y - 0.45, y + 0.45, "paper", True, (tree_row.action,)))
-        if tree_row.parent is not None:
+    for y, row in enumerate(rows):
+        x = row.level * indent
+        if row.action is not None:
+            marks.append(Bars(x, 1, y - 0.45, y + 0.45, "paper", True, (row.action,)))
+        if row.parent is not None:
             stem = x - indent + 0.02
-            for lit in {False, tree_row.lit}:
-                corners[lit] += [(stem, tree_row.parent), (stem, y), (x, y), (np.nan, np.nan)]
-            if tree_row.word:
-                marks.append(Label(stem, y + 0.02, tree_row.word, (0, 0), "muted"))
-        if tree_row.asks:
-            role: Role = "accent" if tree_row.lit and not path_spoils else "muted"
-            marks.append(
-                Label(x, y, tree_row.text, (0, 0.5), role, boxed=True, spoils=tree_row.spoils)
-            )
-        elif isinstance(tree_row.role, int):
-            marks.append(Points(x + 0.02, y, tree_row.role, spoils=tree_row.spoils))
-            marks.append(Label(x + 0.04, y, tree_row.text, (0, 0.5), spoils=tree_row.spoils))
-        else:
-            marks.append(
-                Label(x, y, tree_row.text, (0, 0.5), tree_row.role, spoils=tree_row.spoils)
-            )
+            for lit in {False, row.lit}:
+                corners[lit] += [(stem, row.parent), (stem, y), (x, y), (np.nan, np.nan)]
+            if row.word:
+                marks.append(Label(stem, y + 0.02, row.word, (0, 0), "muted"))
+        role: Role = row.role
+        if row.is_test:
+            role = "accent" if row.lit and not path_spoils else "muted"
+        elif isinstance(role, int):
+            marks.append(Points(x + 0.02, y, role, spoils=row.spoils))
+            x, role = x + 0.04, "ink"
+        marks.append(Label(x, y, row.text, (0, 0.5), role, row.is_test, spoils=row.spoils))
     (xs, ys), (lit_xs, lit_ys) = (np.array(part).reshape(-1, 2).T for part in corners.values())
     lines = (
         Line(xs, ys, "muted", width=0.6),
         Line(lit_xs, lit_ys, "accent", width=1.3, spoils=path_spoils),
     )
-    spare = max(0, 4 - len(tree_rows)) / 2 * any(tree_row.word for tree_row in tree_rows)
-    y_axis = no_axis(len(tree_rows) - 0.4 + spare, -1 - spare)
-    return Chart(caption, no_axis(-0.01, 1), y_axis, (*lines, *marks), max(1, len(tree_rows) / 7))
+    spare = max(0, 4 - len(rows)) / 2 * any(row.word for row in rows)
+    y_axis = no_axis(len(rows) - 0.4 + spare, -1 - spare)
+    return Chart(caption, no_axis(-0.01, 1), y_axis, (*lines, *marks), max(1, len(rows) / 7))

@@ -26,8 +26,9 @@ NUMERIC, EVERY_VALUE = -1, -2
 
 @dataclass(frozen=True)
 class BinnedColumns:
-    """Column c owns the bins from `starts[c]`, in ascending order. Its last is for unknown values.
+    """A table with each value replaced by the number of its bin.
 
+    Column c owns the bins from `starts[c]`, in ascending order, and its last is for unknown values.
     `low` and `high` are the least and the greatest value in each bin, and ∞ for the unknown.
     """
 
@@ -45,11 +46,12 @@ class BinnedColumns:
 
     @cached_property
     def is_unknown(self) -> Bools:
+        """Whether each bin is one for unknown values."""
         return np.isinf(self.low)
 
     @cached_property
     def column_of(self) -> Ints:
-        """For each bin."""
+        """The column that owns each bin."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
     @property
@@ -76,6 +78,7 @@ def midpoints(below: Floats, above: Floats) -> Floats:
 
 
 def columns_needed(sizes: Sequence[int | None]) -> int:
+    """How many columns `code_tests` makes at most, for features of these sizes."""
     return sum(1 if size is None or size <= 2 else min(size, MOST_CATEGORIES) for size in sizes)
 
 

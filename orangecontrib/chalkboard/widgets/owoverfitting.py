@@ -18,6 +18,8 @@ from .base import OWLesson
 
 
 class OWOverfitting(OWLesson):
+    """The widget of the lesson on overfitting."""
+
     name = "Overfitting Explorer"
     description = "Slide a classifier from too simple to too complex, and watch it on new rows."
     icon = "icons/Overfitting.svg"
@@ -52,12 +54,13 @@ class OWOverfitting(OWLesson):
             tickPosition=QSlider.TicksBelow,
         )
         self.slider.valueChanged.connect(lambda level: self.do(OverfittingState.level.to(level)))
-        self.reading = label(wrap=True)
-        for control in (self.family_choice, self.slider, self.reading):
+        self.setting_label = label(wrap=True)
+        for control in (self.family_choice, self.slider, self.setting_label):
             box.addWidget(control)
 
     @Inputs.learner
     def set_guest(self, learner: Learner | None) -> None:
+        """Takes a connected learner, which stands in for the chosen family."""
         self._arrived["guest"] = learner
 
     def show_controls(self) -> None:
@@ -72,7 +75,7 @@ class OWOverfitting(OWLesson):
             self.slider.setValue(state.level)
         for control in (self.family_choice, self.slider):
             control.setEnabled(guest is None)
-        self.reading.setText(state.reading if guest is None else "Set in its own widget.")
+        self.setting_label.setText(state.setting if guest is None else "Set in its own widget.")
 
     def send_other_tables(self, request: Request[Any] | None) -> None:
         if self.is_new("errors", lesson := self.lesson):

@@ -10,16 +10,21 @@ from Orange.widgets.widget import Output
 from orangewidget.utils.signals import LazyValue
 
 from ..lessons.id3 import outputs
-from ..lessons.id3.cure_results import LEVELS
+from ..lessons.id3.pruning_results import SIGNIFICANCE_LEVELS
 from ..lessons.id3.state import ANY_DEPTH, TreeState
+from ..methods.id3.criteria import CRITERIA, VARIANCE_REDUCTION
 from ..views.controls import show_rows
 from .base import OWLesson
 
-CRITERIA = {"gain": "Gain", "gain_ratio": "Gain ratio", "gini": "Gini"}
-TESTS = {level: f"p ≤ {level:g}" if level else "none" for level in (None, *LEVELS[::-1])}
+SCORES = {key: criterion.title for key, criterion in CRITERIA.items()}
+TESTS = {
+    level: f"p ≤ {level:g}" if level else "none" for level in (None, *SIGNIFICANCE_LEVELS[::-1])
+}
 
 
 class OWTree(OWLesson):
+    """The widget of the lesson on decision trees."""
+
     name = "Step-by-step Tree"
     description = "A decision tree grown as in the lecture, with every entropy and gain in sight."
     icon = "icons/Tree.svg"
@@ -40,7 +45,7 @@ class OWTree(OWLesson):
     def add_controls(self) -> None:
         self.form, make = QFormLayout(verticalSpacing=3), self.controls_for_options
         gui.widgetBox(self.controlArea, "Method", orientation=self.form)
-        self.criterion_choice = make.choice(TreeState.criterion, "How splits are scored", CRITERIA)
+        self.criterion_choice = make.choice(TreeState.criterion, "How splits are scored", SCORES)
         self.depth_field = make.number(
             TreeState.max_depth, "Depth limit", ANY_DEPTH, 10_000, 1, "no limit"
         )
@@ -60,20 +65,17 @@ class OWTree(OWLesson):
     def send_tables(self) -> None:
         scores = rules = None
         if self.lesson is not None:
-            tree, dataset = self.lesson.model.record, self.lesson.dataset
-            scores = LazyValue[Table](
-                partial(outputs.score_table, tree, dataset), domain=outputs.SCORES
-            )
-            rules = LazyValue[Table](
-                partial(outputs.rule_table, tree, dataset), length=tree.leaves, domain=outputs.RULES
-            )
+            source, lazy = (self.lesson.model.record, self.lesson.dataset), LazyValue[Table]
+            scores = lazy(partial(outputs.score_table, *source), domain=outputs.SCORES)
+            leaves = self.lesson.model.leaf_count()
+            rules = lazy(partial(outputs.rule_table, *source), length=leaves, domain=outputs.RULES)
         self.Outputs.scores.send(scores)
         self.Outputs.rules.send(rules)
 
     def report_settings(self) -> list[tuple[str, str]]:
         score = self.criterion_choice
         return [
-            ("Score", "Variance" if score.isHidden() else score.currentText()),
+            ("Score", VARIANCE_REDUCTION.title if score.isHidden() else score.currentText()),
             ("Depth", self.depth_field.text()),
             ("Fewest rows to split", self.rows_field.text()),
             ("Split test", self.test_choice.currentText()),

@@ -1,36 +1,35 @@
 """An ensemble's tree in words and as a picture, with yes above no."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from ...learners.tree_nodes import Condition
 from ...methods.trees import NO, YES, Trees
 from ...working.chart import Chart
 from ...working.inline import Inline, Role, Swatch, plain
-from ..dataset import Dataset, value_of
-from ..tree_picture import TreeRow, tree_outline
+from ..dataset import Dataset
+from ..tree_picture import TreeRow, folded_label, statement, tree_outline
 
 MOST_LEVELS = 3
 
 
 @dataclass(frozen=True)
 class LeafLabel:
+    """What a leaf shows in the picture. A class as its `role` adds that class's marker."""
+
     text: str
     role: Role = "muted"
     spoils: tuple[str, ...] = ()
 
 
 def question_at(dataset: Dataset, tree: Trees, node: int, yes: bool = True) -> Inline:
-    """“area < 925”, or with `yes` false “area ≥ 925”."""
+    """A node's test as a statement: “area < 925”, or with `yes` false “area ≥ 925”."""
     j, threshold = int(tree.feature[node]), float(tree.threshold[node])
-    var, name = dataset.features[j], dataset.feature(j)
-    if np.isinf(threshold):
-        return name, " is known" if yes else " is unknown"
-    if tree.is_category[node]:
-        return name, " = " if yes else " ≠ ", value_of(var, threshold)
-    return name, " < " if yes else " ≥ ", dataset.threshold(j, threshold)
+    return statement(dataset, j, Condition.of_test(dataset.features[j], threshold, yes))
 
 
 def route(dataset: Dataset, tree: Trees, path: list[int]) -> list[Inline]:
@@ -42,7 +41,7 @@ def route(dataset: Dataset, tree: Trees, path: list[int]) -> list[Inline]:
 
 
 def in_order(tree: Trees, levels: int | None = None) -> list[tuple[int, int]]:
-    """(node, level) from the top of the picture to the bottom, no deeper than `levels`."""
+    """Each node with its level, from the top of the picture down, and no deeper than `levels`."""
     found, waiting = [], [(0, 0, False)]
     while waiting:
         node, level, opened = waiting.pop()
@@ -62,49 +61,32 @@ def tree_chart(
     caption: Inline,
     numbered: bool = False,
 ) -> Chart:
-    """Deeper levels are folded into a count of their leaves. `path` is the question's."""
+    """The tree, with the question's `path` lit. Deep levels are folded into a count of leaves."""
     nodes = in_order(tree, MOST_LEVELS)
-    line = {node: place for place, (node, _) in enumerate(nodes)}
-    hangs = {
-        int(tree.children[node, answer]): (node, answer)
-        for node, level in nodes
-        if tree.feature[node] >= 0 and level < MOST_LEVELS
-        for answer in (YES, NO)
-    }
-    tree_rows, passed = [], 0  # leaves
+    branches: dict[int, tuple[int, str]] = {}  # each child's parent line, and its answer
+    for line, (node, level) in enumerate(nodes):
+        if (j := tree.feature[node]) >= 0 and level < MOST_LEVELS:
+            for answer, word in ((YES, "yes"), (NO, "no")):
+                takes_unknown = dataset.has_unknown[j] and tree.unknown_yes[node] == answer
+                branches[tree.children[node, answer]] = line, f"{word}*" if takes_unknown else word
+    rows, leaves = [], 0
     for node, level in nodes:
-        tree_row = TreeRow(None, level, "", lit=node in path)
-        if node in hangs:
-            above, answer = hangs[node]
-            too = dataset.has_unknown[tree.feature[above]] and tree.unknown_yes[above] == answer
-            tree_row = replace(
-                tree_row, parent=line[above], word=("no", "yes")[answer] + "*" * bool(too)
-            )
+        parent, word = branches.get(node, (None, ""))
+        row = partial(TreeRow, parent, level, lit=node in path, word=word)
         if tree.feature[node] < 0:
-            label, passed = leaf_label(node), passed + 1
+            label, leaves = leaf_label(node), leaves + 1
             role: Role = label.role if isinstance(label.role, int) else "ink"
-            tree_row = replace(tree_row, text=label.text, role=role, spoils=label.spoils)
+            rows.append(row(label.text, role, spoils=label.spoils))
         elif level == MOST_LEVELS:
-            first, passed = passed + 1, passed + _leaves_under(tree, node)
-            text = (
-                f"leaves {first:,} to {passed:,}"
-                if numbered
-                else f"… {passed - first + 1:,} leaves"
-            )
-            tree_row = replace(tree_row, text=text, role="muted")
+            before, leaves = leaves, leaves + _leaves_under(tree, node)
+            span = f"leaves {before + 1:,} to {leaves:,}"
+            rows.append(row(span if numbered else folded_label(leaves - before), "muted"))
         else:
-            tree_row = replace(
-                tree_row, text=f"{plain(question_at(dataset, tree, node))}?", asks=True
-            )
-        tree_rows.append(tree_row)
-    caption = (
-        caption,
-        "\u2003",
-        Swatch("accent", "line"),
-        "the question's path",
-        "\u2003*\u00a0unknown goes here too" * any("*" in tree_row.word for tree_row in tree_rows),
-    )
-    return tree_outline(tree_rows, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
+            rows.append(row(f"{plain(question_at(dataset, tree, node))}?", is_test=True))
+    caption = caption, "\u2003", Swatch("accent", "line"), "the question's path"
+    if any(word.endswith("*") for _, word in branches.values()):
+        caption = caption, "\u2003*\u00a0unknown goes here too"
+    return tree_outline(rows, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
 
 
 def _leaves_under(tree: Trees, node: int) -> int:

@@ -1,6 +1,6 @@
-"""Decision trees: entropy, ID3 split by split, and the cures for overfitting."""
+"""Decision trees: entropy, ID3 split by split, and three ways to prune."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Self
 
@@ -10,77 +10,66 @@ from ...working.steps import Block, LazyStep, RepeatedSteps, Working
 from ..base import Lesson, Request
 from ..errors import advice, count_errors, error_blocks
 from ..opening import data_and_question
-from . import cures, disorder, reading, splitting
+from . import finished_tree, impurity, pictures, pruning, splitting
 from .context import TreeContext
-from .cure_results import CureResults, try_cures
 from .nodes import NodeRows
+from .pruning_results import STOPPING_RULES, PruningResults, try_pruning
 from .state import TreeState
 
 
 class TreeLesson(Lesson[TreeState]):
-    """The steps of ID3, and its cures for overfitting."""
+    """The steps of ID3 and of pruning."""
 
     state_type = TreeState
     model: Id3Model
-    cure_results: CureResults | None
+    pruning: PruningResults | None
 
     def prepare(self, progress: Progress, earlier: Self | None) -> None:
-        same = self.differs_only_in(earlier, "max_depth", "min_rows", "significance", "prune")
-        self.cure_results = earlier.cure_results if earlier and same else None
+        same = self.differs_only_in(earlier, *STOPPING_RULES, "prune")
+        self.pruning = earlier.pruning if earlier and same else None
         self.nodes, tree = NodeRows(self.model, self.dataset), self.model.record
         if len(tree.splits) and self.dataset.features[tree.feature[0]].is_continuous:
             self.nodes.cuts(0, int(tree.feature[0]))  # the longest sort is done here, and kept
 
     def evaluate(self, progress: Progress) -> None:
         self.errors = count_errors(self.dataset, self.evaluator, part_of(progress, 0, 0.3))
-        self.cure_results = self.cure_results or try_cures(
-            self.evaluator, self.dataset, part_of(progress, 0.3, 1)
-        )
-
-    def context(self, request: Request[TreeState]) -> TreeContext:
-        return TreeContext(self.dataset, request, *self.axes(request.state), self.nodes)
+        if self.pruning is None:
+            self.pruning = try_pruning(self.evaluator, self.dataset, part_of(progress, 0.3, 1))
 
     def working(self, request: Request[TreeState]) -> Working:
-        dataset, context, learner = self.dataset, self.context(request), self.model.learner
-        chosen = self.question_features()
-        first = LazyStep("entropy", "Variance", partial(disorder.variance_step, context))
-        if dataset.classes:
-            first = LazyStep("entropy", "Entropy", partial(disorder.entropy_step, context))
-        opening = [
-            LazyStep(
-                "question",
-                "The data and the question",
-                lambda: data_and_question(dataset, request, context.plane, chosen),
-            ),
-            first,
-        ]
+        dataset, axes, chosen = self.dataset, self.axes(request.state), self.question_features()
+        context = TreeContext(dataset, request, *axes, self.nodes, self.pruning)
+        splits, whole = len(context.tree.splits), context.tree_keys()
+
+        def step(
+            key: str, title: str, build: Callable[[TreeContext], Iterator[Block]], *needs: str
+        ) -> LazyStep:
+            return LazyStep(key, title, partial(build, context), needs)
+
+        def question(context: TreeContext) -> Iterator[Block]:
+            return data_and_question(dataset, request, context.plane, chosen)
+
+        opening = [step("question", "The data and the question", question)]
         closing = [
-            LazyStep("follow", "Follow the question", partial(reading.follow, context)),
-            LazyStep("rules", "The tree as rules", partial(reading.rules, context)),
-            *[LazyStep("scores", "Other scores", partial(reading.other_scores, context))]
-            * bool(dataset.classes),
-            LazyStep(
-                "limits",
-                "Cure 1: stop early",
-                lambda: cures.limits(context, self.cure_results, learner),
-            ),
-            LazyStep(
-                "pruning",
-                "Cure 2: prune",
-                lambda: cures.pruning(context, self.cure_results, learner),
-            ),
-            LazyStep(
-                "testing",
-                "Cure 3: test each split",
-                lambda: cures.testing(context, self.cure_results, learner),
-            ),
-            LazyStep("errors", "How good is it?", partial(self._ending, context)),
+            step("follow", "Follow the question", finished_tree.follow_step, *whole),
+            step("rules", "The tree as rules", finished_tree.rules_step, *whole),
         ]
-        splits = len(context.tree.splits)
-        loop = RepeatedSteps(splits, splits, partial(splitting.pages, context), "Split")
+        if dataset.classes:
+            root = "entropy", *context.gain_keys(0)
+            opening.append(step("entropy", "Entropy", impurity.entropy_step))
+            closing.append(step("scores", "Other scores", finished_tree.criteria_step, *root))
+        else:
+            opening.append(step("entropy", "Variance", impurity.variance_step))
+        closing += [
+            step("limits", "Cure 1: stop early", pruning.early_stopping_step),
+            step("pruning", "Cure 2: prune", pruning.reduced_error_step),
+            step("testing", "Cure 3: test each split", pruning.significance_step),
+            step("errors", "How good is it?", self._errors_step, *context.baseline_keys),
+        ]
+        loop = RepeatedSteps(splits, splits, partial(splitting.split_steps, context), "Split")
         return Working("A decision tree, step by step", opening, dataset.colours, loop, closing)
 
-    def _ending(self, context: TreeContext) -> Iterator[Block]:
+    def _errors_step(self, context: TreeContext) -> Iterator[Block]:
         yield from error_blocks(self.dataset, self.errors)
         yield from advice(
             "when people must be able to read the decision. It takes categories and numbers "
@@ -88,5 +77,5 @@ class TreeLesson(Lesson[TreeState]):
             "when accuracy comes first. It is greedy and overfits, and a few other rows can give "
             "quite another tree.",
         )
-        yield context.tree_chart(0)
-        yield context.partition()
+        charts = pictures.whole_tree(context), pictures.partition(context)
+        yield from pictures.once_grown(context, *charts)

@@ -1,218 +1,167 @@
 """One candidate at one node, with its gain written out."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ...methods.arrays import Ints
-from ...methods.id3.tree import MEAN
+from ...methods.id3.criteria import CandidateSplit, gain_ratio
+from ...methods.id3.tree import MEAN, branches
+from ...working.abridging import with_more, with_rest
 from ...working.chart import Chart
-from ...working.inline import (
-    Blank,
-    Fraction,
-    Inline,
-    Link,
-    Select,
-    Slip,
-    joined,
-    plain,
-    say,
-)
+from ...working.inline import Blank, Fraction, Inline, Link, Name, Select, Slip, joined, plain, say
 from ...working.numbers import about, as_shown, asked, equals, number
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
+from . import pictures
 from .context import TreeContext
-from .disorder import classes_shown
-from .measures import ENTROPY, MOST_TERMS, NATURAL_LOG, bits
-from .nodes import CandidateSplit
+from .notation import ENTROPY, MOST_TERMS, bits
 
 MOST_BRANCHES, MOST_WRITTEN_OUT = 5, 2
-UNWEIGHTED = "That averages the groups as equals. Weight each by its share of the rows."
+AVERAGED = "That averages the groups as equals. Weight each by its share of the rows."
+UNWEIGHTED = "Weight each group by its share of the rows."
+REMAINDER = "That is what remains after the split. Take it from what there was before."
 
 
-def impurity_of(context: TreeContext, node: int) -> Blank:
-    return context.measure.blank(
-        f"impurity:{node}", context.measure.of(), context.tree.summary[node]
-    )
+def impurity_blank(context: TreeContext, node: int) -> Blank:
+    """The impurity of a node, as an answer to find."""
+    notation = context.notation
+    return notation.blank(f"impurity:{node}", notation.of(), context.tree.summary[node])
 
 
-def _pencil_after(context: TreeContext, split: CandidateSplit) -> float:
-    shown = [as_shown(context.measure.shown(value)) for value in split.impurity[:MOST_BRANCHES]]
-    return float(split.weight @ [*shown, *split.impurity[MOST_BRANCHES:]] / split.weight.sum())
-
-
-def gain_of(context: TreeContext, node: int, split: CandidateSplit) -> Blank:
-    shown = context.measure.shown
+def gain_blank(context: TreeContext, node: int, split: CandidateSplit) -> Blank:
+    """The gain of a candidate, as an answer to find."""
+    shown = context.notation.shown
     slips = [
-        Slip("averaged", split.before - float(split.impurity.mean()), UNWEIGHTED),
-        Slip(
-            "unweighted",
-            split.before - float(split.impurity.sum()),
-            "Weight each group by its share of the rows.",
-        ),
-        Slip(
-            "remainder",
-            split.after,
-            "That is what remains after the split. Take it from what there was before.",
-        ),
-        *[Slip("ln", split.gain * math.log(2), NATURAL_LOG)] * (context.measure is ENTROPY),
+        Slip("averaged", split.before - float(split.impurity.mean()), AVERAGED),
+        Slip("unweighted", split.before - float(split.impurity.sum()), UNWEIGHTED),
+        Slip("remainder", split.after, REMAINDER),
+        *context.notation.carried_slips(split.gain),
     ]
-    blank = asked(
-        f"gain:{node}:{split.feature}",
-        say("The gain of {}", context.dataset.feature(split.feature)),
-        shown(split.gain),
-        as_shown(shown(split.before)) - as_shown(shown(split.after)),
-        slips,
-    )
+    question = say("The gain of {}", context.dataset.feature(split.feature))
+    carried = as_shown(shown(split.before)) - as_shown(shown(split.after))
+    blank = asked(f"gain:{node}:{split.feature}", question, shown(split.gain), carried, slips)
     third_digit = 10.0 ** (shown(split.before).value.adjusted() - 2)
-    return replace(blank, slack=third_digit * (split.gain > 10 * third_digit))
+    return replace(blank, slack=third_digit if split.gain > 10 * third_digit else 0)
 
 
-def ratio_of(context: TreeContext, node: int, split: CandidateSplit) -> Blank:
-    return asked(
-        f"ratio:{node}:{split.feature}",
-        say("The gain ratio of {}", context.dataset.feature(split.feature)),
-        bits(split.gain / split.info),
-        as_shown(bits(split.gain)) / (as_shown(bits(split.info)) or 1),
-    )
+def score_blank(context: TreeContext, node: int, split: CandidateSplit) -> Blank:
+    """What the tree's criterion gives a candidate, as an answer to find."""
+    if not context.criterion.is_ratio:
+        return gain_blank(context, node, split)
+    question = say("The gain ratio of {}", context.dataset.feature(split.feature))
+    carried = gain_ratio(as_shown(bits(split.gain)), as_shown(bits(split.split_information)))
+    return asked(f"ratio:{node}:{split.feature}", question, bits(split.ratio), carried)
+
+
+def _label(context: TreeContext, split: CandidateSplit, i: int) -> Name:
+    return context.branch_label(split.feature, split.threshold, split.branch[i])
 
 
 def _select(
     context: TreeContext, node: int, split: CandidateSplit, i: int, klass: int | None = None
 ) -> Select:
+    nodes, j, threshold, branch = context.nodes, split.feature, split.threshold, split.branch[i]
+
     def rows() -> Ints:
-        threshold = None if np.isnan(split.threshold) else split.threshold
-        found = context.nodes.rows(node)[
-            context.nodes.taken(node, split.feature, threshold) == split.branch[i]
-        ]
-        return np.sort(found if klass is None else found[context.dataset.y[found] == klass])
+        taken = branches(nodes.values(node, j), threshold, context.tree.unknown)
+        return nodes.rows(node)[taken == branch]
 
-    place = context.answer(split.feature, split.threshold, split.branch[i])
-    return Select(place if klass is None else (place, ", ", context.dataset.is_class(klass)), rows)
+    return context.narrowed(context.statement(j, threshold, branch), rows, klass)
 
 
-def groups(context: TreeContext, node: int, split: CandidateSplit, last: list[Inline]) -> Grid:
-    """A line for each branch, which ends in the given cell."""
-    dataset, tree = context.dataset, context.tree
-    classes = classes_shown(dataset, tree.summary[node]) if tree.classes else []
-    more = bool(0 < len(classes) < np.count_nonzero(tree.summary[node]))
+def _branch_grid(
+    context: TreeContext, node: int, split: CandidateSplit, impurities: list[Inline]
+) -> Grid:
+    dataset, classes = context.dataset, context.classes_shown(split.node_summary)
+    has_others = 0 < len(classes) < np.count_nonzero(split.node_summary)
     rows: list[tuple[Inline, ...]] = []
-    for i, cell in enumerate(last):
-        counts: list[Inline] = [
-            Link(number(split.summary[i, k]), _select(context, node, split, i, k)) for k in classes
-        ]
-        counts += [number(np.delete(split.summary[i], classes).sum())] * more
-        word = context.word(split.feature, split.threshold, split.branch[i])
+    for i, (summary, impurity) in enumerate(zip(split.summary, impurities, strict=False)):
+        cells: list[Inline] = [
+            Link(number(summary[k]), _select(context, node, split, i, k)) for k in classes
+        ] or [about(number(summary[MEAN]))]
+        if has_others:
+            cells.append(number(np.delete(summary, classes).sum()))
         size = Link(number(split.weight[i]), _select(context, node, split, i))
-        rows.append((word, size, *(counts or [about(number(split.summary[i, MEAN]))]), cell))
+        rows.append((_label(context, split, i), size, *cells, about(impurity)))
     heads: list[Inline] = [dataset.klass(k) for k in classes] or ["Mean"]
-    heads += ["Others"] * more
-    if others := len(split.branch) - len(last):
-        rows.append(
-            (f"{others:,} more", number(split.weight[len(last) :].sum()), *["…"] * (len(heads) + 1))
-        )
-    return Grid(
-        (dataset.feature(split.feature), "Rows", *heads, context.measure.of("X = v")), tuple(rows)
-    )
+    if has_others:
+        heads.append("Others")
+    header = dataset.feature(split.feature), "Rows", *heads, context.notation.of("X = v")
+    rest = split.weight[len(rows) :]
+    return Grid(header, with_more(rows, len(rest), number(rest.sum())))
 
 
 def branch_chart(context: TreeContext, node: int, split: CandidateSplit) -> Chart:
-    classes = (
-        classes_shown(context.dataset, context.tree.summary[node]) if context.tree.classes else []
-    )
-    bars = []
-    for i, summary in enumerate(split.summary[:MOST_BRANCHES]):
-        own = [
-            Bar(
-                summary[k], plain(number(summary[k])), k, action=_select(context, node, split, i, k)
-            )
+    """Bars for each branch of a candidate: of its classes, or of its variance."""
+    classes, groups = context.classes_shown(split.node_summary), []
+    for i, counts in enumerate(split.summary[:MOST_BRANCHES]):
+        bars = [
+            Bar(counts[k], plain(number(counts[k])), k, action=_select(context, node, split, i, k))
             for k in classes
         ]
-        spread = Bar(
-            split.impurity[i],
-            plain(about(number(split.impurity[i]))),
-            "muted",
-            (f"after:{node}:{split.feature}",),
-        )
-        bars.append(
-            (plain(context.word(split.feature, split.threshold, split.branch[i])), own or [spread])
-        )
+        if not classes:
+            variance, spoils = split.impurity[i], (f"after:{node}:{split.feature}",)
+            bars.append(Bar(variance, plain(about(number(variance))), "muted", spoils))
+        groups.append((plain(_label(context, split, i)), bars))
+    title = "Rows in each branch of {}" if classes else "Variance in each branch of {}"
     legend = class_legend(context.dataset, classes) if classes else ()
-    what = "Rows" if classes else "Variance"
-    return bar_chart(
-        say(
-            "{} in each branch of {}\u2003{}", what, context.dataset.feature(split.feature), legend
-        ),
-        bars,
-    )
+    return bar_chart((say(title, context.dataset.feature(split.feature)), "\u2003", legend), groups)
 
 
-def gain_step(context: TreeContext, number_of_split: int, j: int) -> Iterator[Block]:
-    node, measure, name = (
-        int(context.tree.splits[number_of_split]),
-        context.measure,
-        context.dataset.feature(j),
-    )
-    split = context.nodes.best_of(number_of_split, j)
-    if len(split.branch) < 2:
+def _remainder(
+    context: TreeContext, node: int, split: CandidateSplit, impurities: list[Inline]
+) -> tuple[Formula, Blank]:
+    """The weighted average of the branches' impurities, written out, and its blank."""
+    notation, total, count = context.notation, number(split.weight.sum()), len(impurities)
+    shares = (Fraction(number(weight), total) for weight in split.weight)
+    rest = split.average(np.where(np.arange(len(split.branch)) < count, 0, split.impurity))
+    products = ((share, "×", part) for share, part in zip(shares, impurities, strict=False))
+    terms = with_rest(products, len(split.branch) - count, notation.shown(rest))
+    slips = [
+        Slip("averaged", float(split.impurity.mean()), AVERAGED),
+        Slip("unweighted", float(split.impurity.sum()), UNWEIGHTED),
+        *notation.carried_slips(split.after),
+    ]
+    rounded = [as_shown(notation.shown(value)) for value in split.impurity[:count]]
+    carried = split.average(np.append(rounded, split.impurity[count:]))
+    key, name = f"after:{node}:{split.feature}", notation.of(context.dataset.feature(split.feature))
+    after = asked(key, name, notation.shown(split.after), carried, slips)
+    return Formula((notation.of("X"), *equals(joined("+", terms)), *equals(after, *terms))), after
+
+
+def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Block]:
+    """The step that sorts a node's rows by one feature and works out the gain."""
+    node, notation = int(context.tree.splits[split]), context.notation
+    candidate, name = context.nodes.best_of(split, j), context.dataset.feature(j)
+    if len(candidate.branch) < 2:
         yield Text(say("All the rows here have the same {}, so it cannot split them.", name))
-        yield from context.pictures(node, number_of_split)
+        yield from pictures.at_node(context, node, split)
         return
     yield Text(say("Try X = **{}**. Sort the rows into its branches, and measure each.", name))
-    names = [
-        measure.of(
-            "X " * bool(np.isfinite(split.threshold)), context.word(j, split.threshold, branch)
-        )
-        for branch in split.branch[:MOST_BRANCHES]
-    ]
-    own: list[Inline] = [
-        measure.blank(f"group:{node}:{j}:{i}", name, split.summary[i])
-        for i, name in enumerate(names)
-    ]
-    if not context.tree.classes or np.count_nonzero(context.tree.summary[node]) > MOST_TERMS:
-        written = np.flatnonzero(split.impurity[: len(own)] > 0)[:MOST_WRITTEN_OUT]
-        # The table does not hold enough to work out the rest, so they are given.
-        own = [
-            part if i in written else measure.shown(split.impurity[i]) for i, part in enumerate(own)
-        ]
-    yield groups(context, node, split, [about(part) for part in own])
-    for i in np.flatnonzero(split.impurity[: len(own)] > 0)[:MOST_WRITTEN_OUT]:
-        yield Formula((names[i], *equals(measure.worked(split.summary[i])), *equals(own[i])))
-    total = number(split.weight.sum())
-    terms: list[Inline] = [
-        (Fraction(number(w), total), "×", b) for w, b in zip(split.weight, own, strict=False)
-    ]
-    if others := len(split.branch) - len(own):
-        rest = split.weight[len(own) :] @ split.impurity[len(own) :] / split.weight.sum()
-        terms.append((measure.shown(rest), f" (the other {others:,})"))
-    slips = [
-        Slip("averaged", float(split.impurity.mean()), UNWEIGHTED),
-        Slip(
-            "unweighted", float(split.impurity.sum()), "Weight each group by its share of the rows."
-        ),
-        *[Slip("ln", split.after * math.log(2), NATURAL_LOG)] * (measure is ENTROPY),
-    ]
-    after = asked(
-        f"after:{node}:{j}",
-        measure.of(name),
-        measure.shown(split.after),
-        _pencil_after(context, split),
-        slips,
-    )
-    yield Formula((measure.of("X"), *equals(joined("+", terms)), *equals(after, *terms)))
-    gain, worked = gain_of(context, node, split), (impurity_of(context, node), "−", after)
-    yield Formula(
-        ("gain", "=", measure.of(), "−", measure.of("X"), *equals(worked), *equals(gain, worked))
-    )
-    if context.by_ratio:
-        info = ENTROPY.blank(f"info:{node}:{j}", "The split information", split.weight)
-        yield Formula(("split information", "=", ENTROPY.worked(split.weight), *equals(info)))
-        share = Fraction(gain, info)
-        yield Formula(
-            ("gain ratio", *equals(share), *equals(ratio_of(context, node, split), share))
-        )
-    yield context.tree_chart(node, number_of_split, "the way to this node")
-    yield branch_chart(context, node, split)
+    written = np.flatnonzero(candidate.impurity[:MOST_BRANCHES] > 0)[:MOST_WRITTEN_OUT]
+    # Unless the grid has every class, it does not hold enough to work out the other branches.
+    ask_all = context.tree.classes and np.count_nonzero(candidate.node_summary) <= MOST_TERMS
+    impurities, formulas = list[Inline](), []
+    for i, summary in enumerate(candidate.summary[:MOST_BRANCHES]):
+        label = _label(context, candidate, i)
+        symbol = notation.of(("X ", label) if np.isfinite(candidate.threshold) else label)
+        blank = notation.blank(f"group:{node}:{j}:{i}", symbol, summary)
+        impurities.append(blank if ask_all or i in written else blank.content)
+        if i in written:
+            formulas.append(Formula((symbol, *equals(notation.worked(summary)), *equals(blank))))
+    remainder, after = _remainder(context, node, candidate, impurities)
+    yield _branch_grid(context, node, candidate, impurities)
+    yield from (*formulas, remainder)
+    gain, worked = gain_blank(context, node, candidate), (impurity_blank(context, node), "−", after)
+    rule = notation.of(), "−", notation.of("X")
+    yield Formula(("gain", "=", *rule, *equals(worked), *equals(gain, worked)))
+    if context.criterion.is_ratio:
+        info = ENTROPY.blank(f"info:{node}:{j}", "The split information", candidate.weight)
+        yield Formula(("split information", "=", ENTROPY.worked(candidate.weight), *equals(info)))
+        share, ratio = Fraction(gain, info), score_blank(context, node, candidate)
+        yield Formula(("gain ratio", *equals(share), *equals(ratio, share)))
+    yield pictures.tree_chart(context, node, split)
+    yield branch_chart(context, node, candidate)

@@ -1,251 +1,170 @@
-"""A tree and one question: its nodes in words, and its two pictures."""
+"""What the steps of one tree share: its nodes in words, and the keys of its answers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from ...learners.tree_nodes import branch_words, joining_word
+from ...learners.tree_nodes import Condition
 from ...methods.arrays import Floats, Ints
-from ...methods.id3.tree import Tree
-from ...methods.slices import NO_AXIS, AxisCells, axis_cells
+from ...methods.id3.criteria import Criterion
+from ...methods.id3.tree import MEAN, StopReason, Tree
 from ...working.abridging import listed
-from ...working.borders import borders
-from ...working.chart import Chart, Field, Line, Mark
-from ...working.commands import GoToStep
-from ...working.inline import Inline, Name, Select, Swatch, plain, say
+from ...working.inline import Inline, Link, Name, Select, say
 from ...working.numbers import about, counted, number
 from ..base import StepContext
-from ..plane import ScatterPlane, marker_size
-from ..regions import held_still, staircase
-from ..tree_picture import TreeRow, tree_outline
-from .measures import ENTROPY, GINI, SPREAD, Impurity
+from ..plane import ScatterPlane
+from ..tree_picture import branch_label, statement
 from .nodes import NodeRows
+from .notation import MOST_TERMS, NOTATIONS, Notation
+from .pruning_results import PruningResults
 from .state import TreeState
 
 #: With up to this many features, each has its own steps. With more, one is chosen.
 FEW_FEATURES = 4
-MOST_LINES, MOST_CHILDREN, MOST_LEVELS = 12, 4, 4
-#: The partition asks the tree about at most this many cells, counting each feature's copy.
-MOST_CELLS, MOST_COPIED = 12_000, 2_000_000
+#: A picture of the tree has at most so many lines.
+MOST_LINES = 12
+STOP_REASONS = {
+    StopReason.ALIKE: "no clue tells its rows apart",
+    StopReason.FEW_ROWS: "too few rows",
+    StopReason.DEEP: "the depth limit",
+    StopReason.CHANCE: "its split could be chance",
+    StopReason.PRUNED: "pruned",
+}
 
 
 @dataclass(frozen=True)
 class TreeContext(StepContext[TreeState]):
-    """A tree, the rows at its nodes, and the question's way through it."""
+    """A tree and the rows at its nodes. A `split` is a place in `tree.splits`, counted from 0."""
 
     nodes: NodeRows
+    #: None until the lesson has been evaluated.
+    pruning: PruningResults | None
 
     @property
     def tree(self) -> Tree:
         return self.nodes.tree
 
     @property
-    def measure(self) -> Impurity:
-        if not self.tree.classes:
-            return SPREAD
-        return GINI if self.nodes.settings.criterion == "gini" else ENTROPY
+    def criterion(self) -> Criterion:
+        return self.nodes.settings.criterion
 
     @property
-    def by_ratio(self) -> bool:
-        return bool(self.tree.classes) and self.nodes.settings.criterion == "gain_ratio"
-
-    @cached_property
-    def end(self) -> int:
-        """The node at which the question stops."""
-        return int(self.tree.reach(self.question.values[None])[0])
-
-    def winner_keys(self, node: int) -> tuple[str, ...]:
-        """With many features the winner is the one written out, so it is no secret."""
-        return (f"winner:{node}",) * (len(self.dataset.features) <= FEW_FEATURES)
-
-    def word(self, j: int, threshold: float, branch: int) -> Name:
-        var = self.dataset.features[j]
-        shown = plain(self.dataset.threshold(j, threshold)) if np.isfinite(threshold) else None
-        words = branch_words(var, threshold, branch, self.tree.unknown, shown)
-        return Name(words)
-
-    def answer(self, j: int, threshold: float, branch: int) -> Inline:
-        """“Outlook = Sunny”, “length < 9” or “length is unknown”."""
-        sign = joining_word(threshold, branch, self.tree.unknown)
-        return self.dataset.feature(j), sign, self.word(j, threshold, branch)
-
-    def way_in(self, node: int, tree: Tree | None = None) -> Inline:
-        tree = tree or self.tree
-        above = tree.parent[node]
-        return self.answer(tree.feature[above], tree.threshold[above], tree.branch[node])
-
-    def conditions(self, node: int, tree: Tree | None = None) -> list[int]:
-        """The nodes whose answers lead here, without those that a later cut makes needless."""
-        tree = tree or self.tree
-        last = {(tree.feature[tree.parent[n]], tree.branch[n]): n for n in tree.path(node)[1:]}
-        return sorted(last.values())
-
-    def where(self, node: int, tree: Tree | None = None) -> Inline:
-        return listed((self.way_in(n, tree) for n in self.conditions(node, tree)), 4)
-
-    def select(self, node: int, klass: int | None = None) -> Select:
-        def rows() -> Ints:
-            found = np.sort(self.nodes.rows(node))
-            return found if klass is None else found[self.dataset.y[found] == klass]
-
-        place = self.where(node) if node else "at the root"
-        return Select(place if klass is None else (place, ", ", self.dataset.is_class(klass)), rows)
-
-    def says(self, node: int) -> Inline:
-        answer = self.tree.answer[node]
-        return self.dataset.klass(int(answer)) if self.tree.classes else about(number(answer))
-
-    def _label(self, node: int, made: int, opened: bool) -> TreeRow:
-        tree, tree_row = self.tree, TreeRow(None, 0, "")
-        if tree.feature[node] < 0:
-            answer, rows = tree.answer[node], counted(int(tree.rows[node]), "row")
-            if not tree.classes:
-                return replace(
-                    tree_row, text=f"{plain(self.says(node))} ({rows})", action=self.select(node)
-                )
-            share = "/".join(
-                f"{w:.6g}" for w in (tree.summary[node, int(answer)], tree.weight[node])
-            )
-            text = f"{plain(self.dataset.class_name(int(answer)))} ({share})"
-            return replace(tree_row, text=text, role=int(answer), action=self.select(node))
-        split = int(np.searchsorted(tree.splits, node))
-        tree_row = replace(tree_row, action=GoToStep(f"rows:{split + 1}"))
-        if split >= made:
-            text = f"{counted(int(tree.rows[node]), 'row')} to split"
-            return replace(tree_row, text=text if node else f"Only a root, with {text}")
-        text = f"{plain(self.dataset.feature(tree.feature[node]))}?"
-        more = (
-            ""
-            if opened or made < len(tree.splits)
-            else f" … {self.nodes.leaves_under[node]:,} leaves"
-        )
-        return replace(tree_row, text=text + (more or " …" * (not opened)), asks=True)
-
-    def _opened(self, path: list[int], made: int) -> tuple[int, dict[int, list[int]]]:
-        """The top of the picture, and the children shown of each node, along `path` first."""
-        tree = self.tree
-
-        def shown(node: int) -> list[int]:
-            if tree.feature[node] < 0 or np.searchsorted(tree.splits, node) >= made:
-                return []
-            children = tree.children(node)
-            wanted = [child for child in path if child in children]
-            most = MOST_CHILDREN - (len(children) > MOST_CHILDREN)
-            return sorted([*wanted, *(c for c in children[:most] if c not in wanted)][:most])
-
-        def lines(node: int) -> int:
-            return min(len(tree.children(node)), MOST_CHILDREN) * bool(shown(node))
-
-        path = path[-MOST_LEVELS - (not shown(path[-1])) :]
-        while 1 + sum(map(lines, path)) > MOST_LINES:
-            path = path[1:]
-        opened = {node: shown(node) for node in path}
-        room, waiting = MOST_LINES - 1 - sum(map(lines, path)), [path[0]]
-        for node in waiting:
-            fits = lines(node) <= room and tree.depth[node] - tree.depth[path[0]] < MOST_LEVELS
-            if node not in opened and fits:
-                opened[node], room = shown(node), room - lines(node)
-            waiting += opened.get(node, [])
-        return path[0], opened
-
-    def tree_chart(
-        self, node: int, made: int | None = None, lit: str = "", spoils: tuple[str, ...] = ()
-    ) -> Chart:
-        """The tree after `made` splits, opened towards `node`. `lit` names the path to it."""
-        tree = self.tree
-        made, path = len(tree.splits) if made is None else made, tree.path(node)[-MOST_LINES:]
-        top, opened = self._opened(path, made)
-        tree_rows: list[TreeRow] = []
-        waiting: list[tuple[int | str, int | None, int]] = [(top, None, 0)]
-        while waiting:
-            at, parent, level = waiting.pop()
-            if isinstance(at, str):
-                tree_rows.append(TreeRow(parent, level, at, "muted"))
-                continue
-            children = opened.get(at, [])
-            tree_row = self._label(at, made, bool(children))
-            if at != top:
-                above = tree.parent[at]
-                word = self.word(tree.feature[above], tree.threshold[above], tree.branch[at])
-                tree_row = replace(tree_row, text=f"{plain(word)} → {tree_row.text}")
-            if left := bool(children) * (len(tree.children(at)) - len(children)):
-                waiting.append((f"… {left:,} more branches", len(tree_rows), level + 1))
-            waiting += [(child, len(tree_rows), level + 1) for child in children[::-1]]
-            tree_rows.append(
-                replace(tree_row, parent=parent, level=level, lit=bool(lit) and at in path)
-            )
-        caption: Inline = "The tree" if made == len(tree.splits) else "The tree so far"
-        if top:
-            caption = f"{caption}, from {counted(int(tree.depth[top]), 'level')} down"
-        if lit and node:
-            caption = caption, "\u2003", Swatch("accent", "line"), lit
-        return replace(
-            tree_outline(tree_rows, caption, 0.075, spoils), weight=(len(tree_rows) + 1.5) / 8
-        )
+    def notation(self) -> Notation:
+        return NOTATIONS[self.criterion.impurity]
 
     @cached_property
     def plane(self) -> ScatterPlane:
         return ScatterPlane(self.dataset, self.across, self.up, self.question.values)
 
-    def _points(self, node: int | None) -> Iterator[Mark]:
-        """Only the node's own rows are filled."""
-        if node is None:
-            return self.plane.points()
-        here = np.isin(self.dataset.sample, self.nodes.rows(node), kind="table")
-        return chain(self.plane.faded(~here), self.plane.filled(here, marker_size(len(here))))
+    @property
+    def has_few_features(self) -> bool:
+        return len(self.dataset.features) <= FEW_FEATURES
 
-    def partition(
-        self, made: int | None = None, node: int | None = None, spoils: tuple[str, ...] = ()
-    ) -> Chart:
-        """The plane as the first `made` splits divide it."""
-        tree, plane, features = self.tree, self.plane, self.dataset.features
-        cells = min(MOST_CELLS, MOST_COPIED // len(features))
-        asking = tree.splits[:made]
+    @cached_property
+    def _focus(self) -> list[int]:
+        return [j for j, var in enumerate(self.dataset.features) if var.name == self.state.focus_on]
 
-        def cells_of(j: int, low: float, high: float) -> AxisCells:
-            values = len(features[j].values) if features[j].is_discrete else None
-            most = min(cells, 600) if self.up is None else int(cells**0.5)
-            return axis_cells(
-                tree.threshold[asking[tree.feature[asking] == j]], j, low, high, values, most
-            )
+    def written_out(self, split: int) -> list[int]:
+        """The features that get steps of their own."""
+        if self.has_few_features:
+            return list(range(len(self.dataset.features)))
+        return self._focus or [int(self.tree.feature[self.tree.splits[split]])]
 
-        across, up = cells_of(self.across, plane.x_axis.low, plane.x_axis.high), NO_AXIS
-        y_edges: Floats = np.array([plane.y_axis.low, plane.y_axis.high])
-        if self.up is not None:
-            up = cells_of(self.up, plane.y_axis.low, plane.y_axis.high)
-            y_edges = up.edges
-        if len(up.values) * len(across.values) > 2 * cells:  # such as an ID against another
-            return plane.chart("Each marker is a row.", *self._points(node))
-        x = np.tile(self.question.values, (len(up.values), len(across.values), 1))
-        x[:, :, self.across] = across.values
-        if self.up is not None:
-            x[:, :, self.up] = up.values[:, None]
-        ends = tree.reach(x.reshape(-1, len(features)), made).reshape(x.shape[:2])
-        said, marks = tree.answer[ends], list[Mark]()
-        caption: Inline = "What it says" + held_still(len(features), self.up)
-        if tree.classes:
-            marks.append(Field(across.edges, y_edges, said.astype(int), bordered=False))
-        elif self.up is None:
-            marks.append(Line(*staircase(across.edges, said[0]), "accent"))
-        else:
-            strength = (said - tree.answer.min()) / (np.ptp(tree.answer) or 1)
-            marks.append(Field(across.edges, y_edges, strength, "accent"))
-            caption = (
-                caption,
-                "\u2003",
-                Swatch("accent", "bar"),
-                say("higher {}", self.dataset.target_name),
-            )
-        marks = [replace(mark, spoils=spoils) for mark in marks]
-        if tree.classes or self.up is not None:
-            marks.append(Line(*borders(ends, across.edges, y_edges), "ink", width=0.6))
-        if node:
-            caption = caption, "\u2003hollow: not at this node"
-        return plane.chart(caption, *marks, *self._points(node or None), weight=1.4)
+    def winner_keys(self, node: int) -> tuple[str, ...]:
+        """The key of the winner's blank. With many features it is written out, and has none."""
+        return (f"winner:{node}",) if self.has_few_features else ()
 
-    def pictures(self, node: int, made: int) -> Iterator[Chart]:
-        yield self.tree_chart(node, made, "the way to this node")
-        yield self.partition(made, node)
+    def threshold_keys(self, split: int, j: int) -> tuple[str, ...]:
+        """The key of the blank for a feature's best threshold, if a step asks for it."""
+        tree = self.tree
+        cut = np.isfinite(tree.thresholds[split, j]) and np.isfinite(tree.scores[split, j])
+        asked = cut and j in self.written_out(split)
+        return (f"threshold:{tree.splits[split]}:{j}",) if asked else ()
+
+    def tree_keys(self, made: int | None = None) -> tuple[str, ...]:
+        """The answers that the tree shows after `made` splits: the top few's, and the latest's."""
+        keys, splits = list[str](), range(len(self.tree.splits))[:made]
+        for split in (*splits[:MOST_LINES], *splits[MOST_LINES:][-1:]):
+            node = self.tree.splits[split]
+            keys += *self.threshold_keys(split, self.tree.feature[node]), *self.winner_keys(node)
+        return tuple(keys)
+
+    def gain_keys(self, split: int) -> tuple[str, ...]:
+        """The answers that a comparison of this split's candidates shows."""
+        if split >= len(self.tree.splits):
+            return ()
+        node, scores = self.tree.splits[split], self.tree.scores[split]
+        gains = (f"gain:{node}:{j}" for j in self.written_out(split) if np.isfinite(scores[j]))
+        return f"impurity:{node}", *gains, *self.winner_keys(node)
+
+    @property
+    def baseline_keys(self) -> tuple[str, ...]:
+        """The answers that the baseline shows: its squared error is the variance at the root."""
+        return () if self.tree.classes else ("impurity:0",)
+
+    def _condition(self, j: int, threshold: float, branch: int) -> Condition:
+        return Condition.of_branch(self.dataset.features[j], threshold, branch, self.tree.unknown)
+
+    def branch_label(self, j: int, threshold: float, branch: int) -> Name:
+        """A branch of any split, as “Sunny” or “< 9”."""
+        return branch_label(self.dataset, j, self._condition(j, threshold, branch))
+
+    def statement(self, j: int, threshold: float, branch: int) -> Inline:
+        """A branch of any split, as “Outlook = Sunny” or “length < 9”."""
+        return statement(self.dataset, j, self._condition(j, threshold, branch))
+
+    def test(self, j: int, threshold: float) -> Inline:
+        """What a split asks, as “Outlook” or “length < 9”."""
+        return self.dataset.feature(j) if np.isnan(threshold) else self.statement(j, threshold, 0)
+
+    def where(self, node: int, tree: Tree | None = None) -> Inline:
+        """The conditions that lead to a node, of this tree or of another."""
+        tree = tree or self.tree
+        return listed((self.statement(*tree.branch_to(n)) for n in tree.conditions(node)), 4)
+
+    def narrowed(self, place: Inline, rows: Callable[[], Ints], klass: int | None) -> Select:
+        """A selection of these rows, or of those among them that have this class."""
+        if klass is None:
+            return Select(place, lambda: np.sort(rows()))
+        y, name = self.dataset.y, self.dataset.is_class(klass)
+        return Select((place, ", ", name), lambda: np.sort((found := rows())[y[found] == klass]))
+
+    def select(self, node: int, klass: int | None = None) -> Select:
+        """A selection of a node's rows."""
+        place = self.where(node) if node else "at the root"
+        return self.narrowed(place, lambda: self.nodes.rows(node), klass)
+
+    def rows_link(self, node: int) -> Link:
+        """The number of a node's rows, which selects them."""
+        return Link(counted(int(self.tree.rows[node]), "row"), self.select(node))
+
+    def classes_shown(self, counts: Floats) -> list[int]:
+        """The commonest few classes, in their own order."""
+        return sorted(sorted(self.dataset.classes, key=lambda k: -counts[k])[:MOST_TERMS])
+
+    def distribution(self, node: int) -> Inline:
+        """The target at a node: “5 No and 9 Yes”, or its mean."""
+        summary, dataset = self.tree.summary[node], self.dataset
+        if not self.tree.classes:
+            return say("mean {}", about(number(summary[MEAN])))
+        classes = [k for k in self.classes_shown(summary) if summary[k]]
+        parts: list[Inline] = [
+            (Link(number(summary[k]), self.select(node, k)), "\u00a0", dataset.klass(k))
+            for k in classes
+        ]
+        if others := int(np.count_nonzero(summary)) - len(classes):
+            rest = number(np.delete(summary, classes).sum())
+            parts.append((rest, " of ", counted(others, "other class", "other classes")))
+        return say("by weight, {}", listed(parts)) if dataset.weighted else listed(parts)
+
+    def prediction(self, node: int) -> Inline:
+        """The class or the number that a node predicts."""
+        value = self.tree.prediction[node]
+        return self.dataset.klass(int(value)) if self.tree.classes else about(number(value))
+
+    def stop_reason(self, node: int) -> str:
+        """Why a node is a leaf."""
+        pure = "all one class" if self.tree.classes else "all one value"
+        return STOP_REASONS.get(StopReason(self.tree.stop[node]), pure)

@@ -1,15 +1,15 @@
-"""The rows at each node of a tree, and what a candidate split would do to them."""
+"""The rows at each node of a fitted tree, handed to the methods that measure a split of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from ...learners.id3 import Id3Model, reach
-from ...methods.arrays import Bools, Floats, Ints, column
-from ...methods.id3.growing import grow
-from ...methods.id3.tree import WEIGHT, Tree, branches, summarise
-from ...methods.splits.criteria import entropy
+from ...methods.arrays import Floats, Ints, column
+from ...methods.id3.criteria import CandidateSplit
+from ...methods.id3.growing import ThresholdGains, grow
+from ...methods.id3.tree import Tree
 from ...methods.trees import as_columns
 from ..dataset import Dataset
 
@@ -17,121 +17,58 @@ from ..dataset import Dataset
 MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW = 600, 20_000
 
 
-@dataclass(frozen=True)
-class CandidateSplit:
-    """One way to split a node. Its arrays follow `branch`, the branches that get any rows."""
-
-    feature: int
-    threshold: float
-    branch: Ints
-    summary: Floats
-    weight: Floats
-    impurity: Floats
-    before: float
-
-    @property
-    def after(self) -> float:
-        return float(self.weight @ self.impurity / self.weight.sum())
-
-    @property
-    def gain(self) -> float:
-        gain = self.before - self.after
-        return gain if gain > 1e-12 * self.before else 0.0
-
-    @property
-    def info(self) -> float:
-        return float(entropy(self.weight))
-
-
-@dataclass(frozen=True)
-class ThresholdGains:
-    """A numeric feature at one node: every midpoint, its gain, and whether it could be the best."""
-
-    values: Floats
-    thresholds: Floats
-    gains: Floats
-    matter: Bools
-
-
 class NodeRows:
+    """The training rows sorted by node, with a cache of the splits that have been tried on them."""
+
     def __init__(self, model: Id3Model, dataset: Dataset) -> None:
-        self.tree: Tree = model.record
-        self.root = model.first_split
-        self.dataset, self.settings = dataset, model.learner.settings(dataset.table.domain)
+        self.model, self.tree, self.dataset = model, model.record, dataset
+        self.settings = model.learner.settings(dataset.table.domain)
         self.grown = model.grown_on(dataset.table)
         whole = len(self.grown) == len(dataset)
         reached = reach(self.tree, dataset.table.X if whole else dataset.table.X[self.grown])
         order, self._starts, self._counts = self.tree.spans(reached)
         self._rows = self.grown[order]
         self.leaves_under = self.tree.totals_under((self.tree.feature < 0).astype(int))
-        self.candidate = lru_cache(256)(self._candidate)
+        self._cached_candidate = lru_cache(256)(self._candidate)
         self.cuts = lru_cache(16)(self._cuts)
 
     def rows(self, node: int) -> Ints:
+        """The rows of the table that pass through this node."""
         return self._rows[self._starts[node] : self._starts[node] + self._counts[node]]
 
     def values(self, node: int, j: int) -> Floats:
+        """Those rows' values of one feature."""
         x, rows = self.dataset.table.X, self.rows(node)
         return column(x[rows, j, None], 0) if isinstance(x, np.ndarray) else column(x, j)[rows]
 
-    def impurity(self, summary: Floats) -> Floats:
-        return self.settings.impurity(summary)
+    def _targets(self, node: int) -> tuple[Floats, Floats]:
+        return self.dataset.y[self.rows(node)], self.dataset.weights[self.rows(node)]
 
-    def taken(self, node: int, j: int, threshold: float | None) -> Ints:
-        return branches(
-            self.values(node, j), np.nan if threshold is None else threshold, self.tree.unknown
-        )
+    def candidate(self, node: int, j: int, threshold: float) -> CandidateSplit:
+        """The split of this node by a feature, whose threshold is NaN if it is categorical."""
+        # The cache finds NaN again only if it is the very same object.
+        return self._cached_candidate(node, j, np.nan if np.isnan(threshold) else float(threshold))
 
-    def _candidate(self, node: int, j: int, threshold: float | None) -> CandidateSplit:
-        rows, taken, classes = self.rows(node), self.taken(node, j, threshold), self.tree.classes
-        used = np.bincount(taken) > 0
-        groups = (np.cumsum(used) - 1)[taken]
-        summary = summarise(
-            groups, used.sum(), self.dataset.y[rows], self.dataset.weights[rows], classes
-        )
-        return CandidateSplit(
-            j,
-            np.nan if threshold is None else threshold,
-            np.flatnonzero(used),
-            summary,
-            summary.sum(axis=1) if classes else summary[:, WEIGHT],
-            self.impurity(summary),
-            float(self.impurity(self.tree.summary[node])),
-        )
+    def _candidate(self, node: int, j: int, threshold: float) -> CandidateSplit:
+        summary, values = self.tree.summary[node], self.values(node, j)
+        return self.settings.candidate(j, threshold, summary, values, *self._targets(node))
 
     def best_of(self, split: int, j: int) -> CandidateSplit:
         """The feature at its best threshold, or by its values, at the node of this split."""
-        threshold = float(self.tree.thresholds[split, j])
+        threshold = self.tree.thresholds[split, j]
         if self.dataset.features[j].is_continuous and not np.isfinite(self.tree.scores[split, j]):
             threshold = np.inf
-        return self.candidate(
-            int(self.tree.splits[split]), j, None if np.isnan(threshold) else threshold
-        )
+        return self.candidate(int(self.tree.splits[split]), j, threshold)
 
     def _cuts(self, node: int, j: int) -> ThresholdGains:
-        rows, values = self.rows(node), self.values(node, j)
-        y, w = self.dataset.y[rows], self.dataset.weights[rows]
-        thresholds, gains = self.settings.gain_curve(values, y, w)
-        known = np.flatnonzero(~np.isnan(values))
-        order = known[np.argsort(values[known])]
-        distinct, starts = np.unique(values[order], return_index=True)
-        matter = np.ones(len(thresholds), dtype=bool)
-        if self.tree.classes and len(distinct):
-            low, high = (f.reduceat(y[order], starts) for f in (np.minimum, np.maximum))
-            matter[: len(distinct) - 1] = np.minimum(low[:-1], low[1:]) < np.maximum(
-                high[:-1], high[1:]
-            )
-        return ThresholdGains(distinct, thresholds, gains, matter)
+        return self.settings.threshold_gains(self.values(node, j), *self._targets(node))
 
-    def finished(self, node: int, candidate: CandidateSplit) -> Tree | None:
-        """The whole tree that grows from here, with no limits, after this first split."""
-        rows = self.rows(node)
-        if len(rows) > min(MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW / len(self.dataset.features)):
+    def subtree(self, node: int, first: CandidateSplit) -> Tree | None:
+        """The whole tree that grows from here after this split, unless the node is too large."""
+        rows, features = self.rows(node), len(self.dataset.features)
+        too_large = len(rows) > min(MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW / features)
+        if too_large or len(first.branch) < 2:
             return None
-        return grow(
-            as_columns(self.dataset.table.X[rows]),
-            self.dataset.y[rows],
-            self.dataset.weights[rows],
-            replace(self.settings, max_depth=None, min_rows=2),
-            first=(candidate.feature, candidate.threshold),
-        )
+        columns, (y, w) = as_columns(self.dataset.table.X[rows]), self._targets(node)
+        unlimited = replace(self.settings, max_depth=None, min_rows=2)
+        return grow(columns, y, w, unlimited, first=(first.feature, first.threshold))

@@ -3,7 +3,7 @@
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 
-from ...learners.tree_nodes import branch_words, joining_word
+from ...learners.tree_nodes import Condition
 from ...methods.arrays import finite
 from ...methods.id3.tree import Tree
 from ..dataset import Dataset
@@ -24,28 +24,22 @@ RULES = Domain(
 
 
 def _conditions(tree: Tree, dataset: Dataset) -> list[str]:
-    """For every node. A later cut replaces an earlier one on the same side of the same feature."""
+    """Every node's conditions. A later cut replaces one on the same side of the same feature."""
     found: list[dict[tuple[int, int], str]] = [{}]
-    for above, branch in zip(tree.parent[1:].tolist(), tree.branch[1:].tolist(), strict=True):
-        j, threshold = int(tree.feature[above]), tree.threshold[above]
-        var = dataset.features[j]
-        words = branch_words(var, threshold, branch, tree.unknown)
-        text = f"{var.name}{joining_word(threshold, branch, tree.unknown)}{words}"
+    for node, above in enumerate(tree.parent[1:].tolist(), 1):
+        j, threshold, branch = tree.branch_to(node)
+        text = str(Condition.of_branch(dataset.features[j], threshold, branch, tree.unknown))
         found.append({**found[above], (j, branch): text})
     return [" and ".join(parts.values()) or "always" for parts in found]
 
 
 def score_table(tree: Tree, dataset: Dataset) -> Table:
+    """The Scores output: a row for every candidate at every split."""
     split, feature = np.nonzero(np.isfinite(tree.scores))
     node = tree.splits[split]
-    columns = (
-        split + 1,
-        tree.depth[node],
-        tree.rows[node],
-        tree.scores[split, feature],
-        tree.thresholds[split, feature],
-        tree.feature[node] == feature,
-    )
+    scores, thresholds = tree.scores[split, feature], tree.thresholds[split, feature]
+    chosen = tree.feature[node] == feature
+    columns = split + 1, tree.depth[node], tree.rows[node], scores, thresholds, chosen
     places = np.array(_conditions(tree, dataset), dtype=object)
     names = np.array([var.name for var in dataset.features], dtype=object)
     metas = np.column_stack([places[node], names[feature]])
@@ -55,13 +49,12 @@ def score_table(tree: Tree, dataset: Dataset) -> Table:
 
 
 def rule_table(tree: Tree, dataset: Dataset) -> Table:
+    """The Rules output: a row for every leaf."""
     leaves, places = np.flatnonzero(tree.feature < 0), _conditions(tree, dataset)
-    said = (
-        dataset.target.values[int(a)] if tree.classes else f"{a:.10g}" for a in tree.answer[leaves]
-    )
-    metas = [
-        (places[leaf], f"{dataset.target.name} = {a}") for leaf, a in zip(leaves, said, strict=True)
-    ]
+    target, metas = dataset.target, []
+    for leaf, value in zip(leaves, tree.prediction[leaves], strict=True):
+        shown = target.values[int(value)] if tree.classes else f"{value:.10g}"
+        metas.append((places[leaf], f"{target.name} = {shown}"))
     numbers = np.column_stack([tree.rows[leaves], tree.depth[leaves]]).astype(float)
     table = Table.from_numpy(RULES, numbers, metas=np.array(metas, dtype=object))
     table.name = "Rules"

@@ -4,105 +4,87 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...methods.id3.criteria import CandidateSplit
 from ...methods.id3.tree import Tree
 from ...working.chart import Cursor
-from ...working.inline import (
-    Inline,
-    Link,
-    Spoiler,
-    plain,
-    say,
-)
+from ...working.inline import Inline, Link, Spoiler, joined, plain, say, sentences
 from ...working.numbers import about, counted
 from ...working.steps import Block, Grid, Text
+from . import pictures
 from .candidates import branch_chart
 from .context import TreeContext
-from .measures import bits
-from .nodes import CandidateSplit
+from .notation import bits
 from .state import TreeState
-from .thresholds import cut_charts
+from .thresholds import threshold_charts
+
+MOST_OFFERED = 8
 
 
-def own_step(context: TreeContext, number_of_split: int) -> Iterator[Block]:
+def _chosen_split(context: TreeContext, split: int) -> CandidateSplit:
+    """What the student chose at this node, or else the runner-up."""
+    tree, features, nodes = context.tree, context.dataset.features, context.nodes
+    node, ranked = int(tree.splits[split]), tree.ranking(split)
+    at, name, threshold = context.state.own_split or (None, None, None)
+    j = next((j for j in ranked if at == node and features[j].name == name), None)
+    if j is None:
+        return nodes.best_of(split, next((j for j in ranked if j != tree.feature[node]), ranked[0]))
+    if threshold is None or features[j].is_discrete:
+        return nodes.best_of(split, j)
+    return nodes.candidate(node, j, threshold)
+
+
+def _gain_verdict(context: TreeContext, greedy: CandidateSplit, own: CandidateSplit) -> Inline:
+    lost = greedy.gain - own.gain
+    if abs(lost) <= 1e-9 * greedy.before:
+        return "Yours gains just as much."
+    amount = about(context.notation.shown(abs(lost)))
+    return say("Yours gains {} less." if lost > 0 else "Yours gains {} more.", amount)
+
+
+def _size_verdict(greedy: Tree, own: Tree) -> Inline:
+    leaves = counted(abs(own.leaves - greedy.leaves), "leaf", "leaves")
+    if own.leaves == greedy.leaves:
+        return "Grown to the end from here, its tree has as many leaves."
+    if own.leaves > greedy.leaves:
+        return f"Grown to the end from here, its tree has {leaves} more."
+    return f"Grown to the end from here, its tree has {leaves} fewer. So greedy is not always best."
+
+
+def own_split_step(context: TreeContext, split: int) -> Iterator[Block]:
+    """The step in which the student tries another split, and sees what it costs."""
     tree, dataset, nodes = context.tree, context.dataset, context.nodes
-    node, scores = int(tree.splits[number_of_split]), tree.scores[number_of_split]
-    able = [j for j in np.argsort(-scores, kind="stable").tolist() if np.isfinite(scores[j])]
-    greedy = nodes.best_of(number_of_split, int(tree.feature[node]))
-    own = nodes.best_of(number_of_split, next((j for j in able if j != greedy.feature), able[0]))
-    index = {dataset.features[j].name: j for j in able}
-    if (chosen := context.state.own_split) and chosen[0] == node and chosen[1] in index:
-        j = index[chosen[1]]
-        at_best = chosen[2] is None or dataset.features[j].is_discrete
-        own = nodes.best_of(number_of_split, j) if at_best else nodes.candidate(node, j, chosen[2])
-    var = dataset.features[own.feature]
+    node, own = int(tree.splits[split]), _chosen_split(context, split)
+    greedy, var = nodes.best_of(split, int(tree.feature[node])), dataset.features[own.feature]
     yield Text(
         say(
             "ID3 is **greedy**: it takes the best split for now, and never looks back. What would "
             "another have cost?"
         )
     )
-    links = [
-        (
-            Link(
-                dataset.feature(j),
-                TreeState.own_split.to((node, dataset.features[j].name, None)),
-                True,
-            ),
-            "\u2003",
-        )
-        for j in sorted(able[:8])
-    ]
-    drag = "Then drag its threshold." * var.is_continuous
-    yield Text(("Choose a clue:\u2003", *links, drag), "hint")
-    ends = [
-        nodes.finished(node, split) if len(split.branch) > 1 else None for split in (greedy, own)
-    ]
-
-    def line(title: str, split: CandidateSplit, grown: Tree | None) -> tuple[Inline, ...]:
-        cut = np.isfinite(split.threshold)
-        asks = (
-            context.answer(split.feature, split.threshold, 0)
-            if cut
-            else dataset.feature(split.feature)
-        )
-        size = f"{grown.leaves:,}" if grown else "…"
-        ratio = [about(bits(split.gain / (split.info or 1)))] * context.by_ratio
-        return title, asks, about(context.measure.shown(split.gain)), *ratio, *[size] * any(ends)
-
-    header = ("", "Split", "Gain", *["Ratio"] * context.by_ratio, *["Leaves"] * any(ends))
+    offered = map(dataset.feature, sorted(tree.ranking(split)[:MOST_OFFERED]))
+    links = (Link(name, TreeState.own_split.to((node, name.text, None)), True) for name in offered)
+    drag = ["Then drag its threshold."] if var.is_continuous else []
+    yield Text(joined("\u2003", ["Choose a clue:", *links, *drag]), "hint")
+    both = greedy, own
+    subtrees = [nodes.subtree(node, candidate) for candidate in both]
+    columns: dict[Inline, list[Inline]] = {
+        "": ["Greedy", "Yours"],
+        "Split": [context.test(c.feature, c.threshold) for c in both],
+        "Gain": [about(context.notation.shown(c.gain)) for c in both],
+    }
+    if context.criterion.is_ratio:
+        columns["Ratio"] = [about(bits(c.ratio)) for c in both]
+    if any(subtrees):
+        columns["Leaves"] = [f"{subtree.leaves:,}" if subtree else "…" for subtree in subtrees]
     keys = context.winner_keys(node)
-    yield Grid(header, (line("Greedy", greedy, ends[0]), line("Yours", own, ends[1])), spoils=keys)
-    lost = greedy.gain - own.gain
-    verdict = say(
-        "Yours gains {} {}.",
-        about(context.measure.shown(abs(lost))),
-        "less" if lost > 0 else "more",
-    )
-    if abs(lost) <= 1e-9 * greedy.before:
-        verdict = ("Yours gains just as much.",)
-    if ends[0] and ends[1]:
-        more = ends[1].leaves - ends[0].leaves
-        size = (
-            f"{counted(abs(more), 'leaf', 'leaves')} {'more' if more > 0 else 'fewer'}"
-            if more
-            else "as many leaves"
-        )
-        verdict += (f" Grown to the end from here, its tree has {size}.",)
-        verdict += (" So greedy is not always best.",) * (more < 0)
+    yield Grid(tuple(columns), tuple(zip(*columns.values(), strict=True)), spoils=keys)
+    size = _size_verdict(subtrees[0], subtrees[1]) if subtrees[0] and subtrees[1] else None
+    verdict = sentences(_gain_verdict(context, greedy, own), size)
     yield Text(Spoiler(keys, verdict, "Find the winner first, in the step before."), "result")
-    if (
-        var.is_continuous
-        and len(nodes.cuts(node, own.feature).values) > 1
-        and np.isfinite(own.threshold)
-    ):
+    if np.isfinite(own.threshold) and len(nodes.cuts(node, own.feature).values) > 1:
         text = plain(dataset.threshold(own.feature, own.threshold))
-        yield from cut_charts(
-            context,
-            node,
-            own.feature,
-            Cursor(own.threshold, text, lambda x: TreeState.own_split.to((node, var.name, x))),
-            (),
-        )
+        cursor = Cursor(own.threshold, text, lambda x: TreeState.own_split.to((node, var.name, x)))
+        yield from threshold_charts(context, node, own.feature, cursor)
     else:
-        yield context.tree_chart(node, number_of_split, "the way to this node")
+        yield pictures.tree_chart(context, node, split)
         yield branch_chart(context, node, own)

@@ -31,20 +31,14 @@ class TreeState(LessonState):
         return self if self.prune else self.replace(by_place=False)
 
     def learner(self, inputs: Inputs) -> TreeLearner:
-        return TreeLearner(
-            self.criterion,
-            None if self.max_depth == ANY_DEPTH else self.max_depth,
-            self.min_rows,
-            self.significance,
-            self.prune,
-            inputs.preprocessor,
-            by_place=self.by_place and self.prune,
-        )
+        depth = None if self.max_depth == ANY_DEPTH else self.max_depth
+        settings = self.criterion, depth, self.min_rows, self.significance, self.prune
+        return TreeLearner(*settings, inputs.preprocessor, by_place=self.by_place and self.prune)
 
     def default_name(self, inputs: Inputs) -> str:
         return "Step-by-step Tree"
 
 
 def set_limit(name: str, value: float | None) -> Change:
-    """Sets the option `max_depth`, `min_rows` or `significance`. None lifts the limit."""
+    """The command that sets `max_depth`, `min_rows` or `significance`. None lifts the limit."""
     return Change({name: TreeState.options()[name].default if value is None else value})

@@ -1,4 +1,4 @@
-"""Overfitting: one dial from too simple to too complex."""
+"""Overfitting: one classifier, from too simple to too complex."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,8 +14,8 @@ from ..errors import count_errors, error_blocks
 from ..opening import chosen_class, conclusion, data_and_question
 from ..plane import ScatterPlane
 from . import folds, pictures, steps
+from .context import OverfittingContext
 from .state import OverfittingState
-from .steps import OverfittingContext
 from .study import ComplexityStudy
 
 
@@ -27,7 +27,7 @@ class OverfittingLesson(Lesson[OverfittingState]):
     features: list[int]
 
     def prepare(self, progress: Progress, earlier: Self | None) -> None:
-        dataset, across = self.dataset, self.fitted_for.across
+        dataset, across, learner = self.dataset, self.fitted_for.across, self.model.learner
         self.features = sorted(
             self.model.features, key=lambda j: dataset.features[j].name != across
         )
@@ -35,80 +35,58 @@ class OverfittingLesson(Lesson[OverfittingState]):
         if earlier and self.differs_only_in(earlier, "value") and earlier.features == self.features:
             self.study: ComplexityStudy = earlier.study
         else:
-            self.study = ComplexityStudy(
-                dataset, self.test_table, self.model.learner, self.features
-            )
+            self.study = ComplexityStudy(dataset, self.test_table, learner, self.features)
             self.study.axes = pictures.plane_axes(dataset, self.study)
 
     def evaluate(self, progress: Progress) -> None:
-        value, self.study = self.model.learner.value, self.study.copy()
-        self.study.evaluate(value, lambda _: progress(0))
-        self.study.evaluate_all(part_of(progress, 0, 0.6))
-        self.study.fit_extras(value, lambda _: progress(0.6))
+        self.study = self.study.copy()
+        self.study.fit_levels(part_of(progress, 0, 0.6))
+        self.study.fit_extras(self.model.learner.value, lambda _: progress(0.6))
         self.errors = count_errors(self.dataset, self.evaluator, part_of(progress, 0.8, 1))
 
     def axes(self, state: LessonState) -> tuple[int, int | None]:
         return self.features[0], self.features[1] if len(self.features) > 1 else None
 
     def working(self, request: Request[OverfittingState]) -> Working:
-        dataset, study = self.dataset, self.study
+        dataset, study, axes = self.dataset, self.study, self.axes(request.state)
         level = study.values.index(self.model.learner.value)
-        if len(study.values) > 1 and request.state.level != self.fitted_for.level:
-            level = min(
-                request.state.level, len(study.values) - 1
-            )  # the slider is ahead of the fit
-        context = OverfittingContext(
-            dataset, request, *self.axes(request.state), study, self.method, level
-        )
-        pages = [
-            LazyStep(
-                "question",
-                "The data and the question",
-                lambda: data_and_question(
-                    dataset,
-                    request,
-                    ScatterPlane(dataset, *self.axes(request.state), request.question.values),
-                    self.features,
-                    self.features.__contains__,
-                ),
-            ),
-            LazyStep("dial", "Too simple, too complex", partial(steps.dial, context)),
-            LazyStep("function", "A model is a function", partial(steps.function, context)),
-            LazyStep("samples", "Another sample", partial(steps.samples, context)),
-            LazyStep("more data", "More data", partial(steps.more_data, context)),
-            *(
-                LazyStep(
-                    f"fold {i + 1}",
-                    f"Cross-validation, fold {i + 1}",
-                    partial(folds.fold, context, i),
-                )
-                for i in range(len(study.folds))
-            ),
-            *[LazyStep("choice", "Choosing the complexity", partial(folds.choice, context))]
-            * bool(study.folds),
-            LazyStep("errors", "How good is it?", partial(self._ending, context)),
+        if request.state.level != self.fitted_for.level:  # the slider is ahead of the fit
+            level = min(request.state.level, len(study.values) - 1)
+        context = OverfittingContext(dataset, request, *axes, study, self.method, level)
+        builders = [
+            ("question", "The data and the question", self._question_step),
+            ("dial", "Too simple, too complex", steps.complexity_step),
+            ("function", "A model is a function", steps.function_step),
+            ("samples", "Another sample", steps.samples_step),
+            ("more data", "More data", steps.learning_curve_step),
         ]
+        for i in range(len(study.folds)):
+            title = f"Cross-validation, fold {i + 1}"
+            builders.append((f"fold {i + 1}", title, partial(folds.fold_step, fold=i)))
+        if study.folds:
+            builders.append(("choice", "Choosing the complexity", folds.choice_step))
+        builders.append(("errors", "How good is it?", self._errors_step))
+        pages = [LazyStep(key, title, partial(build, context)) for key, title, build in builders]
         return Working("Overfitting", pages, dataset.colours)
 
-    def _ending(self, context: OverfittingContext) -> Iterator[Block]:
+    def _question_step(self, context: OverfittingContext) -> Iterator[Block]:
+        plane = ScatterPlane(self.dataset, context.across, context.up, context.question.values)
+        is_on = self.features.__contains__
+        return data_and_question(self.dataset, context.request, plane, self.features, is_on)
+
+    def _errors_step(self, context: OverfittingContext) -> Iterator[Block]:
         dataset, question = self.dataset, context.question
-        label = int(self.model(question.values[None])[0])
-        decision = chosen_class(dataset, label)
+        decision = chosen_class(dataset, int(self.model(question.values[None])[0]))
         yield conclusion(dataset, question, (" = ", decision))
-        yield from error_blocks(dataset, self.errors)
+        spoils = ("training",) if self.study.uses_every_row and len(self.study.new) else ()
+        yield from error_blocks(dataset, self.errors, spoils)
         if (rows := self.model.rows or len(dataset.used)) < len(dataset.used):
             yield Text(
                 f"A kernel on all {len(dataset.used):,} rows would take too long, so the model on "
                 f"the output learnt from a random {rows:,}.",
                 "note",
             )
-        yield Text(
-            say("**Add complexity** when the training error is high, and there are many rows."),
-            "result",
-        )
-        yield Text(
-            say("**Simplify**, or get more rows, when the training error is far below the other."),
-            "warning",
-        )
-        if context.fit:
-            yield from context.pair(context.fit)
+        add = "**Add complexity** when the training error is high, and there are many rows."
+        simplify = "**Simplify**, or get more rows, when the training error is far below the other."
+        yield from (Text(say(add), "result"), Text(say(simplify), "warning"))
+        yield from pictures.boundaries(context, context.fit)

@@ -1,6 +1,6 @@
-"""Boundaries over rows, and errors along the dial."""
+"""Boundaries over rows, and errors against the complexity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,23 +8,22 @@ from contourpy import contour_generator
 
 from ...learners.checks import targets
 from ...learners.evaluation import Baseline
-from ...methods.arrays import Bools, Floats, Ints, dense, finite
+from ...methods.arrays import Floats, Ints, dense, finite
 from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
-from ...working.inline import Inline, Role, Swatch, joined
+from ...working.inline import Inline, Swatch
+from ...working.steps import Block, Text
 from ..dataset import Dataset
-from ..plane import column_axis, marker_size, scatter_within, share_axis
+from ..error_curve import Series, error_curve, top_of
+from ..plane import class_legend, column_axis, marker_size, scatter_within
 from ..regions import along, even_edges
+from .context import ERROR_KEYS, OverfittingContext
 from .state import OverfittingState
-from .study import ComplexityStudy, SubsetFit, about_right
-
-Curve = tuple[str, Floats, Role, bool]
+from .study import ComplexityStudy, SubsetFit, near_best
 
 
 def plane_axes(dataset: Dataset, study: ComplexityStudy) -> tuple[Axis, Axis]:
-    """Wide enough for the new rows too. With one feature, the classes go up."""
-    seen = np.vstack(
-        [finite(dense(table.X[:, study.features])) for table in (study.train, study.new)]
-    )
+    """Axes wide enough for the new rows too. With one feature, the classes go up."""
+    seen = np.vstack([finite(dense(t.X[:, study.features])) for t in (study.train, study.new)])
     across, *up = (
         column_axis(dataset, dataset.features[j], values)
         for j, values in zip(study.features, seen.T, strict=True)
@@ -44,8 +43,8 @@ def _places(dataset: Dataset, study: ComplexityStudy, new: bool) -> tuple[Floats
     return x, y, labels
 
 
-def outline(study: ComplexityStudy, regions: Ints) -> Line:
-    """A boundary as a ghost."""
+def _outline(study: ComplexityStudy, regions: Ints) -> Line:
+    """The boundaries between regions, as a thin line."""
     gap, size = np.full((1, 2), np.nan), len(regions)
     parts = [
         part
@@ -59,33 +58,29 @@ def outline(study: ComplexityStudy, regions: Ints) -> Line:
 
 
 def boundary(
-    dataset: Dataset,
-    study: ComplexityStudy,
+    context: OverfittingContext,
     fit: SubsetFit,
     caption: Inline,
     *,
     new: bool = False,
     tested: Ints | None = None,
-    ghosts: Sequence[SubsetFit] = (),
+    earlier: Sequence[SubsetFit] = (),
     spoils: tuple[str, ...] = (),
 ) -> Chart:
-    """Over the rows that it learnt from, the new rows, or one fold's `tested` rows."""
-    x, y, labels = _places(dataset, study, new)
-    shown: Bools = (
-        np.ones(len(x), dtype=bool)
-        if new
-        else np.isin(np.arange(len(x)), fit.rows if tested is None else tested)
-    )
-    shown &= np.isfinite(x + y * 0)
+    """A fit's regions, under the rows that it learnt from, the `new` rows, or a `tested` fold."""
+    study = context.study
+    x, y, labels = _places(context.dataset, study, new)
+    known = np.isfinite(x + y * 0)
+    shown = known & (new | np.isin(np.arange(len(x)), fit.rows if tested is None else tested))
     marks: list[Mark] = []
     if fit.regions is not None:
         x_edges, y_edges = (even_edges(axis, len(fit.regions)) for axis in study.axes)
         marks.append(Field(x_edges, y_edges, fit.regions))
-    marks += [outline(study, ghost.regions) for ghost in ghosts if ghost.regions is not None]
+    marks += [_outline(study, other.regions) for other in earlier if other.regions is not None]
     size = 0.85 * marker_size(len(x))
     for k in np.unique(labels).astype(int).tolist():
         if tested is not None:
-            of = ~shown & (labels == k) & np.isfinite(x + y * 0)
+            of = ~shown & (labels == k) & known
             marks.append(Points(x[of], y[of], k, "hollow", 0.7 * size))
         of = shown & (labels == k)
         marks.append(Points(x[of], y[of], k, size=size, rows=None if new else study.rows[of]))
@@ -95,51 +90,46 @@ def boundary(
     return Chart(caption, across, up, tuple(marks), weight=1.15, beside=new)
 
 
-def dial_chart(
-    study: ComplexityStudy,
-    dial: str,
-    level: int,
-    curves: Sequence[Curve],
-    judge: Floats,
-    baseline: Baseline,
-    spoils: tuple[str, ...],
+def boundaries(context: OverfittingContext, fit: SubsetFit | None) -> Iterator[Block]:
+    """The boundary of any `fit`, over the rows that it learnt from and again over new ones."""
+    if fit:
+        yield Text(class_legend(context.dataset, context.dataset.classes))
+        yield boundary(context, fit, "Training rows")
+    if fit and len(context.study.new):
+        yield boundary(context, fit, ("New rows\u2003", Swatch("ink", "cross"), "wrong"), new=True)
+
+
+def validation_curve(
+    context: OverfittingContext, unseen: Series, baseline: Baseline, spoils: tuple[str, ...]
 ) -> Chart:
     """Errors from the simplest setting to the most complex, and the baseline's on the same rows."""
-    places = np.arange(len(study.values))
-    top = np.nanmax([0.05, *(value for _, values, _, _ in curves for value in values)]) * 1.45
-    marks: list[Mark] = []
-    for _, values, role, dashed in curves:
-        known = np.isfinite(values)
-        marks += [
-            Line(places, values, role, dashed),
-            Points(places[known], values[known], role, size=0.55),
-        ]
-    if baseline.rows and baseline.error < 0.75 * top:
-        curves = [*curves, ("baseline", np.zeros(0), "muted", False)]
-        marks.insert(0, Line([-0.5, len(places) - 0.5], [baseline.error] * 2, "muted", width=0.7))
-    if np.isfinite(judge).any() and baseline.is_beaten_by(np.nanmin(judge)):
-        best = int(np.nanargmin(judge))
-        marks += [
-            Points(best, judge[best], "good", "ring"),
-            Label(best, judge[best] + top * 0.04, "best", (0.5, 0), "good"),
-        ]
-        band = about_right(judge, baseline.rows)
+    study, errors, last = context.study, unseen.values, len(context.study.values) - 1
+    series = Series.training(study.errors()[0]), unseen
+    top, marks, caption = top_of(series), list[Mark](), tuple[Inline, ...]()
+    if baseline.rows and baseline.error < 0.8 * top:
+        caption = Swatch("muted", "line"), "baseline"
+        marks.append(Line([-0.5, last + 0.5], [baseline.error] * 2, "muted", width=0.7))
+    if study.is_complete and np.isfinite(errors).any() and baseline.is_beaten_by(np.nanmin(errors)):
+        best, band = int(np.nanargmin(errors)), near_best(errors, baseline.rows)
+        marks.append(Points(best, errors[best], "good", "ring"))
+        marks.append(Label(best, errors[best] + top * 0.04, "best", (0.5, 0), "good"))
         if 0 not in band:
-            marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
-        if len(places) - 1 not in band:
-            marks.append(Label(places[-1] - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
+            marks.append(Label(0.15, top * 0.84, "← underfitting", (0, 0.5), "bad"))
+        if last not in band:
+            marks.append(Label(last - 0.15, top * 0.84, "overfitting →", (1, 0.5), "bad"))
     marks = [replace(mark, spoils=spoils) for mark in marks]
-    marks.append(
-        Cursor(
-            level,
-            f"{dial} = {study.values[level]:g}",
-            lambda x: OverfittingState.level.to(round(x)),
-        )
-    )
+    setting = study.family.setting(context.value)
+    cursor = Cursor(context.level, setting, lambda x: OverfittingState.level.to(round(x)))
     ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))
-    keys = joined(
-        "\u2003",
-        ((Swatch(role, "dash" if dashed else "line"), name) for name, _, role, dashed in curves),
+    axis = Axis(
+        f"{study.family.parameter}, from simple to complex", -0.5, last + 0.5, ticks, step=1
     )
-    x_axis = Axis(f"{dial}, from simple to complex", -0.5, len(places) - 0.5, ticks, step=1)
-    return Chart(keys, x_axis, share_axis("Error", top), tuple(marks))
+    return error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
+
+
+def new_rows_curve(context: OverfittingContext) -> Iterator[Chart]:
+    """The `validation_curve` on the new rows, if there are levels to compare."""
+    if context.has_levels:
+        unseen = Series.unseen("new rows", context.study.errors()[1])
+        keys = ERROR_KEYS if context.fit and len(context.study.new) else ()
+        yield validation_curve(context, unseen, context.study.baseline, keys)

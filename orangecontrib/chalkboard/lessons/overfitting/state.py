@@ -18,10 +18,9 @@ class OverfittingState(LessonState):
     helpings = Option(0, REDRAW)
 
     @property
-    def reading(self) -> str:
-        """“γ = 0.1”."""
-        family = FAMILIES[self.family]
-        return f"{family.dial} = {family.values[self.level]:g}"
+    def setting(self) -> str:
+        """The hyperparameter at the slider's place, as in “γ = 0.1”."""
+        return FAMILIES[self.family].setting(FAMILIES[self.family].values[self.level])
 
     def consistent(self) -> Self:
         return self.replace(level=min(self.level, len(FAMILIES[self.family].values) - 1))
@@ -33,4 +32,4 @@ class OverfittingState(LessonState):
     def default_name(self, inputs: Inputs) -> str:
         if inputs.guest is not None:
             return f"{inputs.guest.name}, on two features"
-        return f"{FAMILIES[self.family].title}, {self.reading}"
+        return f"{FAMILIES[self.family].title}, {self.setting}"

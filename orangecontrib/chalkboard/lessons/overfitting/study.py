@@ -22,11 +22,8 @@ SAMPLES = 6
 SHARES, DRAWS = (0.125, 0.25, 0.5, 1.0), 4
 
 
-def about_right(errors: Floats, rows: int) -> range:
-    """From the simplest to the most complex setting that is within luck of the lowest error.
-
-    Luck is one standard error of that share of `rows` rows, and one row more.
-    """
+def near_best(errors: Floats, rows: int) -> range:
+    """The span of the levels within one standard error, and one row more, of the lowest error."""
     best = np.nanmin(errors)
     near = np.flatnonzero(errors <= best + np.sqrt(best * (1 - best) / rows) + 1 / rows + 1e-12)
     return range(near[0], near[-1] + 1)
@@ -39,22 +36,24 @@ class SubsetFit:
     rows: Ints
     model: ComplexityModel
     wrong: Bools
-    new_said: Floats
+    new_predictions: Floats
     new_wrong: Bools
     regions: Ints | None
 
     @property
     def error(self) -> float:
+        """The error on the rows that it learnt from."""
         return float(self.wrong[self.rows].mean())
 
     @property
     def new_error(self) -> float:
+        """The error on the new rows, or NaN if there are none."""
         return float(self.new_wrong.mean()) if len(self.new_wrong) else np.nan
 
 
 @dataclass(frozen=True)
 class LevelResult:
-    """One setting of the dial: its fit, and each fold's mistakes. None where it would not fit."""
+    """The fit at one level of complexity, or None if it failed, and each fold's mistakes."""
 
     fit: SubsetFit | None
     fold_mistakes: Floats
@@ -62,15 +61,15 @@ class LevelResult:
 
 @dataclass(frozen=True)
 class ExtraFits:
-    """Further fits at one setting of the dial."""
+    """Further fits at one level of complexity."""
 
     samples: list[SubsetFit]
-    growing: list[list[SubsetFit]]  # by share of the rows, then by draw
+    learning_curve: list[list[SubsetFit]]  # by share of the rows, then by draw
     folds: list[SubsetFit | None]
 
 
 class ComplexityStudy:
-    """Training rows, new rows, and the plane. It outlives a move of the slider."""
+    """The training rows, the new rows, and the fits so far. It outlives a move of the slider."""
 
     def __init__(
         self,
@@ -80,7 +79,7 @@ class ComplexityStudy:
         features: list[int],
     ) -> None:
         self.learner, self.features = copy.copy(learner), features
-        self.learner.preprocessors = ()  # the sheet has been through them
+        self.learner.preprocessors = ()  # the dataset has been through them
         self.learner.features = tuple(dataset.features[j].name for j in features)
         random, test = np.random.RandomState(0), test_table and labelled(test_table)
         self.held_out = not test
@@ -94,101 +93,80 @@ class ComplexityStudy:
         self.rows: Ints = np.sort(random.permutation(rows)[:MOST_ROWS])
         self.train, self.new = dataset.table[self.rows], new
         #: On the new rows, and on the training rows.
-        self.baseline, self.own_baseline = (
+        self.baseline, self.training_baseline = (
             Baseline.of(self.train, targets(table)) for table in (new, self.train)
         )
         #: Whether these fits learn from just the rows that the model on the output does.
-        self.whole = len(self.rows) == len(dataset.used)
+        self.uses_every_row = len(self.rows) == len(dataset.used)
         self.folds = folds_of(self.train)
-        self.values = (
-            (learner.value,) if learner.guest is not None else FAMILIES[learner.family].values
-        )
+        self.family = FAMILIES[learner.family]
+        self.values = self.family.values if learner.guest is None else (learner.value,)
         self.axes: tuple[Axis, Axis]
         self.results: dict[float, LevelResult] = {}
         self.extra_fits: dict[float, ExtraFits] = {}
 
     def copy(self) -> "ComplexityStudy":
-        """One to which fits can be added while this one is being read."""
+        """A copy to which fits can be added while this one is being read."""
         other = copy.copy(self)
         other.results, other.extra_fits = dict(self.results), dict(self.extra_fits)
         return other
 
     def fit(self, value: float, rows: Ints, drawn: bool, progress: Progress) -> SubsetFit | None:
+        """A model of these training rows, with its regions if it is `drawn`. None if it fails."""
         learner = copy.copy(self.learner)
         learner.value = value
         try:
             model = learner(self.train[rows], lambda _: progress(0))
-            job = partial(self._judged, model, rows, drawn)
+            job = partial(self._tested, model, rows, drawn)
             return job() if learner.guest is None else cancellably(job, progress)
         except Refusal:
             return None
 
-    def _judged(self, model: ComplexityModel, rows: Ints, drawn: bool) -> SubsetFit:
+    def _tested(self, model: ComplexityModel, rows: Ints, drawn: bool) -> SubsetFit:
         def classify(*shares: Floats) -> Floats:
             x = np.full((len(shares[0]), len(self.features)), np.nan)
-            for i, (j, axis, share) in enumerate(
-                zip(self.features, self.axes, shares, strict=False)
-            ):
-                at = along(axis, share)
+            for i, j in enumerate(self.features):
+                at = along(self.axes[i], shares[i])
                 x[:, i] = np.round(at) if model.domain.attributes[j].is_discrete else at
             return model.predict_chosen(x[:, np.argsort(self.features)])[0]
 
-        new_said = model(self.new)
-        return SubsetFit(
-            rows,
-            model,
-            model(self.train) != targets(self.train),
-            new_said,
-            new_said != targets(self.new),
-            sharp_regions(classify) if drawn else None,
-        )
+        wrong, predicted = model(self.train) != targets(self.train), model(self.new)
+        regions = sharp_regions(classify) if drawn else None
+        return SubsetFit(rows, model, wrong, predicted, predicted != targets(self.new), regions)
 
-    def table_rows(self, places: Ints) -> Ints:
-        return self.rows[places]
-
-    def evaluate(self, value: float, progress: Progress) -> None:
-        if value not in self.results:
-            fit = self.fit(value, np.arange(len(self.rows)), True, progress)
-            fits = [(self.fit(value, train, False, progress), test) for train, test in self.folds]
-            self.results[value] = LevelResult(
-                fit, np.array([np.nan if f is None else f.wrong[test].sum() for f, test in fits])
-            )
-
-    def evaluate_all(self, progress: Progress) -> None:
+    def fit_levels(self, progress: Progress) -> None:
+        """Fits and cross-validates every level that has no result yet."""
         for i, value in enumerate(self.values):
             progress(i / len(self.values))
-            self.evaluate(value, lambda _: progress(0))
+            if value not in self.results:
+                fit = self.fit(value, np.arange(len(self.rows)), True, progress)
+                fits = [(self.fit(value, rows, False, progress), test) for rows, test in self.folds]
+                mistakes = [np.nan if f is None else f.wrong[test].sum() for f, test in fits]
+                self.results[value] = LevelResult(fit, np.array(mistakes))
 
     def fit_extras(self, value: float, progress: Progress) -> None:
+        """Adds the `ExtraFits` for this value of the hyperparameter."""
         if value in self.extra_fits:
             return
         n = len(self.rows)
 
-        def drawn(seed: int, share: float) -> Ints:
-            return np.sort(
-                np.random.RandomState(seed).permutation(n)[: max(round(share * n), min(n, 4))]
-            )
-
         def fits(share: float, pictures: int, count: int) -> list[SubsetFit]:
-            found = (
-                self.fit(value, drawn(seed, share), seed < pictures, progress)
-                for seed in range(count)
-            )
+            size = max(round(share * n), min(n, 4))
+            draws = (np.sort(np.random.RandomState(i).permutation(n)[:size]) for i in range(count))
+            found = (self.fit(value, rows, i < pictures, progress) for i, rows in enumerate(draws))
             return [fit for fit in found if fit is not None]
 
-        growing = [fits(share, 1, DRAWS if share < 1 else 1) for share in SHARES]
-        self.extra_fits[value] = ExtraFits(
-            fits(0.5, SAMPLES, SAMPLES),
-            growing,
-            [self.fit(value, train, True, progress) for train, _ in self.folds],
-        )
+        learning_curve = [fits(share, 1, DRAWS if share < 1 else 1) for share in SHARES]
+        folds = [self.fit(value, train, True, progress) for train, _ in self.folds]
+        self.extra_fits[value] = ExtraFits(fits(0.5, SAMPLES, SAMPLES), learning_curve, folds)
 
     @property
     def is_complete(self) -> bool:
+        """Whether every level has been tried."""
         return len(self.results) >= len(self.values)
 
     def errors(self) -> tuple[Floats, Floats, Floats]:
-        """Along the dial: on the training rows, on the new rows, and by cross-validation."""
+        """The errors at each level: on the training rows, the new rows, and the folds."""
         table = np.full((len(self.values), 3), np.nan)
         for row, value in zip(table, self.values, strict=True):
             if (result := self.results.get(value)) and result.fit:
@@ -198,15 +176,12 @@ class ComplexityStudy:
         return training, new, by_folds
 
     def error_table(self) -> Table:
-        own = self.learner.guest is None
-        names = [FAMILIES[self.learner.family].dial] * own + [
-            "Training rows",
-            "New rows",
-            "Cross-validation",
-        ]
-        columns = [np.array(self.values, dtype=float)] * own + list(self.errors())
-        table = Table.from_numpy(
-            Domain([ContinuousVariable(name) for name in names]), np.column_stack(columns)
-        )
+        """The Errors output: a row for each level."""
+        names = "Training rows", "New rows", "Cross-validation"
+        columns = dict(zip(names, self.errors(), strict=True))
+        if self.learner.guest is None:
+            columns = {self.family.parameter: np.array(self.values, dtype=float), **columns}
+        domain = Domain([ContinuousVariable(name) for name in columns])
+        table = Table.from_numpy(domain, np.column_stack([*columns.values()]))
         table.name = "Errors"
         return table

@@ -8,73 +8,88 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..coding import BinnedColumns, code_features
 from ..splits import growing
-from ..splits.criteria import (
-    TIE,
-    Purity,
-    SplitTarget,
-    by_counted_entropy,
-    by_entropy,
-    by_gini,
-    entropy,
-    first_best,
-    gini,
-    whole_weights,
-)
+from ..splits.criteria import TIE, SplitTarget, first_best, whole_weights
 from ..splits.levels import TreeLevel
 from ..splits.search import Cut, best_in_each_feature, every_cut
 from ..threads import Progress, no_progress
-from .tree import VARIANCE, WEIGHT, StopReason, Tree, summarise
+from .criteria import CandidateSplit, Criterion
+from .tree import VARIANCE, StopReason, Tree, branches, summarise, weight_of
 
-CRITERIA = ("gain", "gain_ratio", "gini")
+
+@dataclass(frozen=True)
+class ThresholdGains:
+    """A numeric feature at one node: its distinct values, their midpoints and the gain at each."""
+
+    values: Floats
+    thresholds: Floats
+    gains: Floats
+    #: Whether each lies between different classes. No other can be the best.
+    is_boundary: Bools
 
 
 @dataclass(frozen=True)
 class TreeSettings:
-    """`sizes` has each feature's number of values, or None for a numeric one."""
+    """How a tree is grown. `sizes` has each feature's number of values, or None if numeric."""
 
     sizes: Sequence[int | None]
     classes: int
-    criterion: str = "gain"
+    criterion: Criterion
     max_depth: int | None = None
     min_rows: int = 2
 
     @property
     def unknown(self) -> int:
+        """The number of the branch for unknown values."""
         return max(2, *(size or 0 for size in self.sizes))
 
-    def impurity(self, summary: Floats) -> Floats:
-        if not self.classes:
-            return summary[..., VARIANCE]
-        return gini(summary) if self.criterion == "gini" else entropy(summary)
-
     def target(self, y: Floats, w: Floats) -> tuple[SplitTarget, float]:
-        """With the unit of its weights."""
+        """The target as the search takes it, and the unit of its weights."""
         weights, unit = whole_weights(w, w.sum())
-        purity: Purity = by_gini
-        if self.criterion != "gini":
-            purity = by_counted_entropy(len(w)) if (weights == 1).all() else by_entropy
+        purity = self.criterion.impurity.purity(weights)
         return SplitTarget.of(purity, self.classes, y, weights), unit
 
     def stops(self, rows: Ints, summary: Floats, depth: int) -> Ints:
+        """The `StopReason` of each node at this depth."""
         pure = np.count_nonzero(summary, axis=1) < 2 if self.classes else summary[:, VARIANCE] == 0
         deep = self.max_depth is not None and depth >= self.max_depth
         otherwise = np.where(rows < self.min_rows, StopReason.FEW_ROWS, StopReason.DEEP * deep)
         return np.where(pure, StopReason.PURE, otherwise).astype(np.uint8)
 
-    def gain_curve(self, values: Floats, y: Floats, w: Floats) -> tuple[Floats, Floats]:
-        """For the rows of one node, every threshold of a numeric feature and its gain."""
+    def candidate(
+        self, j: int, threshold: float, node_summary: Floats, values: Floats, y: Floats, w: Floats
+    ) -> CandidateSplit:
+        """The split of one node's rows by their `values` of feature `j`."""
+        taken = branches(values, threshold, self.unknown)
+        used = np.bincount(taken) > 0
+        summary = summarise((np.cumsum(used) - 1)[taken], used.sum(), y, w, self.classes)
+        groups = np.flatnonzero(used), summary, weight_of(summary, self.classes)
+        return CandidateSplit(j, threshold, *groups, node_summary, self.criterion.impurity)
+
+    def threshold_gains(self, values: Floats, y: Floats, w: Floats) -> ThresholdGains:
+        """Every threshold of a numeric feature among one node's rows."""
         coded, (target, unit) = code_features(values[None], [None]), self.target(y, w)
         target, scale = target.localised(np.zeros(len(y), dtype=np.intp), 1)
         cut = every_cut(coded, TreeLevel.of_table(target), apart=True)
-        return cut.thresholds(coded), _gains(cut) * (scale * unit / w.sum())
+        known = np.flatnonzero(~np.isnan(values))
+        order = known[np.argsort(values[known])]
+        distinct, starts = np.unique(values[order], return_index=True)
+        is_boundary = np.ones(len(cut.gain), dtype=bool)
+        if self.classes and len(distinct):
+            low, high = (f.reduceat(y[order], starts) for f in (np.minimum, np.maximum))
+            mixed = np.minimum(low[:-1], low[1:]) < np.maximum(high[:-1], high[1:])
+            is_boundary[: len(mixed)] = mixed
+        gains = _gains(cut) * (scale * unit / w.sum())
+        return ThresholdGains(distinct, cut.thresholds(coded), gains, is_boundary)
 
 
 def _gains(cut: Cut) -> Floats:
-    """What is only rounding is 0."""
+    """The gain of each cut. What is only rounding is 0."""
     return np.where(np.isfinite(cut.gain) & (cut.least <= -99 * cut.gain), 0, cut.gain)
 
 
 class _Splitter:
+    """ID3's `Splitter`, which records every node and every feature's score there."""
+
     multiway = True
 
     def __init__(
@@ -110,9 +125,9 @@ class _Splitter:
             self.coded, level, target, lambda _: self.progress(done)
         )
         scores, parts = _gains(cut), np.isfinite(cut.gain)
-        weight = self._summary.sum(axis=1) if settings.classes else self._summary[:, WEIGHT]
+        weight = weight_of(self._summary, settings.classes)
         np.multiply(scores, (scale * self.unit / weight)[:, None], out=scores, where=parts)
-        if settings.classes and settings.criterion == "gain_ratio":
+        if settings.criterion.is_ratio:
             np.divide(scores, information, out=scores, where=(scores > 0) & (information > 0))
         feature = first_best(
             scores, TIE * (1 if settings.classes else self._summary[:, [VARIANCE]])
@@ -140,29 +155,17 @@ def grow(
     progress: Progress = no_progress,
     first: tuple[int, float] | None = None,
 ) -> Tree:
-    """`columns` is features by rows. A node splits while any feature parts its rows, even for no
-    gain, which is how XOR is learnt. `first` is a feature and a threshold to begin with.
+    """The tree for `columns`, which is features by rows. `first` forces the root's feature and
+    threshold. A node splits while any feature parts its rows, even for no gain, as XOR needs.
     """
     coded = code_features(columns, settings.sizes, lambda _: progress(0))
     splitter = _Splitter(coded, y, w, settings, progress, first)
     count = growing.grow(coded, TreeLevel.of_table(splitter.target), splitter)[1]
-    parent, branch, depth, rows, summary, stop = map(
-        np.concatenate, zip(*splitter.nodes, strict=True)
-    )
+    nodes = map(np.concatenate, zip(*splitter.nodes, strict=True))
+    parent, branch, depth, rows, summary, stop = nodes
     ids, chosen, scores, thresholds = map(np.concatenate, zip(*splitter.made, strict=True))
     feature = np.full(count, -1)
     feature[ids] = chosen
     stop[(stop == StopReason.SPLITS) & (feature < 0)] = StopReason.ALIKE
-    return Tree(
-        parent,
-        branch,
-        depth,
-        rows,
-        summary,
-        stop,
-        feature,
-        scores,
-        thresholds,
-        settings.classes,
-        settings.unknown,
-    )
+    rest = feature, scores, thresholds, settings.classes, settings.unknown
+    return Tree(parent, branch, depth, rows, summary, stop, *rest)

@@ -1,4 +1,4 @@
-"""Two cures for a tree that has learnt noise: testing each split, and pruning on held-out rows."""
+"""Pruning a tree that has learnt noise: by a test of each split, or on held-out rows."""
 
 from dataclasses import dataclass
 
@@ -14,34 +14,35 @@ class SignificanceTests:
     """For each node: χ², or F for a numeric target, its degrees of freedom, and the p-value."""
 
     statistic: Floats
-    freedom: Floats
+    #: One number for χ². For F two: between the branches, and within them.
+    freedom: tuple[Floats, ...]
     p: Floats
+    #: For χ², the class weights that each node would have if it were like its parent. For F, each
+    #: node's variance between its branches, which is the gain, and within them.
+    terms: Floats
 
 
 def significance(tree: Tree) -> SignificanceTests:
-    """χ² = Σ (observed − expected)²/expected, over the branches and the classes at the node.
-
-    F = (variance between the branches / its freedom) / (variance within them / its freedom).
+    """The test of every split: χ² = Σ (observed − expected)²/expected over branches and classes,
+    or F = (variance between the branches / its freedom) / (variance within them / its freedom).
     """
     parent, children, weight = tree.parent[1:], tree.summary[1:], tree.weight
     freedom = np.maximum(np.bincount(parent, minlength=len(tree)) - 1.0, 0)
+    share = np.append(1, weight[1:] / weight[parent])
     with np.errstate(divide="ignore", invalid="ignore"):
         if tree.classes:
-            expected = tree.summary[parent] * (weight[1:] / weight[parent])[:, None]
-            terms = np.nan_to_num(np.square(children - expected) / expected).sum(axis=1)
-            statistic = sum_by(parent, terms, len(tree))
+            expected = tree.summary[np.append(0, parent)] * share[:, None]
+            cells = np.nan_to_num(np.square(children - expected[1:]) / expected[1:])
+            chi_squared = sum_by(parent, cells.sum(axis=1), len(tree))
             freedom *= np.count_nonzero(tree.summary, axis=1) - 1
-            p = chdtrc(freedom, statistic)
-        else:
-            apart = np.square(children[:, MEAN] - tree.summary[parent, MEAN])
-            between, within = (
-                sum_by(parent, weight[1:] * part, len(tree))
-                for part in (apart, children[:, VARIANCE])
-            )
-            left = tree.rows - freedom - 1
-            statistic = (between / freedom) / (within / left)
-            p = fdtrc(freedom, left, statistic)
-    return SignificanceTests(statistic, freedom, np.nan_to_num(p, nan=1))
+            p = np.nan_to_num(chdtrc(freedom, chi_squared), nan=1)
+            return SignificanceTests(chi_squared, (freedom,), p, expected)
+        parts = np.square(children[:, MEAN] - tree.summary[parent, MEAN]), children[:, VARIANCE]
+        between, within = (sum_by(parent, share[1:] * part, len(tree)) for part in parts)
+        left = tree.rows - freedom - 1
+        f = (between / freedom) / (within / left)
+        p = np.nan_to_num(fdtrc(freedom, left, f), nan=1)
+        return SignificanceTests(f, (freedom, left), p, np.column_stack([between, within]))
 
 
 def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[Floats, Floats]:
@@ -49,7 +50,7 @@ def losses_as_leaves(tree: Tree, reached: Ints, y: Floats, w: Floats) -> tuple[F
     as_leaf, nodes = np.zeros(len(tree)), reached
 
     def loss(nodes: Ints, y: Floats, w: Floats) -> Floats:
-        miss = tree.answer[nodes] - y
+        miss = tree.prediction[nodes] - y
         return w * (miss != 0 if tree.classes else miss**2)
 
     ending = sum_by(reached, loss(reached, y, w), len(tree))

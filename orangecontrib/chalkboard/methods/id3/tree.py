@@ -36,7 +36,7 @@ def branches(values: Floats, thresholds: Floats | float, unknown: int) -> Ints:
 
 
 def summarise(groups: Ints, count: int, y: Floats, w: Floats, classes: int) -> Floats:
-    """Groups by classes of weight or, for a numeric target, by weight, mean and variance."""
+    """A row for each group: its classes' weights or, for numbers, its weight, mean and variance."""
     if classes:
         cells = groups * classes + y.astype(np.intp)
         return sum_by(cells, w, count * classes).reshape(count, classes)
@@ -49,9 +49,14 @@ def summarise(groups: Ints, count: int, y: Floats, w: Floats, classes: int) -> F
     return np.column_stack([weight, origin + shift, variance])
 
 
+def weight_of(summary: Floats, classes: int) -> Floats:
+    """The weight of each group in a summary."""
+    return summary.sum(axis=1) if classes else summary[:, WEIGHT]
+
+
 @dataclass(frozen=True)
 class Tree:
-    """Nodes are numbered level by level, and within a level by parent and then by branch."""
+    """A decision tree. Nodes are numbered level by level, then by parent, then by branch."""
 
     parent: Ints
     branch: Ints
@@ -71,31 +76,36 @@ class Tree:
 
     @cached_property
     def splits(self) -> Ints:
+        """The nodes that are not leaves, in the order in which they are split."""
         return np.flatnonzero(self.feature >= 0)
 
     @property
     def leaves(self) -> int:
+        """The number of leaves."""
         return len(self) - len(self.splits)
 
     @cached_property
     def threshold(self) -> Floats:
+        """Each node's threshold, or NaN."""
         own = np.full(len(self), np.nan)
         own[self.splits] = self.thresholds[np.arange(len(self.splits)), self.feature[self.splits]]
         return own
 
     @cached_property
     def weight(self) -> Floats:
-        return self.summary.sum(axis=1) if self.classes else self.summary[:, WEIGHT]
+        """The weight of each node's rows."""
+        return weight_of(self.summary, self.classes)
 
     @cached_property
-    def answer(self) -> Floats:
-        """What each node would say: its heaviest class, or its mean."""
+    def prediction(self) -> Floats:
+        """What each node would predict: its heaviest class, or its mean."""
         if not self.classes:
             return self.summary[:, MEAN]
         return choose(leaders(self.summary.T / self.weight), self.summary[0]).astype(float)
 
     @cached_property
     def levels(self) -> list[slice]:
+        """The nodes at each depth."""
         starts = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
         return [slice(*ends) for ends in pairwise(starts)]
 
@@ -104,14 +114,34 @@ class Tree:
         return np.searchsorted(self.parent, np.arange(len(self) + 1))
 
     def children(self, node: int) -> range:
+        """The nodes just below this one."""
         return range(self._first_child[node], self._first_child[node + 1])
 
     def path(self, node: int) -> list[int]:
-        """From the root down to `node`."""
+        """The nodes from the root down to this one."""
         nodes = [int(node)]
         while nodes[-1]:
             nodes.append(int(self.parent[nodes[-1]]))
         return nodes[::-1]
+
+    def branch_to(self, node: int) -> tuple[int, float, int]:
+        """The feature and the threshold of the split above a node, and the node's branch of it."""
+        above = self.parent[node]
+        return int(self.feature[above]), self.threshold[above], int(self.branch[node])
+
+    def ranking(self, split: int) -> list[int]:
+        """The features that can part the rows at one of the `splits`, from the highest score."""
+        order = np.argsort(-self.scores[split], kind="stable")
+        return order[np.isfinite(self.scores[split, order])].tolist()
+
+    def probabilities(self, nodes: Ints | int) -> Floats:
+        """Each class's share of the weight at these nodes."""
+        return self.summary[nodes] / self.weight[nodes, None]
+
+    def conditions(self, node: int) -> list[int]:
+        """The nodes on the path below the root, without those that a later cut makes redundant."""
+        last = {(self.feature[self.parent[n]], self.branch[n]): n for n in self.path(node)[1:]}
+        return sorted(last.values())
 
     @cached_property
     def _keys(self) -> Ints:
@@ -146,17 +176,16 @@ class Tree:
 
     def spans(self, reached: Ints) -> tuple[Ints, Ints, Ints]:
         """An order of the rows in which each node's lie together, and their starts and counts."""
-        counts = self.totals_under(np.bincount(reached, minlength=len(self)))
+        counts = self.totals_under(own := np.bincount(reached, minlength=len(self)))
         before = np.cumsum(counts) - counts
         starts = np.zeros(len(self), dtype=np.intp)
-        own = np.bincount(reached, minlength=len(self))
         for level in self.levels[1:]:
             parents = self.parent[level]
             elder = before[level] - before[self._first_child[parents]]
             starts[level] = starts[parents] + own[parents] + elder
         return np.argsort(starts[reached], kind="stable"), starts, counts
 
-    def standing_for(self, closed: Bools) -> Ints:
+    def merged_into(self, closed: Bools) -> Ints:
         """For each node, itself or the highest of its ancestors that is `closed`."""
         top = np.arange(len(self))
         for level in self.levels[1:]:
@@ -165,9 +194,9 @@ class Tree:
         return top
 
     def cut(self, closed: Bools, why: StopReason) -> "Tree":
-        """With the `closed` nodes turned into leaves."""
+        """A copy with the `closed` nodes turned into leaves."""
         closed = closed & (self.feature >= 0)
-        kept = self.standing_for(closed) == np.arange(len(self))
+        kept = self.merged_into(closed) == np.arange(len(self))
         still_splits = (kept & ~closed)[self.splits]
         return replace(
             self,

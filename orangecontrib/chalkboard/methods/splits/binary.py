@@ -38,9 +38,11 @@ class BinaryTreeGrower:
         return reached
 
     def opens(self, level: TreeLevel) -> Bools | bool:
+        """Whether this level is above the depth limit."""
         return level.depth < self.max_depth
 
     def splits(self, level: TreeLevel) -> Cut:
+        """Each node's split, which is also recorded."""
         cut = self.search(level)
         if self.wary or np.count_nonzero(cut.least <= 0):
             cut.gain[~level.target.is_mixed(level.node, len(level), self.noise)] = -np.inf
@@ -48,6 +50,7 @@ class BinaryTreeGrower:
         return cut
 
     def search(self, level: TreeLevel) -> Cut:
+        """Each node's best test. A subclass may narrow the choice."""
         return best_tests(self.counter, level, level.target)
 
 

@@ -34,6 +34,7 @@ Purity: TypeAlias = Callable[[Ints], Floats]
 
 
 def n_log_n(n: Floats) -> Floats:
+    """n·log₂n, which is 0 at 0."""
     return n * np.log2(np.maximum(n, 1e-300))
 
 
@@ -43,17 +44,18 @@ def entropy(weights: Floats) -> Floats:
 
 
 def gini(weights: Floats) -> Floats:
-    """1 − Σ p²."""
+    """1 − Σ p² along the last axis."""
     return 1 - np.square(weights / weights.sum(axis=-1, keepdims=True)).sum(axis=-1)
 
 
 def by_entropy(sums: Ints) -> Floats:
+    """The `Purity` of entropy."""
     c = sums.astype(float)
     return n_log_n(c).sum(axis=0) - n_log_n(c.sum(axis=0))
 
 
 def by_counted_entropy(rows: int) -> Purity:
-    """The same, several times quicker, for sums that count up to so many rows."""
+    """`by_entropy`, several times quicker, for sums that count up to so many rows."""
     terms = n_log_n(np.arange(rows + 1, dtype=np.float64))
 
     def purity(sums: Ints) -> Floats:
@@ -66,6 +68,7 @@ def by_counted_entropy(rows: int) -> Purity:
 
 
 def by_gini(sums: Ints) -> Floats:
+    """The `Purity` of Gini impurity."""
     n = sums.sum(axis=0, dtype=sums.dtype)
     squares = np.zeros(n.shape, np.int32 if sums.itemsize <= 2 else float)
     for counts in sums:
@@ -75,10 +78,12 @@ def by_gini(sums: Ints) -> Floats:
 
 
 def by_error(sums: NDArray[Any]) -> Floats:
+    """The `Purity` of the misclassification error."""
     return sums.max(axis=0).astype(float)
 
 
 def by_squared_error(sums: Ints) -> Floats:
+    """The `Purity` of the squared error."""
     n, total = sums.astype(float)
     total *= total
     total /= n
@@ -86,7 +91,7 @@ def by_squared_error(sums: Ints) -> Floats:
 
 
 def by_packed_squared_error(bits: int, sums: Ints) -> Floats:
-    """For sums of one line, whose lowest `bits` hold Σ w. They are too low to disturb Σ w·y."""
+    """`by_squared_error` for one line of sums, with Σ w in `bits` too low to disturb Σ w·y."""
     total = sums[0].astype(float)
     total *= total
     total /= (sums[0] & ((1 << bits) - 1)).astype(float)
@@ -120,7 +125,7 @@ class SplitTarget:
 
     @classmethod
     def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "SplitTarget":
-        """Numbers have yet to be `localised`."""
+        """The target of these rows. A numeric one has yet to be `localised`."""
         if classes:
             return cls(purity, classes, y.astype(np.intp), weights[None])
         return cls(by_squared_error, 0, y, weights[None])
@@ -135,6 +140,7 @@ class SplitTarget:
         return np.zeros((self.lines, groups), dtype=self.amounts.dtype)
 
     def take(self, which: Ints) -> "SplitTarget":
+        """The target of only these rows."""
         y, amounts = self.y.take(which), self.amounts.take(which, axis=1)
         return SplitTarget(self.purity, self.classes, y, amounts)
 
@@ -152,7 +158,7 @@ class SplitTarget:
                 np.add.at(sums[line], groups.ravel(), amounts[line].ravel())
 
     def weight(self, sums: Ints) -> Ints:
-        """It is 0 for an empty group, and only then."""
+        """The weight of each group, which is 0 only for an empty one."""
         return reduce(np.add, sums) if self.classes else sums[0]
 
     def least_tied(self, best: Floats, own: Floats, sums: Ints) -> Floats:

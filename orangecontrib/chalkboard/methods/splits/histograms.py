@@ -23,7 +23,7 @@ MOST_KEYS_A_CELL = 8
 
 @dataclass(slots=True)
 class Histogram:
-    """A run is the occupied bins of one node in one column. Runs lie end to end, node by node."""
+    """The sums in occupied bins. A run is those of one node in one column; runs go node by node."""
 
     sums: Ints  # the target's lines by occupied bins
     keys: Ints
@@ -36,6 +36,7 @@ class Histogram:
 
 
 def fits_a_table(keys: int, cells: int, target: SplitTarget) -> bool:
+    """Whether there are few enough keys to count straight into a table of them all."""
     return keys * target.lines <= 4 * cells + 5_000
 
 
@@ -59,7 +60,7 @@ class HistogramBuilder:
         self._layouts: dict[tuple[int, range], tuple[int, Ints, Ints, Ints]] = {}
 
     def of_columns(self, level: TreeLevel, target: SplitTarget, columns: range) -> Histogram:
-        """Every node in the same columns."""
+        """The histogram of every node in the same columns."""
         bins, nodes = self.coded.bins[columns.start : columns.stop], len(level.ids)
         size, shifts, run_shifts, firsts = self._layout(nodes, columns)
         cells, last, self._last = len(bins) * len(level.rows), self._last, None
@@ -82,7 +83,7 @@ class HistogramBuilder:
         return Histogram(sums, keys, keys.searchsorted(firsts), run_shifts, len(columns))
 
     def of_chosen(self, level: TreeLevel, target: SplitTarget, columns: Ints) -> Histogram:
-        """Each node in its own columns. `columns` is nodes by choices."""
+        """The histogram of each node in its own columns. `columns` is nodes by choices."""
         bins, starts = self.coded.bins, self.coded.starts
         firsts = np.append(0, (starts[columns + 1] - starts[columns]).cumsum())
         shifts = firsts[:-1].reshape(columns.shape) - starts[columns]

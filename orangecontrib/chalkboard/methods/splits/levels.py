@@ -10,7 +10,7 @@ from .criteria import SplitTarget
 
 @dataclass(slots=True)
 class TreeLevel:
-    """A row has an entry for each tree that learns from it."""
+    """The nodes at one depth, with their rows. A row has an entry for each tree that has it."""
 
     depth: int
     #: For each node: its number in the whole growth, its parent's, and which branch leads to it.
@@ -27,6 +27,7 @@ class TreeLevel:
 
     @classmethod
     def of_roots(cls, trees: int, node: Ints, rows: Ints, target: SplitTarget) -> "TreeLevel":
+        """The roots of so many trees, with each entry's root and row."""
         ids = np.arange(trees)
         return cls(0, ids, ids * 0 - 1, ids * 0, node, rows, np.arange(len(rows)), target)
 
@@ -49,6 +50,7 @@ class TreeLevel:
         return np.bincount(self.node, minlength=len(self))
 
     def only(self, nodes: Bools) -> "TreeLevel":
+        """The level with only these nodes."""
         kept = nodes.take(self.node).nonzero()[0]
         return TreeLevel(
             self.depth,

@@ -14,7 +14,7 @@ from .search import every_cut
 
 
 class CandidateTests:
-    """The tests are numbered by column and then by threshold. Gains are as in `criteria`."""
+    """A node's tests, numbered by column and then by threshold. Gains are as in `criteria`."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class CandidateTests:
         return len(self.gain)
 
     def tests(self, which: Ints) -> Trees:
-        """As nodes that can `answer`, and that belong to no tree."""
+        """These tests as nodes that can `answer`, and that belong to no tree."""
         cut = self._cut.take(which)
         feature, threshold, is_category = tests_of(self._coded, cut)
         return replace(
@@ -58,6 +58,7 @@ class CandidateTests:
         )
 
     def saw_unknown(self, which: Ints) -> Bools:
+        """Whether the node has unknown values in the column of each of these tests."""
         return self._cut.saw_unknown[which]
 
     def thresholds_on(self, feature: int) -> Ints:
@@ -77,7 +78,7 @@ class CandidateTests:
         return int(own[same.argmax()]) if same.any() else None
 
     def strongest(self, first: int, count: int) -> Ints:
-        """`first`, and then by gain: the best of other features, and the next best of any."""
+        """`count` tests: `first`, then by gain the best of other features, then the next best."""
         near = np.round(self.gain / (self.gain.max() or 1), 9)
         near[first] = np.inf
         ranked = np.argsort(-near, kind="stable")

@@ -37,14 +37,16 @@ class Cut(NamedTuple):
     unknown_below: Bools
 
     def take(self, which: Ints | Bools | tuple[Ints, Ints]) -> "Cut":
+        """Only these cuts."""
         return Cut._make(part[which] for part in self)
 
     def thresholds(self, coded: BinnedColumns) -> Floats:
+        """The midpoint between the two sides of each cut."""
         return midpoints(coded.high[self.below], coded.low.take(self.above, mode="clip"))
 
 
 class CutSearch:
-    """Every cut. Unknown values are a branch `apart`, or else they join the side that suits."""
+    """The purity of every cut. Unknown values are a branch `apart`, or join the better side."""
 
     def __init__(
         self, coded: BinnedColumns, histogram: Histogram, target: SplitTarget, apart: bool
@@ -92,7 +94,7 @@ class CutSearch:
         return self._cut(at, top, least, own), at
 
     def every(self) -> Cut:
-        """For a level of one node."""
+        """Every cut that parts the rows, for a level of one node."""
         at, own = np.flatnonzero(np.isfinite(self.purity)), self.own[:1]
         least = self.target.least_tied(self.purity[at], own, self.totals[:, :1])
         return self._cut(at, self.purity[at], least, own)
@@ -181,7 +183,7 @@ def best_tests(
 
 
 def every_cut(coded: BinnedColumns, level: TreeLevel, apart: bool) -> Cut:
-    """Of a level of one node, by column and then by threshold."""
+    """Every cut of a level of one node, by column and then by threshold."""
     target = level.target
     found = [
         CutSearch(

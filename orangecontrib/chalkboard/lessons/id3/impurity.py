@@ -7,85 +7,68 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...methods.id3.tree import MEAN
-from ...methods.splits.criteria import n_log_n
+from ...methods.splits.criteria import entropy
 from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Points
-from ...working.inline import Command, Fraction, Inline, Link, Spoiler, Swatch, plain, say
-from ...working.numbers import about, equals, number
+from ...working.inline import Command, Fraction, Link, Spoiler, Swatch, joined, plain, say
+from ...working.numbers import about, counted, equals, number
 from ...working.steps import Block, Formula, Text
-from ..dataset import Dataset
 from ..plane import marker_size, padded
 from .context import TreeContext
-from .measures import ENTROPY, GINI, MOST_TERMS, SPREAD, bits
+from .notation import ENTROPY, GINI, TARGET_VARIANCE, bits
 from .state import TreeState
 
 #: How far above the table's own total the bars' axis reaches.
 HEADROOM = 1.2
 
 
-def classes_shown(dataset: Dataset, counts: Floats) -> list[int]:
-    return sorted(sorted(dataset.classes, key=lambda k: -counts[k])[:MOST_TERMS])
-
-
-def heights(context: TreeContext) -> tuple[Floats, float]:
+def _heights(context: TreeContext) -> tuple[Floats, float]:
     """The bars as they stand, and the height at the top of their picture."""
-    counts = context.tree.summary[0]
-    own = counts[classes_shown(context.dataset, counts)]
-    changed = context.state.bars
-    if changed is not None and len(changed) == len(own):
-        return np.array(changed, dtype=float), HEADROOM * max(own.sum(), 10)
-    return own, HEADROOM * max(own.sum(), 10)
+    counts, changed = context.tree.summary[0], context.state.bars
+    own = counts[context.classes_shown(counts)]
+    bars = np.array(changed, dtype=float) if changed and len(changed) == len(own) else own
+    return bars, HEADROOM * max(own.sum(), 10)
 
 
 def _drag_bar(context: TreeContext, bar: int, _across: float, share: float) -> Command:
     """Brings one bar to this share of the picture's height. Some row always remains."""
-    bars, top = heights(context)
-    bars = bars.copy()
+    bars, top = _heights(context)
     bars[bar] = min(round((share * 1.05 - 0.05) * top), round(top / HEADROOM)) * (share > 0.05)
     bars[bar] = bars[bar] if bars.any() else 1
     return TreeState.bars.to(tuple(bars.tolist()))
 
 
 def entropy_step(context: TreeContext) -> Iterator[Block]:
-    dataset, (bars, top), measure = context.dataset, heights(context), context.measure
-    classes, total = classes_shown(dataset, context.tree.summary[0]), bars.sum()
+    """The step that measures the entropy of the classes, on bars that can be dragged."""
+    dataset, (bars, top) = context.dataset, _heights(context)
+    classes, total = context.classes_shown(context.tree.summary[0]), bars.sum()
     yield Text(
         say(
             "A tree asks questions until each group of rows is of one class. So we need a measure "
             "of how mixed a group is: its **entropy**, in bits. Here p is each class's share."
         )
     )
-    blank, worked = (
-        ENTROPY.blank("entropy", "The entropy of these bars", bars),
-        ENTROPY.worked(bars),
+    blank = ENTROPY.blank("entropy", "The entropy of these bars", bars)
+    yield Formula((ENTROPY.of(), "=", ENTROPY.rule, "=", ENTROPY.worked(bars), *equals(blank)))
+    extremes = (
+        "**Flat** bars are hardest to guess from, and have the most entropy: {most} for {classes}. "
+        "**Peaked** bars have less, and a single class has 0."
     )
-    yield Formula((ENTROPY.of(), "=", ENTROPY.rule, "=", worked, *equals(blank)))
-    yield Text(
-        say(
-            "**Flat** bars are hardest to guess from, and have the most entropy: {} for {}. "
-            "**Peaked** bars have less, and a single class has 0.",
-            about(bits(float(np.log2(len(bars))))),
-            f"{len(bars)} class{'es' * (len(bars) > 1)}",
-        )
-    )
-    if measure is GINI:
+    most = about(bits(float(np.log2(len(bars)))))
+    yield Text(say(extremes, most=most, classes=counted(len(bars), "class", "classes")))
+    if context.notation is GINI:
         other = GINI.blank("gini", "The Gini impurity of these bars", bars)
         yield Text(say("This tree uses **Gini impurity**, which rises and falls in the same way."))
         yield Formula((GINI.of(), "=", GINI.rule, "=", GINI.worked(bars), *equals(other)))
     whole = round(top / HEADROOM)
     shapes = {
         "Flat": (float(whole // len(bars)),) * len(bars),
-        "Peaked": (float(whole - len(bars) + 1), *[1.0] * (len(bars) - 1)),
+        "Peaked": (float(whole - len(bars) + 1), *(1.0 for _ in bars[1:])),
         "As in the table": None,
     }
-    links = [
-        (Link(name, TreeState.bars.to(shape), True), "\u2003") for name, shape in shapes.items()
-    ]
-    yield Text(("Drag the bars, or choose:\u2003", *links), "hint")
-    if len(classes) < len(dataset.classes):
-        yield Text(
-            f"The bars are the {len(classes)} commonest of {len(dataset.classes):,} classes.",
-            "note",
-        )
+    links = (Link(name, TreeState.bars.to(shape), True) for name, shape in shapes.items())
+    yield Text(joined("\u2003", ["Drag the bars, or choose:", *links]), "hint")
+    if len(classes) < (count := len(dataset.classes)):
+        yield Text(f"The bars are the {len(classes)} commonest of {count:,} classes.", "note")
     marks: list[Mark] = []
     for i, (k, height) in enumerate(zip(classes, bars, strict=True)):
         share = plain(Fraction(number(height), number(total)))
@@ -95,24 +78,20 @@ def entropy_step(context: TreeContext) -> Iterator[Block]:
             Handle(i, height, partial(_drag_bar, context, i)),
         ]
     ticks = tuple((float(i), plain(dataset.class_name(k))) for i, k in enumerate(classes))
-    caption: Inline = (
-        "Rows in each class\u2003",
-        Spoiler(("entropy",), ("H ", *equals(bits(ENTROPY.value(bars))))),
-    )
+    caption = "Rows in each class\u2003", Spoiler(("entropy",), ("H ", *equals(blank.content)))
     x_axis = Axis("", -0.6, len(bars) - 0.4, ticks, step=1)
     yield Chart(caption, x_axis, Axis("Rows", -0.05 * top, top), tuple(marks), 1.5)
     if len(bars) == 2:
         p = np.linspace(0, 1, 101)
-        curve = (
-            Line(p, -n_log_n(p) - n_log_n(1 - p), "ink"),
-            Points(bars[1] / total, ENTROPY.value(bars), "accent", spoils=("entropy",)),
-        )
+        curve = Line(p, entropy(np.column_stack([p, 1 - p])), "ink")
+        here = Points(bars[1] / total, entropy(bars), "accent", spoils=("entropy",))
         x_axis = Axis(say("Share of {}", dataset.class_name(classes[1])), -0.03, 1.03)
-        yield Chart("Entropy at every mix", x_axis, Axis("H", -0.08, 1.12), curve)
+        yield Chart("Entropy at every mix", x_axis, Axis("H", -0.08, 1.12), (curve, here))
 
 
 def variance_step(context: TreeContext) -> Iterator[Block]:
-    dataset, summary = context.dataset, context.tree.summary[0]
+    """The step that measures the variance of a numeric target."""
+    dataset, summary, notation = context.dataset, context.tree.summary[0], TARGET_VARIANCE
     yield Text(
         say(
             "A tree asks questions until the rows in each group have much the same {}. So we need "
@@ -122,8 +101,8 @@ def variance_step(context: TreeContext) -> Iterator[Block]:
         )
     )
     yield Formula((Link("mean", context.select(0)), *equals(number(summary[MEAN]))))
-    blank = SPREAD.blank("impurity:0", SPREAD.of(), summary)
-    yield Formula((SPREAD.of(), "=", SPREAD.rule, *equals(SPREAD.worked(summary)), *equals(blank)))
+    blank, worked = notation.blank("impurity:0", notation.of(), summary), notation.worked(summary)
+    yield Formula((notation.of(), "=", notation.rule, *equals(worked), *equals(blank)))
     yield Text(
         "With no questions asked, the best guess is the mean, and this is its squared error."
     )
