@@ -1,5 +1,7 @@
 """Step-by-step Tree, operated as a student would."""
 
+from itertools import product
+
 import numpy as np
 from Orange.data import Table
 from Orange.widgets.visualize.owpythagorastree import OWPythagorasTree
@@ -8,6 +10,7 @@ from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.id3.state import TreeState, set_limit
 from orangecontrib.chalkboard.widgets.owtree import OWTree
+from orangecontrib.chalkboard.working.blanks import awaited, blanks
 from tests.awkward_tables import TABLES
 from tests.tables import published
 from tests.widgets import driver, promises
@@ -104,6 +107,20 @@ class TestOWTree(promises.Promises, driver.Driver):
     def test_xor_says_why_it_goes_on(self):
         self.feed(TABLES["xor"]())
         self.assertIn("as in XOR", self.read("winner:1"))
+
+    def test_try_first_opens_every_step_to_one_who_answers_in_order(self):
+        tables = self.golf, Table("iris")[::5], Table("heart_disease")[:40], Table("housing")[:12]
+        for data, criterion in product(tables, ("gain", "gain_ratio", "gini")):
+            working, found = cb.explain(cb.TreeLearner(criterion), data).working, set()
+            for step in map(working.step, range(len(working))):
+                self.assertLessEqual(set(step.needs), found, step.key)
+                found |= set(blanks(step))
+                self.assertLessEqual(awaited(step), found, step.key)
+
+    def test_a_winner_with_no_rival_is_not_asked_for(self):
+        working = cb.explain(cb.TreeLearner(), TABLES["xor"]()).working
+        self.assertIn("winner:0", blanks(working.step(working.index("winner:1"))))
+        self.assertNotIn("winner:1", blanks(working.step(working.index("winner:2"))))
 
     def test_the_model_opens_in_oranges_viewers(self):
         for data in (self.golf, Table("heart_disease"), cb.load_dataset("auto-mpg")[::9]):

@@ -76,6 +76,6 @@ def tree_outline(
         Line(xs, ys, "muted", width=0.6),
         Line(lit_xs, lit_ys, "accent", width=1.3, spoils=path_spoils),
     )
-    spare = max(0, 4 - len(rows)) / 2 * any(row.word for row in rows)
+    spare = max(0, 4 - len(rows)) / 2 if any(row.word for row in rows) else 0
     y_axis = no_axis(len(rows) - 0.4 + spare, -1 - spare)
     return Chart(caption, no_axis(-0.01, 1), y_axis, (*lines, *marks), max(1, len(rows) / 7))

@@ -55,7 +55,7 @@ class TreeLesson(Lesson[TreeState]):
             step("rules", "The tree as rules", finished_tree.rules_step, *whole),
         ]
         if dataset.classes:
-            root = "entropy", *context.gain_keys(0)
+            root = "entropy", *context.root_keys()
             opening.append(step("entropy", "Entropy", impurity.entropy_step))
             closing.append(step("scores", "Other scores", finished_tree.criteria_step, *root))
         else:

@@ -11,7 +11,7 @@ from ...methods.arrays import Floats, Ints
 from ...methods.id3.criteria import Criterion
 from ...methods.id3.tree import MEAN, StopReason, Tree
 from ...working.abridging import listed
-from ...working.inline import Inline, Link, Name, Select, say
+from ...working.inline import Inline, Link, Name, Select, Spoiler, say
 from ...working.numbers import about, counted, number
 from ..base import StepContext
 from ..plane import ScatterPlane
@@ -34,6 +34,11 @@ STOP_REASONS = {
 }
 
 
+def covered(keys: tuple[str, ...], content: Inline, cover: Inline = "?") -> Inline:
+    """`content`, as a spoiler if there are any keys for it to give away."""
+    return Spoiler(keys, content, cover) if keys else content
+
+
 @dataclass(frozen=True)
 class TreeContext(StepContext[TreeState]):
     """A tree and the rows at its nodes. A `split` is a place in `tree.splits`, counted from 0."""
@@ -52,14 +57,17 @@ class TreeContext(StepContext[TreeState]):
 
     @property
     def notation(self) -> Notation:
+        """How the criterion's impurity is written."""
         return NOTATIONS[self.criterion.impurity]
 
     @cached_property
     def plane(self) -> ScatterPlane:
+        """The scatter plot that the partition is drawn on."""
         return ScatterPlane(self.dataset, self.across, self.up, self.question.values)
 
     @property
     def has_few_features(self) -> bool:
+        """Whether every feature gets steps of its own."""
         return len(self.dataset.features) <= FEW_FEATURES
 
     @cached_property
@@ -72,9 +80,10 @@ class TreeContext(StepContext[TreeState]):
             return list(range(len(self.dataset.features)))
         return self._focus or [int(self.tree.feature[self.tree.splits[split]])]
 
-    def winner_keys(self, node: int) -> tuple[str, ...]:
-        """The key of the winner's blank. With many features it is written out, and has none."""
-        return (f"winner:{node}",) if self.has_few_features else ()
+    def winner_keys(self, split: int) -> tuple[str, ...]:
+        """The key of the winner's blank. One that is written out alone or has no rival has none."""
+        asked = self.has_few_features and np.isfinite(self.tree.scores[split]).sum() > 1
+        return (f"winner:{self.tree.splits[split]}",) if asked else ()
 
     def threshold_keys(self, split: int, j: int) -> tuple[str, ...]:
         """The key of the blank for a feature's best threshold, if a step asks for it."""
@@ -87,17 +96,18 @@ class TreeContext(StepContext[TreeState]):
         """The answers that the tree shows after `made` splits: the top few's, and the latest's."""
         keys, splits = list[str](), range(len(self.tree.splits))[:made]
         for split in (*splits[:MOST_LINES], *splits[MOST_LINES:][-1:]):
-            node = self.tree.splits[split]
-            keys += *self.threshold_keys(split, self.tree.feature[node]), *self.winner_keys(node)
+            winner = self.tree.feature[self.tree.splits[split]]
+            keys += *self.threshold_keys(split, winner), *self.winner_keys(split)
         return tuple(keys)
 
-    def gain_keys(self, split: int) -> tuple[str, ...]:
-        """The answers that a comparison of this split's candidates shows."""
-        if split >= len(self.tree.splits):
+    def root_keys(self) -> tuple[str, ...]:
+        """The answers that a comparison of the root's candidates shows."""
+        if not len(self.tree.splits):
             return ()
-        node, scores = self.tree.splits[split], self.tree.scores[split]
-        gains = (f"gain:{node}:{j}" for j in self.written_out(split) if np.isfinite(scores[j]))
-        return f"impurity:{node}", *gains, *self.winner_keys(node)
+        scored = [j for j in self.written_out(0) if np.isfinite(self.tree.scores[0, j])]
+        kinds = ("gain", "ratio") if self.criterion.is_ratio else ("gain",)
+        scores = (f"{kind}:0:{j}" for j in scored for kind in kinds)
+        return "impurity:0", *scores, *self.winner_keys(0)
 
     @property
     def baseline_keys(self) -> tuple[str, ...]:

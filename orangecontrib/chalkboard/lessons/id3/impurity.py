@@ -61,7 +61,7 @@ def entropy_step(context: TreeContext) -> Iterator[Block]:
         yield Formula((GINI.of(), "=", GINI.rule, "=", GINI.worked(bars), *equals(other)))
     whole = round(top / HEADROOM)
     shapes = {
-        "Flat": (float(whole // len(bars)),) * len(bars),
+        "Flat": tuple(float(whole // len(bars)) for _ in bars),
         "Peaked": (float(whole - len(bars) + 1), *(1.0 for _ in bars[1:])),
         "As in the table": None,
     }

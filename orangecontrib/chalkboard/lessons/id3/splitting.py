@@ -9,13 +9,13 @@ from ...methods.id3.tree import VARIANCE
 from ...methods.splits.criteria import TIE
 from ...working.abridging import more, the_other, with_more
 from ...working.commands import GoToStep
-from ...working.inline import Blank, Command, Inline, Link, Spoiler, plain, say, sentences, strong
+from ...working.inline import Blank, Command, Inline, Link, plain, say, sentences, strong
 from ...working.numbers import about, equals
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..bars import Bar, bar_chart
 from . import pictures
 from .candidates import gain_step, impurity_blank, score_blank
-from .context import TreeContext
+from .context import TreeContext, covered
 from .own_split import own_split_step
 from .state import TreeState
 from .thresholds import threshold_step
@@ -36,13 +36,9 @@ def split_steps(context: TreeContext, round_number: int) -> list[LazyStep]:
             title = say("Where to cut {}", dataset.feature(cut))
             build = partial(threshold_step, context, split, cut)
             steps.append(LazyStep(f"cut{suffix}", title, build, before))
-        title, build = (
-            say("The gain of {}", dataset.feature(j)),
-            partial(gain_step, context, split, j),
-        )
-        steps.append(
-            LazyStep(f"gain{suffix}", title, build, before + context.threshold_keys(split, j))
-        )
+        title, needs = say("The gain of {}", dataset.feature(j)), context.threshold_keys(split, j)
+        build = partial(gain_step, context, split, j)
+        steps.append(LazyStep(f"gain{suffix}", title, build, before + needs))
     return [
         *steps,
         LazyStep("winner", "The winner", partial(winner_step, context, split), before),
@@ -78,7 +74,7 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
     """The step that compares the candidates' scores and asks which one wins."""
     tree, dataset, score_name = context.tree, context.dataset, context.criterion.score
     node, scores = int(tree.splits[split]), tree.scores[split]
-    best, ranked, keys = int(tree.feature[node]), tree.ranking(split), context.winner_keys(node)
+    best, ranked, keys = int(tree.feature[node]), tree.ranking(split), context.winner_keys(split)
     written = [j for j in context.written_out(split) if np.isfinite(scores[j])]
     yield Text(say("The candidate with the **highest {}** wins.", score_name))
     rows, bars = list[tuple[Inline, ...]](), []
@@ -92,7 +88,7 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
         jump: Command = GoToStep(f"gain {j}:{split + 1}")
         if not context.has_few_features:
             jump = TreeState.focus_on.to(feature.text) + TreeState.step.to(f"gain:{split + 1}")
-        name = Spoiler(context.threshold_keys(split, j), test, feature)
+        name = covered(context.threshold_keys(split, j), test, feature)
         rows.append((Link(name, jump), about(score)))
         bars.append((plain(feature), [Bar(scores[j], text, "muted", spoils)]))
     header = "Candidate", score_name.capitalize()
@@ -105,10 +101,10 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
     unit = 1 if tree.classes else tree.summary[node, VARIANCE]
     if scores[best] <= 0:
         note = "No clue gains anything alone. We split anyway: two together may, as in XOR."
-        yield Text(Spoiler(keys, note), "note")
+        yield Text(covered(keys, note, ()), "note")
     elif np.sum(scores >= scores[best] - TIE * unit) > 1:
         note = "It is tied with another. A tie goes to the first column."
-        yield Text(Spoiler(keys, note), "note")
+        yield Text(covered(keys, note, ()), "note")
     yield Text("Click a candidate to see it written out.", "hint")
     yield pictures.tree_chart(context, node, split)
     yield bar_chart(f"The {score_name} of each candidate", bars)
