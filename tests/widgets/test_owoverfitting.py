@@ -59,7 +59,7 @@ class TestOverfitting(promises.Promises, driver.Driver):
         self.feed(self.new[:10], "test_data")
         np.testing.assert_array_equal(self.output("errors").get_column("Cross-validation"), errors)
 
-    def test_other_samples_leave_ghosts_and_more_data_adds_rows(self):
+    def test_other_samples_leave_outlines_and_more_data_adds_rows(self):
         self.fish("samples")
         for _ in range(2):
             self.click_link(lambda action: "samples" in getattr(action, "values", ()))
@@ -116,6 +116,14 @@ class TestOverfitting(promises.Promises, driver.Driver):
                 found += [i for i, word in enumerate(order) if f"{word}:" in self.text()]
             self.assertEqual(found, sorted(found))
         self.assertEqual(set(found), {0, 1, 2})
+
+    def test_the_error_curve_is_never_cut_off(self):
+        self.choose(self.widget.family_choice, "RBF kernel")
+        self.feed(cb.load_dataset("fish"))
+        self.open()
+        self.go("dial")
+        highest = self.output("errors").get_column("New rows").max()
+        self.assertGreater(self.panel.picture.charts[-1].y.high, highest)
 
     def test_nothing_is_about_right_on_noise(self):
         x = np.random.default_rng(0).normal(size=(300, 2))

@@ -13,8 +13,8 @@ from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Poin
 from ...working.inline import Inline, Swatch
 from ...working.steps import Block, Text
 from ..dataset import Dataset
-from ..error_curve import Series, error_curve, top_of
-from ..plane import class_legend, column_axis, marker_size, scatter_within
+from ..error_curve import Series, error_curve
+from ..plane import class_legend, column_axis, marker_size, scatter_within, share_axis
 from ..regions import along, even_edges
 from .context import ERROR_KEYS, OverfittingContext
 from .state import OverfittingState
@@ -105,8 +105,10 @@ def validation_curve(
     """Errors from the simplest setting to the most complex, and the baseline's on the same rows."""
     study, errors, last = context.study, unseen.values, len(context.study.values) - 1
     series = Series.training(study.errors()[0]), unseen
-    top, marks, caption = top_of(series), list[Mark](), tuple[Inline, ...]()
-    if baseline.rows and baseline.error < 0.8 * top:
+    # An error that runs away is the point here, so the axis reaches over the whole of it.
+    top = 1.45 * float(np.nanmax([0.05, *series[0].values, *errors]))
+    marks, caption = list[Mark](), tuple[Inline, ...]()
+    if baseline.rows and baseline.error < 0.75 * top:
         caption = Swatch("muted", "line"), "baseline"
         marks.append(Line([-0.5, last + 0.5], [baseline.error] * 2, "muted", width=0.7))
     if study.is_complete and np.isfinite(errors).any() and baseline.is_beaten_by(np.nanmin(errors)):
@@ -114,9 +116,9 @@ def validation_curve(
         marks.append(Points(best, errors[best], "good", "ring"))
         marks.append(Label(best, errors[best] + top * 0.04, "best", (0.5, 0), "good"))
         if 0 not in band:
-            marks.append(Label(0.15, top * 0.84, "← underfitting", (0, 0.5), "bad"))
+            marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
         if last not in band:
-            marks.append(Label(last - 0.15, top * 0.84, "overfitting →", (1, 0.5), "bad"))
+            marks.append(Label(last - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
     marks = [replace(mark, spoils=spoils) for mark in marks]
     setting = study.family.setting(context.value)
     cursor = Cursor(context.level, setting, lambda x: OverfittingState.level.to(round(x)))
@@ -124,7 +126,8 @@ def validation_curve(
     axis = Axis(
         f"{study.family.parameter}, from simple to complex", -0.5, last + 0.5, ticks, step=1
     )
-    return error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
+    chart = error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
+    return replace(chart, y=share_axis("Error", top))
 
 
 def new_rows_curve(context: OverfittingContext) -> Iterator[Chart]:
