@@ -1,23 +1,32 @@
 """One threshold, and one straight line, as Orange learners."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from Orange.data import Domain, Table
 
-from ..methods.arrays import Floats, Matrix
+from ..methods.arrays import Floats, Matrix, column
 from ..methods.encoding import Encoding
 from ..methods.lines import LineRule, fit_line
 from ..methods.threads import Progress, part_of
-from ..methods.thresholds import ThresholdRule, ranking, rule_for, search_features
+from ..methods.thresholds import (
+    BranchClasses,
+    FeatureRanking,
+    ThresholdRule,
+    branch_of,
+    rank_features,
+    tally,
+)
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
 from .checks import Refusal, check_number, check_size, feature_indices
 
 MAX_SCORES = 50_000_000
+Costs: TypeAlias = Mapping[str, float] | None
 
 
 class BranchModel(ChalkboardModel):
-    record: ThresholdRule | LineRule
+    """A model that sends each row down one branch, which gives its class."""
 
     def __init__(self, domain: Domain, record: ThresholdRule | LineRule) -> None:
         super().__init__(domain)
@@ -29,42 +38,43 @@ class BranchModel(ChalkboardModel):
 
 
 class ThresholdModel(BranchModel):
+    """A trained rule on one feature."""
+
     record: ThresholdRule
 
     @property
     def feature(self) -> str:
+        """The name of the feature that it uses."""
         return str(self.domain.attributes[self.record.feature].name)
 
     @property
     def threshold(self) -> float | None:
-        """None for a categorical feature, whose every value has its own class."""
+        """The threshold, or None for a categorical feature, whose every value has its own class."""
         return self.record.threshold
 
 
 class LineModel(BranchModel):
+    """A trained line on two features."""
+
     record: LineRule
 
     @property
     def features(self) -> list[str]:
-        return [
-            self.domain.attributes[j].name
-            for j in self.record.encoding.feature[list(self.record.columns)]
-        ]
+        """The names of the features that it uses."""
+        features = self.record.encoding.feature[list(self.record.columns)]
+        return [self.domain.attributes[j].name for j in features]
 
 
 class CostedLearner(ChalkboardLearner):
-    """`costs` maps a class's name to the cost of getting one of its rows wrong; others cost 1."""
+    """A learner whose `costs` map a class's name to the cost of a mistake on it; others cost 1."""
 
-    costs: Mapping[str, float] | None
+    costs: Costs
 
     def class_costs(self, data: Table) -> Floats:
+        """The cost of getting one row of each class wrong."""
         names, costs = data.domain.class_var.values, dict(self.costs or {})
-        check_size(
-            len(data) * len(names),
-            MAX_SCORES,
-            "rows × classes",
-            "Take fewer rows with Data Sampler.",
-        )
+        cure = "Take fewer rows with Data Sampler."
+        check_size(len(data) * len(names), MAX_SCORES, "rows × classes", cure)
         for name, cost in costs.items():
             check_number("A cost", cost, 1e-6, 1e6)
             if name not in names:
@@ -76,14 +86,18 @@ class CostedLearner(ChalkboardLearner):
 
     def search(
         self, data: Table, weights: Floats, features: Sequence[int], progress: Progress
-    ) -> tuple[list[float | None], Floats]:
-        """Each feature's best threshold and its loss, as a share of all the costed weight."""
-        costs, y = self.class_costs(data), class_indices(data)
-        costed = weights * costs[y]
-        thresholds, losses = search_features(
-            data.X, y, costed, len(costs), feature_sizes(data.domain), features, progress
-        )
-        return thresholds, losses / costed.sum()
+    ) -> FeatureRanking:
+        """Finds the best rule on each of these features."""
+        costs, y, sizes = self.class_costs(data), class_indices(data), feature_sizes(data.domain)
+        return rank_features(data.X, y, weights * costs[y], len(costs), sizes, features, progress)
+
+    def rule_on(self, data: Table, weights: Floats, j: int, cut: float | None) -> ThresholdRule:
+        """The rule that cuts feature `j` here or, with None, has a branch for each value."""
+        costs, size = self.class_costs(data), feature_sizes(data.domain)[j]
+        size = 2 if size is None else size
+        branches = branch_of(column(data.X, j), cut, size)
+        counts = tally(branches, class_indices(data), weights, len(costs), size + 1)
+        return ThresholdRule(j, cut, BranchClasses(counts, costs))
 
 
 class ThresholdLearner(CostedLearner):
@@ -97,43 +111,30 @@ class ThresholdLearner(CostedLearner):
         feature: str | None = None,
         threshold: float | None = None,
         *,
-        costs: Mapping[str, float] | None = None,
+        costs: Costs = None,
         preprocessors: Preprocessors = None,
         keep_ids: bool = False,
     ) -> None:
         super().__init__(preprocessors, keep_ids)
-        self.feature = feature
-        self.threshold = threshold
-        self.costs = costs
+        self.feature, self.threshold, self.costs = feature, threshold, costs
 
     def named_features(self) -> Sequence[str]:
         return () if self.feature is None else (self.feature,)
 
     def train(self, data: Table, weights: Floats, progress: Progress) -> ThresholdModel:
-        sizes = feature_sizes(data.domain)
         features = feature_indices(data.domain, None if self.feature is None else [self.feature])
         if self.threshold is None:
-            thresholds, losses = self.search(data, weights, features, progress)
-            best = int(ranking(losses, 1)[0])
-            feature, threshold = features[best], thresholds[best]
+            ranking = self.search(data, weights, features, progress)
+            feature, threshold = features[ranking.order[0]], ranking.thresholds[ranking.order[0]]
         else:
             check_number("threshold", self.threshold, -np.inf)
-            if len(features) > 1 or sizes[features[0]] is not None:
+            if len(features) > 1 or feature_sizes(data.domain)[features[0]] is not None:
                 raise Refusal(
                     "A fixed threshold needs one numeric feature to apply to. Choose it, or let "
                     "the threshold be searched for."
                 )
             feature, threshold = features[0], float(self.threshold)
-        rule = rule_for(
-            data.X,
-            class_indices(data),
-            weights,
-            self.class_costs(data),
-            feature,
-            threshold,
-            sizes[feature],
-        )
-        return ThresholdModel(data.domain, rule)
+        return ThresholdModel(data.domain, self.rule_on(data, weights, feature, threshold))
 
 
 class LineLearner(CostedLearner):
@@ -146,7 +147,7 @@ class LineLearner(CostedLearner):
         self,
         features: Sequence[str] | None = None,
         *,
-        costs: Mapping[str, float] | None = None,
+        costs: Costs = None,
         preprocessors: Preprocessors = None,
         keep_ids: bool = False,
     ) -> None:
@@ -162,21 +163,10 @@ class LineLearner(CostedLearner):
         if len(features) > 2:
             if self.features:
                 raise Refusal(f"A line is drawn on two features, not {len(features)}. Name two.")
-            features = sorted(
-                ranking(self.search(data, weights, features, part_of(progress, 0, 0.3))[1], 1)[
-                    :2
-                ].tolist()
-            )
-        used = weights > 0
-        encoding = Encoding.fit(
-            data.X[used], weights[used], feature_sizes(data.domain), features, True
-        )
-        divide = fit_line(
-            data.X,
-            class_indices(data),
-            weights,
-            self.class_costs(data),
-            encoding,
-            part_of(progress, 0.3, 1),
-        )
-        return LineModel(data.domain, divide)
+            ranking = self.search(data, weights, features, part_of(progress, 0, 0.3))
+            features = sorted(ranking.order[:2].tolist())
+        used, y, costs = weights > 0, class_indices(data), self.class_costs(data)
+        sizes = feature_sizes(data.domain)
+        encoding = Encoding.fit(data.X[used], weights[used], sizes, features, True)
+        line = fit_line(data.X, y, weights, costs, encoding, part_of(progress, 0.3, 1))
+        return LineModel(data.domain, line)

@@ -26,7 +26,7 @@ SAME_DIRECTION = 1e-9
 
 @dataclass(frozen=True)
 class LineRule:
-    """The side of a point is 1 where z · normal ≥ offset. z are two of the encoding's columns."""
+    """A line on two of the encoding's columns, z. A point's side is 1 where z · normal ≥ offset."""
 
     encoding: Encoding
     columns: tuple[int, ...]
@@ -36,10 +36,25 @@ class LineRule:
     branch_classes: BranchClasses
 
     def points(self, x: Matrix) -> Floats:
-        return plane_points(self.encoding, self.columns, x)
+        """Each row's place in the line's plane."""
+        return _plane_points(self.encoding, self.columns, x)
 
     def branches(self, x: Matrix) -> Ints:
+        """The side that each row is on."""
         return side_of(self.points(x), self.normal, self.offset)
+
+    def decoded(self, points: Floats) -> tuple[Floats, Floats]:
+        """The two coordinates of some points, in the table's own units."""
+        own = list(self.columns)
+        x, y = (self.encoding.centre[own] + self.encoding.width[own] * points).T
+        return x, y
+
+    def coefficients(self) -> tuple[Floats, float]:
+        """w and t in the table's own units, such that side 1 is where w · x ≥ t."""
+        own, encoding = list(self.columns), self.encoding
+        w = self.normal / encoding.width[own] * (encoding.scale.spread[own] > 0)
+        size = np.abs(w).max() or 1
+        return w / size, float((self.offset + w @ encoding.centre[own]) / size)
 
 
 def _encoded(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
@@ -47,18 +62,26 @@ def _encoded(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
     return np.vstack([np.empty((0, len(columns))), *parts])
 
 
-def plane_points(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
+def _plane_points(encoding: Encoding, columns: tuple[int, ...], x: Matrix) -> Floats:
     """With one column, the second coordinate is 0."""
     return np.pad(_encoded(encoding, columns, x), ((0, 0), (0, 2 - len(columns))))
 
 
-def along(points: Floats, normal: Floats) -> Floats:
-    """Written out, so that equal points get equal sums wherever they stand in the table."""
-    return points[:, 0] * normal[0] + points[:, 1] * normal[1]
+def project(points: Floats, normal: Floats) -> Floats:
+    """points · normal, written out so that equal points get equal sums wherever they stand."""
+    return points[..., 0] * normal[0] + points[..., 1] * normal[1]
 
 
 def side_of(points: Floats, normal: Floats, offset: float) -> Ints:
-    return (along(points, normal) >= offset).astype(np.intp)
+    """The side of a line, 0 or 1, that each point is on."""
+    return (project(points, normal) >= offset).astype(np.intp)
+
+
+def line_through(start: Floats, end: Floats) -> tuple[Floats, float]:
+    """The normal and the offset of the line through two points. It is level if they coincide."""
+    dx, dy = end - start
+    normal = np.array([-dy, dx]) / np.hypot(dx, dy) if dx or dy else np.array([0.0, 1.0])
+    return normal, float(normal @ start)
 
 
 def _best_direction(points: Floats, weights: Floats, progress: Progress) -> float:
@@ -86,12 +109,10 @@ def _best_direction(points: Floats, weights: Floats, progress: Progress) -> floa
         right[gaps <= SAME_DIRECTION] = -np.inf
         tolerance = TIE * totals.sum()
         # Of equally good lines, the one with the most room to turn.
-        at = np.unravel_index(
-            np.where(right >= right.max() - tolerance, gaps, -1).argmax(), gaps.shape
-        )
-        if right[at] > best[0] + tolerance or (
-            right[at] >= best[0] - tolerance and gaps[at] > best[1]
-        ):
+        room = np.where(right >= right.max() - tolerance, gaps, -1)
+        at = np.unravel_index(room.argmax(), gaps.shape)
+        roomier = right[at] >= best[0] - tolerance and gaps[at] > best[1]
+        if right[at] > best[0] + tolerance or roomier:
             best = right[at], gaps[at], angles[at] + gaps[at] / 2
     return best[2]
 
@@ -99,15 +120,12 @@ def _best_direction(points: Floats, weights: Floats, progress: Progress) -> floa
 def best_line(
     points: Floats, y: Ints, w: Floats, classes: int, progress: Progress
 ) -> tuple[Floats, float, bool]:
-    """(normal, offset, whether it is certainly the best). It does not depend on the rows' order."""
+    """The best line's normal and offset, and whether that is certain, in any order of the rows."""
     both, which = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
     distinct, exact = np.column_stack([both.real, both.imag]), len(both) <= MOST_EXACT_POINTS
     weights = tally(which, y, w, classes, len(both))
-    some = (
-        slice(None)
-        if exact
-        else np.random.RandomState(0).permutation(len(both))[:MOST_EXACT_POINTS]
-    )
+    some = np.random.RandomState(0).permutation(len(both))[:MOST_EXACT_POINTS]
+    some = np.sort(some) if exact else some
     angle = _best_direction(distinct[some], weights[:, some], progress)
     # Past that size, the sample's angle and its neighbours are tried on every row, as are the axes.
     angles = [angle] if exact else [*(angle + np.linspace(-0.12, 0.12, 9)), 0, np.pi / 2]
@@ -115,7 +133,7 @@ def best_line(
     for turned in angles:
         progress(1)
         normal = np.array([-np.sin(turned), np.cos(turned)])
-        (offset,), (loss,) = best_thresholds(along(points, normal)[None], [None], y, w, classes)
+        (offset,), (loss,) = best_thresholds(project(points, normal)[None], [None], y, w, classes)
         tried.append((offset, loss, normal))
     offset, _, normal = min(tried, key=lambda attempt: attempt[1])
     if exact:
@@ -130,17 +148,12 @@ def _widest(
     sides = side_of(points, normal, offset)
     if sides.all() or not sides.any():
         return normal, offset
-    near = np.concatenate(
-        [
-            own[np.argsort(np.abs(along(points[own], normal) - offset))[:100]]
-            for own in map(np.flatnonzero, (sides, 1 - sides))
-        ]
-    )
+    gaps = np.abs(project(points, normal) - offset)
+    groups = map(np.flatnonzero, (sides, 1 - sides))
+    near = np.concatenate([own[np.argsort(gaps[own])[:100]] for own in groups])
+    problem = SvmProblem(points[near], 2.0 * sides[near] - 1, np.full(len(near), 1e7), Kernel())
     try:
-        found = solve(
-            SvmProblem(points[near], 2.0 * sides[near] - 1, np.full(len(near), 1e7), Kernel()),
-            progress,
-        )
+        found = solve(problem, progress)
     except NotConverged:
         return normal, offset
     assert found.w is not None
@@ -152,7 +165,7 @@ def _widest(
 def fit_line(
     x: Matrix, y: Ints, w: Floats, costs: Floats, encoding: Encoding, progress: Progress
 ) -> LineRule:
-    """Over the encoding's features. A categorical one is reduced to its most telling value."""
+    """The best line on the encoding's features. A categorical one is reduced to its best value."""
     used, classes = w > 0, len(costs)
     x, y, w = x[used], y[used], w[used]
     costed, columns = w * costs[y], []
@@ -163,9 +176,7 @@ def fit_line(
             losses = best_thresholds(z.T, [None] * len(own), y, costed, classes)[1]
             own = [own[first_best(-losses, TIE * costed.sum())]]
         columns += own
-    points = plane_points(encoding, tuple(columns), x)
+    points = _plane_points(encoding, tuple(columns), x)
     normal, offset, exact = best_line(points, y, costed, classes, progress)
-    weights = tally(side_of(points, normal, offset), y, w, classes, 2)
-    return LineRule(
-        encoding, tuple(columns), normal, float(offset), exact, BranchClasses(weights, costs)
-    )
+    sides = BranchClasses(tally(side_of(points, normal, offset), y, w, classes, 2), costs)
+    return LineRule(encoding, tuple(columns), normal, float(offset), exact, sides)

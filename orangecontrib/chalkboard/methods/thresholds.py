@@ -20,7 +20,7 @@ from .trees import as_columns
 
 
 def _target(y: Ints, w: Floats, classes: int) -> tuple[SplitTarget, float]:
-    """With the unit of its gains."""
+    """The target that the split search takes, with the unit of its gains."""
     weights, unit = whole_weights(w, w.sum())
     return SplitTarget.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
 
@@ -44,10 +44,11 @@ class ThresholdSweep:
 
     @property
     def thresholds(self) -> Floats:
+        """The midpoints between neighbouring values."""
         return midpoints(self.values[:-1], self.values[1:])
 
     def branches(self, threshold: float) -> Floats:
-        """Classes by (below, from the threshold up, unknown)."""
+        """Each class's weight below the threshold, from it up, and where the value is unknown."""
         below = self.below[:, np.searchsorted(self.values, threshold)]
         return np.column_stack([below, self.below[:, -1] - below, self.unknown])
 
@@ -55,10 +56,18 @@ class ThresholdSweep:
         """At each of the `thresholds`, the weight wrong, each class's times its cost."""
         w = self._w * costs[self._y]
         target, unit = _target(self._y, w, len(costs))
-        gains = every_cut(self._coded, TreeLevel.of_table(target), apart=True).gain[
-            : len(self.values) - 1
-        ]
+        cuts = every_cut(self._coded, TreeLevel.of_table(target), apart=True)
+        gains = cuts.gain[: len(self.values) - 1]
         return (_baseline(self._y, w) - gains * unit).clip(min=0)
+
+    def loss_shares(self, costs: Floats) -> Floats:
+        """The `losses`, as shares of the cost of getting every row wrong."""
+        return self.losses(costs) / float((self.below[:, -1] + self.unknown) @ costs)
+
+
+def least(loss_shares: Floats) -> Ints:
+    """The places of the least loss, and of those that tie with it."""
+    return np.flatnonzero(loss_shares <= loss_shares.min() + TIE)
 
 
 def best_thresholds(
@@ -76,14 +85,14 @@ def best_thresholds(
 
 
 def branch_of(values: Floats, threshold: float | None, size: int) -> Ints:
-    """0 below the threshold and 1 from it up or, with none, the value. Unknown comes last."""
+    """Each value's branch: 0 below the threshold and 1 from it up, or itself. Unknown is last."""
     if threshold is None:
         return np.where((values >= 0) & (values < size), values, size).astype(np.intp)
     return np.where(np.isfinite(values), values >= threshold, 2).astype(np.intp)
 
 
 def tally(branches: Ints, y: Ints, w: Floats, classes: int, count: int) -> Floats:
-    """Classes by branches."""
+    """Each class's weight in each of `count` branches."""
     return sum_by(y * count + branches, w, classes * count).reshape(classes, count)
 
 
@@ -95,43 +104,82 @@ class BranchClasses:
     costs: Floats
 
     @property
-    def shares(self) -> Floats:
-        """Of the costed weight. A branch that no row took goes by all the rows."""
+    def totals(self) -> Floats:
+        """Each class's weight."""
+        return self.weights.sum(axis=1)
+
+    @property
+    def unequal_costs(self) -> bool:
+        """Whether some mistakes cost more than others."""
+        return len(set(self.costs[self.totals > 0])) > 1
+
+    @property
+    def costed(self) -> Floats:
+        """The weights times their costs. A branch that no row took goes by all the rows."""
         costed = self.weights * self.costs[:, None]
-        costed = np.where(costed.any(axis=0), costed, costed.sum(axis=1)[:, None])
-        return costed / costed.sum(axis=0)
+        return np.where(costed.any(axis=0), costed, costed.sum(axis=1)[:, None])
+
+    @property
+    def shares(self) -> Floats:
+        """Each class's probability in each branch: its share of the costed weight."""
+        return self.costed / self.costed.sum(axis=0)
 
     @property
     def labels(self) -> Ints:
-        return choose(leaders(self.shares), self.weights.sum(axis=1))
+        """The class that each branch gives."""
+        return choose(leaders(self.shares), self.totals)
 
     @property
     def confusion(self) -> Floats:
-        """True classes by predicted classes."""
+        """The confusion matrix: true classes by predicted classes."""
         labels = self.labels
         return np.array([sum_by(labels, row, len(self.weights)) for row in self.weights])
 
     @property
     def missed(self) -> Floats:
         """Each class's weight in the branches that give another."""
-        return np.where(np.arange(len(self.weights))[:, None] == self.labels, 0, self.weights).sum(
-            axis=1
-        )
+        right = np.arange(len(self.weights))[:, None] == self.labels
+        return np.where(right, 0, self.weights).sum(axis=1)
+
+    @property
+    def error(self) -> float:
+        """The share of the weight that is wrong."""
+        return float(self.missed.sum() / self.weights.sum())
+
+    @property
+    def cost(self) -> float:
+        """The cost of all the mistakes."""
+        return float(self.missed @ self.costs)
 
 
 @dataclass(frozen=True)
 class ThresholdRule:
+    """A rule on one feature. A categorical one has no threshold, but a branch for each value."""
+
     feature: int
-    threshold: float | None  # None for a categorical feature
+    threshold: float | None
     branch_classes: BranchClasses
 
     def branches(self, x: Matrix) -> Ints:
-        return branch_of(
-            column(x, self.feature), self.threshold, self.branch_classes.weights.shape[1] - 1
-        )
+        """The branch that each row takes."""
+        size = self.branch_classes.weights.shape[1] - 1
+        return branch_of(column(x, self.feature), self.threshold, size)
 
 
-def search_features(
+@dataclass(frozen=True)
+class FeatureRanking:
+    """Each feature's best threshold, or None if it is categorical, and its share of the loss."""
+
+    thresholds: list[float | None]
+    losses: Floats
+
+    @property
+    def order(self) -> Ints:
+        """The features from the least loss up. Tied ones keep their order."""
+        return np.argsort(np.round(self.losses / TIE / 10), kind="stable")
+
+
+def rank_features(
     x: Matrix,
     y: Ints,
     w: Floats,
@@ -139,8 +187,8 @@ def search_features(
     sizes: Sequence[int | None],
     features: Sequence[int],
     progress: Progress,
-) -> tuple[list[float | None], Floats]:
-    """Each feature's best threshold, or None if it is categorical, and its loss."""
+) -> FeatureRanking:
+    """Finds the best rule on each of the `features`."""
     x, used = x.tocsc() if hasattr(x, "tocsc") else x, slice(None) if w.all() else w > 0
     y, w = y[used], w[used]
 
@@ -153,23 +201,4 @@ def search_features(
     found = in_parallel(search, batches, progress)
     thresholds, losses = map(np.concatenate, zip(*found, strict=True))
     named = zip(features, thresholds.tolist(), strict=True)
-    return [threshold if sizes[j] is None else None for j, threshold in named], losses
-
-
-def ranking(losses: Floats, total: float) -> Ints:
-    """From the least loss up. Tied features keep their order."""
-    return np.argsort(np.round(losses / total / TIE / 10), kind="stable")
-
-
-def rule_for(
-    x: Matrix,
-    y: Ints,
-    w: Floats,
-    costs: Floats,
-    feature: int,
-    threshold: float | None,
-    size: int | None,
-) -> ThresholdRule:
-    count = 3 if size is None else size + 1
-    weights = tally(branch_of(column(x, feature), threshold, count - 1), y, w, len(costs), count)
-    return ThresholdRule(feature, threshold, BranchClasses(weights, costs))
+    return FeatureRanking([t if sizes[j] is None else None for j, t in named], losses / w.sum())

@@ -12,17 +12,18 @@ from orangewidget.utils.signals import LazyValue
 
 from ..lessons.errors import mistakes
 from ..lessons.thresholds import outputs
-from ..lessons.thresholds.state import ThresholdState, choose_feature, try_threshold_at
+from ..lessons.thresholds.state import RULES, ThresholdState, choose_feature, try_threshold_at
 from ..views.controls import Choice, NumberField, check_box, label
 from ..working.inline import Name
 from .animation import StepAnimation
 from .base import OWLesson
 
-RULES = {"threshold": "Threshold", "line": "Line"}
 MS_TO_SEARCH = 4000
 
 
 class OWThreshold(OWLesson):
+    """The widget of the lesson on thresholds and lines."""
+
     name = "Fish Threshold Search"
     description = "Sort by one threshold, find the best one, and then a line on two features."
     icon = "icons/Threshold.svg"
@@ -46,7 +47,8 @@ class OWThreshold(OWLesson):
     def add_controls(self) -> None:
         self.form, make = QFormLayout(verticalSpacing=3), self.controls_for_options
         gui.widgetBox(self.controlArea, "Method", orientation=self.form)
-        self.rule_choice = make.choice(ThresholdState.rule, "What goes on the output", RULES)
+        titles = {key: kind.title for key, kind in RULES.items()}
+        self.rule_choice = make.choice(ThresholdState.rule, "What goes on the output", titles)
         self.feature_choice = Choice("Feature to cut", self._choose_feature)
         self.fixed_box = check_box(
             "Fix my threshold", "Keep the threshold instead of searching", self._fix
@@ -68,13 +70,11 @@ class OWThreshold(OWLesson):
     def show_controls(self) -> None:
         state, lesson = self.state, self.lesson
         names = [var.name for var in lesson.dataset.features] if lesson else []
-        self.feature_choice.offer(
-            ["(the best)", *(Name(name).shown for name in names)],
-            names.index(state.feature) + 1 if state.feature in names else 0,
-        )
+        chosen = names.index(state.feature) + 1 if state.feature in names else 0
+        self.feature_choice.offer(["(the best)", *(Name(name).shown for name in names)], chosen)
         with QSignalBlocker(self.fixed_box):
             self.fixed_box.setChecked(state.fixed)
-        can_fix = bool(lesson and lesson.search) and state.rule == "threshold"
+        can_fix = bool(lesson and lesson.search) and RULES[state.rule].can_be_fixed
         self.fixed_box.setEnabled(state.fixed or can_fix)
         kept = state.fixed_threshold(self.session.inputs)
         self.promise.setText(
@@ -109,18 +109,15 @@ class OWThreshold(OWLesson):
         if (lesson := self.lesson) is not None:
             model, dataset = lesson.model, lesson.dataset
             ranking = outputs.ranking_table(dataset, lesson.ranking)
-            if lesson.search is not None:
-                errors = LazyValue[Table](
-                    partial(outputs.error_table, lesson.search),
-                    length=len(lesson.search.thresholds),
-                    domain=outputs.ERRORS,
-                )
-            misclassified = LazyValue[Table](
-                lambda: model.original_data[
-                    model.original_rows(np.flatnonzero(mistakes(model, dataset)))
-                ],
-                domain=model.original_domain,
-            )
+            if search := lesson.search:
+                table, length = partial(outputs.error_table, search), len(search.thresholds)
+                errors = LazyValue[Table](table, length=length, domain=outputs.ERRORS)
+
+            def wrong_rows() -> Table:
+                rows = model.original_rows(np.flatnonzero(mistakes(model, dataset)))
+                return model.original_data[rows]
+
+            misclassified = LazyValue[Table](wrong_rows, domain=model.original_domain)
         self.Outputs.errors.send(errors)
         self.Outputs.ranking.send(ranking)
         self.Outputs.misclassified.send(misclassified)

@@ -1,161 +1,123 @@
 """Every threshold on one numeric feature, and its two pictures."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ...methods.arrays import Floats
+from ...methods.arrays import Floats, Ints
 from ...methods.counts import histogram_edges
-from ...methods.splits.criteria import TIE, first_best
-from ...methods.thresholds import BranchClasses, ThresholdRule, ThresholdSweep
+from ...methods.thresholds import BranchClasses, ThresholdRule, ThresholdSweep, least
 from ...working.chart import Axis, Bars, Chart, Cursor, Label, Line, Mark, Points
-from ...working.inline import Swatch, plain
+from ...working.inline import Blank, Inline, Swatch, plain
 from ...working.numbers import number
 from ..dataset import Dataset
+from ..error_curve import Series, error_curve, top_of
 from ..plane import numeric_axis, padded, share_axis
-from .counting import commonest, priced, thin
+from .counting import BEST, commonest, error_keys
 from .state import try_threshold_at
 
 BARS, CURVE_POINTS = 30, 300
-WHAT_IF_COSTS = (1, 2, 4, 10)
+TRIAL_COSTS = (1, 2, 4, 10)
 #: Bars carry their counts if this many digits, side by side, are enough for all.
 LABEL_DIGITS = 32
+
+
+def loss_name(branches: BranchClasses) -> str:
+    """What the search minimises, as a heading."""
+    return "Share of the cost" if branches.unequal_costs else "Error"
+
+
+def _thinned(values: Floats, most: int) -> Ints:
+    """At most about `most` places along a curve, among them the lowest of every stretch."""
+    step = len(values) // most + 1
+    stretches = np.append(values, np.full(-len(values) % step, np.inf)).reshape(-1, step)
+    return np.arange(len(stretches)) * step + stretches.argmin(axis=1)
 
 
 class ThresholdSearch:
     """All that the steps need of one numeric feature, found once, so that dragging is a look-up."""
 
     def __init__(self, dataset: Dataset, rule: ThresholdRule, costly: int) -> None:
-        self.dataset, self.j, self.costs, self.costly = (
-            dataset,
-            rule.feature,
-            rule.branch_classes.costs,
-            costly,
-        )
-        self.unequal = priced(dataset, rule.branch_classes)
-        used = dataset.used
-        self.sweep = sweep = ThresholdSweep(
-            dataset.column(self.j)[used],
-            dataset.y[used].astype(np.intp),
-            dataset.weights[used],
-            len(self.costs),
-        )
-        self.totals = sweep.below[:, -1] + sweep.unknown
-        self.thresholds = sweep.thresholds
-        total = float(self.totals @ self.costs)
-        self.losses = sweep.losses(self.costs) / total
-        self.tied = np.flatnonzero(self.losses <= self.losses.min() + TIE)
+        self.dataset, self.j, self.costly = dataset, rule.feature, costly
+        self.costs, self.loss_name = rule.branch_classes.costs, loss_name(rule.branch_classes)
+        used, var = dataset.used, dataset.features[self.j]
+        x, y = dataset.column(self.j)[used], dataset.y[used].astype(np.intp)
+        self.sweep = sweep = ThresholdSweep(x, y, dataset.weights[used], len(self.costs))
+        self.thresholds, self.losses = sweep.thresholds, sweep.loss_shares(self.costs)
+        self.tied = least(self.losses)
         self.best = float(self.thresholds[self.tied[0]])
-        self.drawn = np.union1d(thin(self.losses, CURVE_POINTS), self.tied[:1])
+        #: The key of the blank for the best threshold. One of a tie, or a date, is not asked for.
+        self.answer_keys = ("best threshold",) if len(self.tied) == 1 and not var.is_time else ()
+        self.drawn = np.union1d(_thinned(self.losses, CURVE_POINTS), self.tied[:1])
         self.edges = histogram_edges(sweep.values, BARS)
-        self.axis = numeric_axis(
-            dataset.features[self.j], *padded(self.edges[0], self.edges[-1], 0.01)
-        )
-        #: For each cost of the costly class, its best threshold.
-        self.what_if = {
-            cost: float(
-                self.thresholds[
-                    first_best(
-                        -sweep.losses(self.costs_with(cost)),
-                        TIE * float(self.totals @ self.costs_with(cost)),
-                    )
-                ]
-            )
-            for cost in sorted({*WHAT_IF_COSTS, float(self.costs[costly])})
-        }
-
-    def costs_with(self, cost: float) -> Floats:
-        return np.where(np.arange(len(self.costs)) == self.costly, cost, 1.0)
+        self.axis = numeric_axis(var, *padded(self.edges[0], self.edges[-1], 0.01))
+        #: For each cost of the costly class, the best rule.
+        self.by_cost: dict[float, ThresholdRule] = {}
+        for cost in sorted({*TRIAL_COSTS, float(self.costs[costly])}):
+            costs = np.where(np.arange(len(self.costs)) == costly, cost, 1.0)
+            best = self.thresholds[least(sweep.loss_shares(costs))[0]]
+            self.by_cost[cost] = self.rule_at(float(best), costs)
 
     def rule_at(self, threshold: float, costs: Floats | None = None) -> ThresholdRule:
+        """The rule that cuts here, with the model's costs unless it is given others."""
+        costs = self.costs if costs is None else costs
         return ThresholdRule(
-            self.j,
-            threshold,
-            BranchClasses(self.sweep.branches(threshold), self.costs if costs is None else costs),
+            self.j, threshold, BranchClasses(self.sweep.branches(threshold), costs)
         )
 
-    def histograms(
-        self, rule: ThresholdRule, spoils: tuple[str, ...] = (), draggable: bool = True
-    ) -> Chart:
-        """A lane for each class. A bar that the threshold cuts is counted in its two parts."""
-        dataset, sweep, threshold = self.dataset, self.sweep, float(rule.threshold or 0)
-        at = min(max(threshold, self.axis.low), self.axis.high)
-        edges = np.union1d(self.edges, [at])
-        counts = np.diff(
-            sweep.below[:, np.append(np.searchsorted(sweep.values, edges[:-1]), len(sweep.values))]
+    def answer(self) -> Inline:
+        """The best threshold, as a blank if it is asked for."""
+        shown, value = self.dataset.threshold(self.j, self.best), number(self.best).value
+        blanks = (
+            Blank(key, "The best threshold", value, shown, exact=True) for key in self.answer_keys
         )
-        whole = np.diff(sweep.below[:, np.searchsorted(sweep.values, self.edges)])
-        lanes = commonest(dataset, self.totals)
-        tallest = max(whole[lanes].max(), counts[lanes].max()) / 0.66 or 1
-        digits = len(f"{whole[lanes].max():.0f}")
-        labelled = np.count_nonzero(whole[lanes].sum(axis=0)) * digits <= LABEL_DIGITS
+        return next(blanks, shown)
+
+    def histograms(self, threshold: float, rule: str, spoils: tuple[str, ...] = ()) -> Chart:
+        """A lane for each class, cut at the threshold of the tried `rule`, or of the best."""
+        dataset, sweep, low, high = self.dataset, self.sweep, self.axis.low, self.axis.high
+        branches, at = self.rule_at(threshold).branch_classes, min(max(threshold, low), high)
+        edges, lanes = np.union1d(self.edges, [at]), commonest(dataset, branches.totals)
+        starts = np.append(np.searchsorted(sweep.values, edges[:-1]), len(sweep.values))
+        counts = np.diff(sweep.below[:, starts])  # a bar that is cut is counted in its two parts
+        whole = np.diff(sweep.below[:, np.searchsorted(sweep.values, self.edges)])[lanes]
+        tallest = max(whole.max(), counts[lanes].max()) / 0.66 or 1
+        digits = np.count_nonzero(whole.sum(axis=0)) * len(f"{whole.max():.0f}")
         marks: list[Mark] = []
         for lane, k in enumerate(lanes):
-            floor = len(lanes) - 1 - lane
-            for side, (x0, x1) in enumerate(((self.axis.low, at), (at, self.axis.high))):
-                if rule.branch_classes.labels[side] != k and (
-                    wrong := rule.branch_classes.weights[k, side]
-                ):
-                    marks.append(Bars(x0, x1, floor, floor + 0.92, "bad", faint=True))
-                    marks.append(
-                        Label(
-                            at,
-                            floor + 0.92,
-                            f"✕ {plain(number(wrong))} wrong",
-                            (1 - side, 1),
-                            "bad",
-                            spoils=spoils,
-                        )
-                    )
-            own = np.flatnonzero(counts[k])
-            marks.append(
-                Bars(edges[own], edges[own + 1], floor, floor + counts[k, own] / tallest, k)
-            )
-            marks.append(Line([self.axis.low, self.axis.high], [floor, floor], "muted", width=0.4))
-            if labelled:
-                marks += [
-                    Label(
-                        edges[i] / 2 + edges[i + 1] / 2,
-                        floor + counts[k, i] / tallest,
-                        plain(number(counts[k, i])),
-                        (0.5, 0.1),
-                    )
-                    for i in own
-                    if not dataset.weighted
-                ]
-        text = plain(dataset.threshold(self.j, threshold))
-        marks.append(
-            Cursor(at, text, partial(try_threshold_at, dataset.features[self.j].name))
-            if draggable
-            else Line([at, at], [0, len(lanes)], "accent")
+            floor, count = len(lanes) - 1 - lane, error_keys(rule)[:1]
+            for side, (x0, x1) in enumerate(((low, at), (at, high))):
+                if branches.labels[side] != k and (wrong := branches.weights[k, side]):
+                    text, top = f"✕ {plain(number(wrong))} wrong", floor + 0.92
+                    marks.append(Bars(x0, x1, floor, top, "bad", faint=True))
+                    marks.append(Label(at, top, text, (1 - side, 1), "bad", spoils=count))
+            own, tops = np.flatnonzero(counts[k]), floor + counts[k] / tallest
+            marks.append(Bars(edges[own], edges[own + 1], floor, tops[own], k))
+            marks.append(Line([low, high], [floor, floor], "muted", width=0.4))
+            for i in own if digits <= LABEL_DIGITS and not dataset.weighted else ():
+                middle = edges[i] / 2 + edges[i + 1] / 2
+                marks.append(Label(middle, tops[i], plain(number(counts[k, i])), (0.5, 0.1)))
+        if rule == BEST:
+            marks.append(Line([at, at], [0, len(lanes)], "accent"))
+        else:
+            move = partial(try_threshold_at, dataset.features[self.j].name)
+            marks.append(Cursor(at, plain(dataset.threshold(self.j, threshold)), move))
+        names = ((len(lanes) - 0.7 - n, plain(dataset.class_name(k))) for n, k in enumerate(lanes))
+        y_axis = Axis("", 0, len(lanes) * 1.12, tuple(names))
+        hidden = tuple(
+            replace(mark, spoils=mark.spoils + spoils) if spoils else mark for mark in marks
         )
-        names = tuple(
-            (len(lanes) - 0.7 - lane, plain(dataset.class_name(k))) for lane, k in enumerate(lanes)
-        )
-        return Chart(
-            (Swatch("bad", "cross"), "shaded: called wrongly"),
-            self.axis,
-            Axis("", 0, len(lanes) * 1.12, names),
-            tuple(marks),
-        )
+        return Chart((Swatch("bad", "cross"), "shaded: called wrongly"), self.axis, y_axis, hidden)
 
-    def curve(self, upto: float) -> Chart:
+    def curve(self, upto: float = np.inf) -> Chart:
         """The loss at every threshold up to one."""
-        shown = self.drawn[self.thresholds[self.drawn] <= upto]
-        x, y, top = (
-            self.thresholds[shown],
-            self.losses[shown],
-            self.losses[self.drawn].max() * 1.2 or 1,
+        x, keys = self.thresholds[self.drawn], (*self.answer_keys, error_keys(BEST)[1])
+        whole = Series("", self.losses[self.drawn], "ink", width=0.8, x=x)
+        so_far = replace(whole, values=np.where(x <= upto, whole.values, np.nan))
+        best = Points(
+            self.thresholds[self.tied[:20]], self.losses.min(), "good", "ring", spoils=keys
         )
-        marks: list[Mark] = [Line(x, y, "ink", width=0.8)]
-        if len(self.drawn) <= 40:
-            marks.append(Points(x, y, "ink", size=0.6))
-        if upto == np.inf:
-            marks.append(Points(self.thresholds[self.tied[:20]], self.losses.min(), "good", "ring"))
-        return Chart(
-            (Swatch("good", "ring"), "the best"),
-            self.axis,
-            share_axis("Share of the cost" if self.unequal else "Error", top),
-            tuple(marks),
-            0.8,
-        )
+        rings, caption = [best] if upto == np.inf else [], (Swatch("good", "ring"), "the best")
+        chart = error_curve([so_far], self.axis, *rings, caption=caption, spoils=keys)
+        return replace(chart, y=share_axis(self.loss_name, top_of([whole])), weight=0.8)

@@ -1,6 +1,9 @@
 """What the user chooses in the lesson on thresholds and lines."""
 
-from ...learners.thresholds import CostedLearner, LineLearner, ThresholdLearner
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...learners.thresholds import CostedLearner, Costs, LineLearner, ThresholdLearner
 from ..choices import FIRST_LINE, Inputs, LessonState, OwnLine
 from ..state import REBUILD, REFIT, Change, Option
 
@@ -29,7 +32,10 @@ class ThresholdState(LessonState):
 
     def fixed_threshold(self, inputs: Inputs) -> str | None:
         """The threshold that the learner keeps, as it is written, if it keeps one."""
-        if not self.fixed or self.rule != "threshold" or self.tried is None or not self.feature:
+        if (
+            not (self.fixed and RULES[self.rule].can_be_fixed and self.feature)
+            or self.tried is None
+        ):
             return None
         data = inputs.data
         var = data.domain[self.feature] if data and self.feature in data.domain else None
@@ -39,9 +45,13 @@ class ThresholdState(LessonState):
         """Choices that this table has no column or class for wait for one that has."""
         known = inputs.data is None or self.costly in inputs.class_names
         costs = {self.costly: self.cost} if self.cost != 1 and self.costly and known else None
-        if self.rule == "line":
-            pair = self.pair_among(inputs.feature_names)
-            return LineLearner(pair, costs=costs, preprocessors=inputs.preprocessor)
+        return RULES[self.rule].learner(self, inputs, costs)
+
+    def _line_learner(self, inputs: Inputs, costs: Costs) -> LineLearner:
+        pair = self.pair_among(inputs.feature_names)
+        return LineLearner(pair, costs=costs, preprocessors=inputs.preprocessor)
+
+    def _threshold_learner(self, inputs: Inputs, costs: Costs) -> ThresholdLearner:
         feature = self.feature if self.feature in inputs.feature_names else None
         threshold = self.tried if feature and self.fixed_threshold(inputs) else None
         return ThresholdLearner(feature, threshold, costs=costs, preprocessors=inputs.preprocessor)
@@ -52,10 +62,24 @@ class ThresholdState(LessonState):
         return pair if len(pair) == 2 else None
 
     def default_name(self, inputs: Inputs) -> str:
-        if self.rule == "line":
-            return "Best line"
         fixed = self.fixed_threshold(inputs)
-        return f"Threshold fixed at {fixed}" if fixed else "Best threshold"
+        return f"Threshold fixed at {fixed}" if fixed else RULES[self.rule].default_name
+
+
+@dataclass(frozen=True)
+class RuleKind:
+    """A kind of rule that can go on the output."""
+
+    title: str
+    default_name: str
+    learner: Callable[[ThresholdState, Inputs, Costs], CostedLearner]
+    can_be_fixed: bool
+
+
+RULES = {
+    "threshold": RuleKind("Threshold", "Best threshold", ThresholdState._threshold_learner, True),
+    "line": RuleKind("Line", "Best line", ThresholdState._line_learner, False),
+}
 
 
 def try_threshold_at(feature: str, threshold: float) -> Change:
