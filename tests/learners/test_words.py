@@ -101,12 +101,8 @@ def test_no_known_word_leaves_the_prior_and_says_so(kind):
     inbox = cb.load_dataset("inbox")
     model = cb.NaiveBayesLearner(text="text", text_model=kind)(inbox)
     np.testing.assert_allclose(model(asking(inbox, "", "?!", "zebra"), 1), [[7 / 12, 5 / 12]] * 3)
-    for text, story in (
-        ("", "has no words"),
-        ("zebra", "None of these"),
-        ("無料です", "no spaces"),
-    ):
-        assert story in text_of(step_named(cb.explain(model, inbox, {"text": text}), "tokens"))
+    for text, said in (("", "has no words"), ("zebra", "None of these"), ("無料です", "no spaces")):
+        assert said in text_of(step_named(cb.explain(model, inbox, {"text": text}), "tokens"))
 
 
 def test_text_and_features_multiply():

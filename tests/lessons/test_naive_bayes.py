@@ -2,15 +2,16 @@
 
 import numpy as np
 import pytest
-from Orange.data import Table
+from Orange.data import DiscreteVariable, Domain, Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.naive_bayes import NaiveBayesLesson, outputs
 from orangecontrib.chalkboard.working.blanks import hide, walk
+from orangecontrib.chalkboard.working.chart import Bars
 from orangecontrib.chalkboard.working.inline import Link, Number, Select
 from tests.awkward_tables import TABLES
 from tests.reading import answers, step_named, text_of
-from tests.tables import GOLF_DAY, from_rows, published, random_table
+from tests.tables import GOLF_DAY, from_messages, from_rows, published, random_table
 
 OVERCAST = {"Outlook": "Overcast", "Temperature": "Hot", "Humidity": "High", "Windy": "True"}
 
@@ -161,11 +162,11 @@ def test_the_training_error_never_stands_alone():
 
 def tables(data, **settings):
     lesson = NaiveBayesLesson(cb.NaiveBayesLearner(**settings)(data), data)
-    record, sheet = lesson.model.record, lesson.dataset
+    record, dataset = lesson.model.record, lesson.dataset
     return (
         lesson.model,
-        outputs.likelihood_table(record, sheet),
-        outputs.contribution_table(record, sheet, outputs.contribution_domain(sheet)),
+        outputs.likelihood_table(record, dataset),
+        outputs.contribution_table(record, dataset, outputs.contribution_domain(dataset)),
     )
 
 
@@ -207,3 +208,23 @@ def test_a_histograms_likelihood_names_the_bar():
 def test_try_first_does_not_give_a_zero_away_by_its_sign():
     text = text_of(hide(step_named(explain("golf", OVERCAST), "products")))
     assert text.count("≈ ? × ? × ? × ? × ? ≈ ?") == 2
+
+
+def test_a_clue_pulls_its_own_way_when_the_words_outvote_it():
+    texts = from_messages([("prize", "spam")] * 4 + [("lunch", "ham")] * 4)
+    sender = DiscreteVariable("Sender", ("friend", "stranger"))
+    domain = Domain([sender], texts.domain.class_var, texts.domain.metas)
+    data = Table.from_numpy(domain, np.c_[[1, 1, 1, 0, 0, 0, 0, 1]], texts.Y, texts.metas)
+    text = domain.metas[0].name
+    working = explain(data, {"Sender": "friend", text: "prize prize"}, text=text)
+    assert answers(working)["decision"] == "spam"
+    marks = step_named(working, "logs").blocks[-1].marks
+    word, clue, together = (mark for mark in marks if isinstance(mark, Bars))
+    assert [domain.class_var.values[bar.role] for bar in (word, clue)] == ["spam", "ham"]
+    assert word.x1 + clue.x1 == pytest.approx(together.x1)
+
+
+def test_the_baseline_waits_for_the_priors():
+    step = step_named(explain("golf", GOLF_DAY), "errors")
+    assert "5/14" not in text_of(hide(step)).partition("baseline")[2]
+    assert "baseline: always “Yes” = 5/14" in text_of(hide(step, {"prior:0", "prior:1"}))

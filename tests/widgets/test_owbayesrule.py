@@ -50,7 +50,7 @@ class TestBayesRule(driver.Driver):
         for typed, value in read.items():
             self.type_in(field, typed)
             self.assertEqual(self.widget.state.numbers[0], value)
-        self.assertEqual((field.text(), self.widget.story.events.a), ("1/3", Fraction(1, 3)))
+        self.assertEqual((field.text(), self.widget.named.events.a), ("1/3", Fraction(1, 3)))
         for typed, advice in (("15", "from 0 to 1"), ("half", "such as"), ("0 1/2", "such as")):
             self.type_in(field, typed)
             self.assertIn(advice, str(self.widget.Warning.not_taken))
@@ -86,13 +86,13 @@ class TestBayesRule(driver.Driver):
 
     def test_impossible_inputs_are_explained_and_the_step_is_kept(self):
         self.go("flip")
-        for numbers, story in (
+        for numbers, reason in (
             ((0.2, 0.5, 0.3), "cannot be larger than an event"),
             ((0.9, 0.8, 0.3), "at least 0.7"),
             ((0.4, 0, 0), "shoes never happens"),
         ):
             self.give(*numbers)
-            self.assertIn(story, self.text())
+            self.assertIn(reason, self.text())
             self.assertIsNone(self.output("probabilities"))
         self.give(0, 0.5, 0)
         self.assertIn("“socks” never happens", self.text())

@@ -24,18 +24,21 @@ class BagOfWords:
     why: Literal["marked", "sparse", "chosen"]
 
     def of(self, x: Matrix) -> Matrix:
+        """The columns of `x` that count words."""
         return x[:, self.columns] if len(self.others) else x
 
     def rest(self, x: Matrix) -> Matrix:
+        """The other columns of `x`."""
         return x[:, self.others] if len(self.others) else np.empty((x.shape[0], 0))
 
     def words(self, domain: Domain) -> tuple[str, ...]:
+        """The vocabulary, which is the names of the columns."""
         features = domain.attributes
         return tuple(features[j].name for j in self.columns.tolist())
 
 
 def find_bag(data: Table, wanted: bool | None) -> BagOfWords | None:
-    """Unless told, we take marked columns, or a sparse table's numbers if they look like counts."""
+    """The bag of words, if any: marked columns, or sparse numbers that look like counts."""
     features = data.domain.attributes
     if wanted is False:
         return None
@@ -61,10 +64,12 @@ def find_bag(data: Table, wanted: bool | None) -> BagOfWords | None:
 
 
 def text_columns(domain: Domain) -> list[str]:
+    """The names of the columns that hold text."""
     return [var.name for var in domain.metas if var.is_string]
 
 
 def text_problem(domain: Domain, name: str) -> str | None:
+    """Why this column cannot be read as text, if it cannot."""
     if name in text_columns(domain):
         return None
     if name in domain:
@@ -73,7 +78,7 @@ def text_problem(domain: Domain, name: str) -> str | None:
 
 
 def messages(table: Table, name: str) -> NDArray[Any]:
-    """An unknown text is an empty one."""
+    """The texts in a column. An unknown text is an empty one."""
     if name not in text_columns(table.domain):
         return np.full(len(table), "", dtype=object)
     cells = table.metas[:, -1 - table.domain.index(name)]

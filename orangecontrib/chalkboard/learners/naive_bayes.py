@@ -7,18 +7,19 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 
 from ..methods.arrays import Floats, Matrix, dense, finite
-from ..methods.naive_bayes import NaiveBayes, fit_naive_bayes
+from ..methods.naive_bayes import MAX_BINS, NUMERIC_MODELS, NaiveBayes, fit_naive_bayes
 from ..methods.threads import Progress, no_progress, part_of
-from ..methods.words import MODELS, WordCounts, as_counts, count_words, learn_words
+from ..methods.words import TEXT_MODELS, WordCounts, as_counts, count_words, fit_words, learn_words
 from .bags import BagOfWords, find_bag, messages, text_problem
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, class_indices, feature_sizes
 from .checks import check_choice, check_number, check_size, check_whole, target_problem
 
 MAX_COUNTS = 20_000_000
-MAX_BARS = 100
 
 
 class NaiveBayesModel(ChalkboardModel):
+    """A trained naïve Bayes for a table with no words."""
+
     learner: "NaiveBayesLearner"
 
     def __init__(self, domain: Domain, record: NaiveBayes) -> None:
@@ -30,7 +31,7 @@ class NaiveBayesModel(ChalkboardModel):
 
 
 class WordsModel(ChalkboardModel):
-    """Its words come from a `text` column, or from a `bag`. `record` has the other features."""
+    """A naïve Bayes on the words of a `text` column or a `bag`. `record` has the other features."""
 
     learner: "NaiveBayesLearner"
 
@@ -50,18 +51,23 @@ class WordsModel(ChalkboardModel):
         own = [var for var in self.original_domain.metas if var.name == self.text]
         return (*super().inputs, *own)
 
-    def plain(self, x: Matrix) -> Matrix:
+    def _other_features(self, x: Matrix) -> Matrix:
         return x if self.bag is None else self.bag.rest(x)
 
     def without_words(self, table: Table) -> Table:
+        """The table without the columns of the bag of words."""
         if self.bag is None:
             return table
         source = table.domain
         features = [source.attributes[j] for j in self.bag.others]
-        domain, x = Domain(features, source.class_vars, source.metas), dense(self.plain(table.X))
+        domain, x = (
+            Domain(features, source.class_vars, source.metas),
+            dense(self._other_features(table.X)),
+        )
         return Table.from_numpy(domain, finite(x), table.Y, table.metas, table.W, ids=table.ids)
 
     def word_counts(self, table: Table, progress: Progress = no_progress) -> Matrix:
+        """How often each row uses each word of the vocabulary."""
         if self.text is not None:
             return count_words(messages(table, self.text), self.words.index, progress)
         return self._from_columns(table.X)
@@ -73,10 +79,12 @@ class WordsModel(ChalkboardModel):
 
     def predict_storage(self, data: Table) -> tuple[Floats, Floats]:
         words = self.words.log_likelihood(self.word_counts(data))
-        return self.record.predict(self.plain(data.X), words)
+        return self.record.predict(self._other_features(data.X), words)
 
     def predict(self, x: Matrix) -> tuple[Floats, Floats]:
-        return self.record.predict(self.plain(x), self.words.log_likelihood(self._from_columns(x)))
+        return self.record.predict(
+            self._other_features(x), self.words.log_likelihood(self._from_columns(x))
+        )
 
 
 class NaiveBayesLearner(ChalkboardLearner):
@@ -87,10 +95,10 @@ class NaiveBayesLearner(ChalkboardLearner):
     alpha
         Added to every count but those of words. The priors are never smoothed.
     numeric
-        "gaussian" fits a bell per class; "histogram" counts the rows in at most about
+        "gaussian" fits a Gaussian per class; "histogram" counts the rows in at most about
         `bars` bars: by default ten, or three for each class if that is more.
     text
-        The name of a text column, whose words are clues too.
+        The name of a text column, whose words are features too.
     text_model
         "multinomial" counts every use of a word; "bernoulli" asks only whether it is there.
     word_alpha
@@ -119,13 +127,9 @@ class NaiveBayesLearner(ChalkboardLearner):
         keep_ids: bool = False,
     ) -> None:
         super().__init__(preprocessors, keep_ids)
-        self.alpha = alpha
-        self.numeric = numeric
-        self.text = text
-        self.text_model = text_model
-        self.word_alpha = word_alpha
-        self.word_columns = word_columns
-        self.bars = bars
+        self.alpha, self.numeric, self.bars = alpha, numeric, bars
+        self.text, self.text_model = text, text_model
+        self.word_alpha, self.word_columns = word_alpha, word_columns
         self.ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
 
     def problem_with(self, domain: Domain) -> str | None:
@@ -141,10 +145,10 @@ class NaiveBayesLearner(ChalkboardLearner):
     ) -> NaiveBayesModel | WordsModel:
         check_number("alpha", self.alpha, 0, 1e9)
         check_number("word_alpha", self.word_alpha, 1e-9, 1e9)
-        check_choice("numeric", self.numeric, ("gaussian", "histogram"))
-        check_choice("text_model", self.text_model, MODELS)
+        check_choice("numeric", self.numeric, NUMERIC_MODELS)
+        check_choice("text_model", self.text_model, TEXT_MODELS)
         if self.bars is not None:
-            check_whole("bars", self.bars, 2, MAX_BARS)
+            check_whole("bars", self.bars, 2, MAX_BINS)
         bag = find_bag(data, self.word_columns)
         if bag is None and self.text is None:
             return NaiveBayesModel(data.domain, self._fit_plain(data, None, weights, progress))
@@ -166,8 +170,8 @@ class NaiveBayesLearner(ChalkboardLearner):
         check_size(len(vocabulary) * classes, MAX_COUNTS, "words × classes", cure)
         places = np.arange(len(used)), class_indices(data)[used]
         memberships = sp.csr_matrix((weights[used], places), (len(used), classes))
-        bernoulli = self.text_model == "bernoulli"
-        return WordCounts.fit(vocabulary, counts, memberships, bernoulli, float(self.word_alpha))
+        model = TEXT_MODELS[self.text_model]
+        return fit_words(vocabulary, counts, memberships, model, float(self.word_alpha))
 
     def _fit_plain(
         self, data: Table, bag: BagOfWords | None, weights: Floats, progress: Progress
@@ -176,21 +180,12 @@ class NaiveBayesLearner(ChalkboardLearner):
         if bag is not None:
             x, features = bag.rest(x), [features[j] for j in bag.others]
         sizes = feature_sizes(data.domain if bag is None else Domain(features))
-        bars = None
-        if self.numeric == "histogram":
-            bars = self.bars or min(max(10, 3 * classes), MAX_BARS)
-        cells = classes * sum(size or bars or 1 for size in sizes)
+        usual_bins = NUMERIC_MODELS[self.numeric].bins
+        bins = (self.bars or usual_bins(classes)) if usual_bins else None
+        cells = classes * sum(size or bins or 1 for size in sizes)
         cure = "Remove the columns that name or number the rows in Select Columns."
         check_size(cells, MAX_COUNTS, "counts in the frequency tables", cure)
         ignored = set(self.ignore)
-        return fit_naive_bayes(
-            x,
-            class_indices(data),
-            weights,
-            classes,
-            sizes,
-            alpha=float(self.alpha),
-            bars=bars,
-            skip=[j for j, var in enumerate(features) if var.name in ignored],
-            progress=progress,
-        )
+        skip = [j for j, var in enumerate(features) if var.name in ignored]
+        y, alpha = class_indices(data), float(self.alpha)
+        return fit_naive_bayes(x, y, weights, classes, sizes, alpha, bins, skip, progress)

@@ -17,7 +17,7 @@ CELLS_AT_A_TIME = 1_000_000
 
 
 @dataclass(frozen=True)
-class StockClue:
+class StockFeature:
     """A feature as Orange sees it: a numeric one has been cut into ranges."""
 
     variable: DiscreteVariable
@@ -26,34 +26,42 @@ class StockClue:
     log_factors: Floats  # ln(P(c | x) / P(c)), classes by values
 
     def value_index(self, value: float) -> int:
+        """The index of a value, or of its range."""
         return bisect_right(self.variable.compute_value.points, value) if self.cut else int(value)
 
 
 @dataclass(frozen=True)
 class StockBayes:
+    """The priors and the counts of Orange's own Naive Bayes."""
+
     priors: Floats
-    clues: dict[int, StockClue]
+    features: dict[int, StockFeature]
 
     def known(self, query: Floats) -> dict[int, int]:
         """For each feature that Orange uses and the query has, the index of its value."""
-        return {
-            j: clue.value_index(query[j]) for j, clue in self.clues.items() if np.isfinite(query[j])
-        }
+        known = (j for j in self.features if np.isfinite(query[j]))
+        return {j: self.features[j].value_index(query[j]) for j in known}
+
+    def log_factors(self, known: dict[int, int]) -> Floats:
+        """For each class, ln of the product of these values' factors."""
+        factors = (self.features[j].log_factors[:, value] for j, value in known.items())
+        return sum(factors, np.zeros(len(self.priors)))
 
     def log_products(self, query: Floats) -> Floats:
+        """ln of each class's score."""
         with np.errstate(divide="ignore"):
-            log = np.log(self.priors)
-        return log + sum(self.clues[j].log_factors[:, v] for j, v in self.known(query).items())
+            return np.log(self.priors) + self.log_factors(self.known(query))
 
     def posterior(self, query: Floats) -> Floats:
+        """The probabilities that Orange predicts."""
         return softmax(self.log_products(query))
 
 
 def fit_stock_bayes(data: Table, progress: Progress) -> StockBayes | None:
-    """None if Orange's learner fails on this table. Each feature is counted on its own anyway."""
+    """Trains Orange's learner, a few features at a time. None if it fails on this table."""
     learner, features = NaiveBayesLearner(), data.domain.attributes
     width = max(1, min(100, CELLS_AT_A_TIME // len(data)))
-    priors, clues = None, {}
+    priors, found = None, {}
     for start in range(0, len(features), width):
         progress(start / len(features))
         try:
@@ -65,9 +73,8 @@ def fit_stock_bayes(data: Table, progress: Progress) -> StockBayes | None:
         except Exception:  # whatever goes wrong in there, the lesson goes on without it
             return None
         priors = model.class_prob
-        for var, own, logs in zip(
-            table.domain.attributes, counts, model.log_cont_prob, strict=True
-        ):
+        variables = table.domain.attributes
+        for var, own, logs in zip(variables, counts, model.log_cont_prob, strict=True):
             j = data.domain.index(var.name)
-            clues[j] = StockClue(var, features[j].is_continuous, np.array(own), logs)
-    return None if priors is None else StockBayes(priors, clues)
+            found[j] = StockFeature(var, features[j].is_continuous, np.array(own), logs)
+    return None if priors is None else StockBayes(priors, found)

@@ -51,9 +51,11 @@ class ValueSlots:
 
     @cached_property
     def starts(self) -> Ints:
+        """Each feature's first slot, and then the number of slots."""
         return np.concatenate([[0], np.cumsum(self.sizes + 1)]).astype(np.intp)
 
     def of_feature(self, f: int) -> slice:
+        """The slots of one feature's known values."""
         return slice(self.starts[f], self.starts[f] + self.sizes[f])
 
     def codes(self, f: int, values: Floats) -> Ints:

@@ -23,25 +23,39 @@ class Events:
         """From P(A), P(B | A) and P(B | not A)."""
         return cls(prior, if_a * prior + if_not_a * (1 - prior), if_a * prior)
 
-    def cell(self, a: bool, b: bool) -> Fraction:
+    def of(self, a: bool | None = None, b: bool | None = None) -> Fraction:
+        """The probability that A and B happen or not, as told. None is either way."""
+        if b is None:
+            return self.of(a, True) + self.of(a, False)
+        if a is None:
+            return self.b if b else 1 - self.b
         if a:
             return self.both if b else self.a - self.both
-        return self.b - self.both if b else 1 - self.a - self.b + self.both
+        return self.of(b=b) - self.of(True, b)
+
+    @property
+    def a_given_b(self) -> Fraction:
+        """P(A | B). B must be possible."""
+        return self.both / self.b
 
     def b_given(self, a: bool) -> Fraction | None:
-        condition = self.a if a else 1 - self.a
-        return self.cell(a, True) / condition if condition else None
+        """P(B | A) or P(B | not A), or None if the condition never holds."""
+        return self.of(a, True) / self.of(a) if self.of(a) else None
+
+    def likelihoods(self) -> tuple[Fraction, ...]:
+        """What `from_likelihoods` takes. P(B) stands in for a likelihood that is undefined."""
+        return self.a, *(self.b if (p := self.b_given(a)) is None else p for a in (True, False))
 
     @property
     def independent(self) -> bool:
+        """Whether P(A and B) = P(A) × P(B)."""
         return self.both == self.a * self.b
 
     def whole_counts(self, total: int) -> dict[tuple[bool, bool], int]:
         """Each cell out of `total`. The largest remainders are rounded up, so that they add up."""
-        shares = {(a, b): self.cell(a, b) * total for b in (True, False) for a in (True, False)}
+        shares = {(a, b): self.of(a, b) * total for b in (True, False) for a in (True, False)}
         counts = {cell: int(share) for cell, share in shares.items()}
-        for cell in sorted(shares, key=lambda c: counts[c] - shares[c])[
-            : total - sum(counts.values())
-        ]:
+        by_remainder = sorted(shares, key=lambda cell: counts[cell] - shares[cell])
+        for cell in by_remainder[: total - sum(counts.values())]:
             counts[cell] += 1
         return counts

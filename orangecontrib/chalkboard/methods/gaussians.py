@@ -1,4 +1,4 @@
-"""A Gaussian bell per numeric feature and class."""
+"""A Gaussian per numeric feature and class."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -19,16 +19,16 @@ LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 
 
 class DeviationSource(IntEnum):
-    """Where a bell's standard deviation came from."""
+    """Where a Gaussian's standard deviation came from."""
 
     OWN = 0
     FLOOR = 1  # the class's values are all equal, or it has only one
-    POOLED = 2  # the class has no value, so it takes the bell of all the rows
+    POOLED = 2  # the class has no value, so it takes the Gaussian of all the rows
 
 
 @dataclass(frozen=True)
 class Gaussians:
-    """Arrays are classes by features. A feature that never varies is not `usable`."""
+    """Means and deviations, classes by features. A feature that never varies is not `usable`."""
 
     columns: Ints
     usable: Bools
@@ -39,9 +39,8 @@ class Gaussians:
     spread: Ints
 
     def log_density(self, values: Floats, klass: int, features: int | slice) -> Floats:
-        """ln f(x) = −z²/2 − ln(σ √(2π)), where z = (x − μ)/σ."""
-        squares = _z_squared(values, self.mean[klass, features], self.sd[klass, features])
-        return -0.5 * np.minimum(squares, FARTHEST) - self._log_width[klass, features]
+        """ln f(x) under one class's Gaussians."""
+        return log_normal_density(values, self.mean[klass, features], self.sd[klass, features])
 
     def log_likelihood(self, block: Floats) -> Floats:
         """`log_density` summed over the known and usable features: classes by rows."""
@@ -56,15 +55,14 @@ class Gaussians:
                 np.fmax(squares, 0, out=squares)  # fmax turns NaN into 0
             with np.errstate(over="ignore"):
                 squares.sum(axis=0, out=total[klass])
-        widths = self._log_width
-        widths = (
-            widths.sum(axis=1)[:, None] if complete else np.einsum("kf,fr->kr", widths, 1.0 * known)
-        )
-        return -0.5 * np.minimum(total, FARTHEST) - widths
+        logs = np.log(self.sd) + LOG_ROOT_2PI
+        sums = logs.sum(axis=1)[:, None] if complete else np.einsum("kf,fr->kr", logs, 1.0 * known)
+        return -0.5 * np.minimum(total, FARTHEST) - sums
 
-    @property
-    def _log_width(self) -> Floats:
-        return np.log(self.sd) + LOG_ROOT_2PI
+
+def log_normal_density(values: Floats, mean: Floats, sd: Floats) -> Floats:
+    """ln f(x) = −z²/2 − ln(σ √(2π)), where z = (x − μ)/σ."""
+    return -0.5 * np.minimum(_z_squared(values, mean, sd), FARTHEST) - (np.log(sd) + LOG_ROOT_2PI)
 
 
 def _z_squared(values: Floats, mean: Floats, sd: Floats) -> Floats:
@@ -161,11 +159,8 @@ def fit_gaussians(
         own = measure(unit)
     pooled = reduce(add, map(own.of_class, range(classes)))
 
-    spread = np.select(
-        [own.n == 0, own.sd == 0],
-        [DeviationSource.POOLED, DeviationSource.FLOOR],
-        DeviationSource.OWN,
-    )
+    sources = [DeviationSource.POOLED, DeviationSource.FLOOR]
+    spread = np.select([own.n == 0, own.sd == 0], sources, DeviationSource.OWN)
     sd = np.choose(spread, [own.sd, SPREAD_FLOOR * pooled.sd, pooled.sd])
     with np.errstate(over="ignore"):
         sd = np.minimum(sd * unit, np.finfo(float).max)

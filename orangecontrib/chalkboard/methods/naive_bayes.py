@@ -6,24 +6,43 @@ probability, in proportion to what is left of their products. Where some class h
 is the ordinary answer.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import logsumexp
 
 from .arrays import Bools, Floats, Ints, Matrix, column, fill_blocks
 from .counts import ValueSlots, count, histogram_edges
-from .decision import decide
+from .decision import decide, leaders, softmax
 from .gaussians import Gaussians, fit_gaussians
-from .threads import Progress, no_progress, part_of
+from .threads import Progress, part_of
+
+MAX_BINS = 100
+
+
+@dataclass(frozen=True)
+class NumericModel:
+    """A way to estimate the likelihood of a number."""
+
+    title: str
+    #: The usual number of bins for so many classes. Without it, Gaussians are fitted.
+    bins: Callable[[int], int] | None = None
+
+
+NUMERIC_MODELS = {
+    "gaussian": NumericModel("Bell curve"),
+    "histogram": NumericModel("Histogram", lambda classes: min(max(10, 3 * classes), MAX_BINS)),
+}
 
 
 @dataclass(frozen=True)
 class Likelihoods:
-    """Every clue's likelihood: rows by features by classes.
+    """Every value's likelihood: rows by features by classes.
 
-    `log` is 0 for a clue that is not `used`. Where `zero`, it is ln(1 / count(c)).
+    `log` is 0 for a value that is not `used`. Where `zero`, it is ln(1 / count(c)).
     """
 
     log: Floats
@@ -33,7 +52,7 @@ class Likelihoods:
 
 @dataclass(frozen=True)
 class NaiveBayes:
-    """All that training found."""
+    """A trained naïve Bayes: the frequency tables and the Gaussians."""
 
     alpha: float
     class_counts: Floats
@@ -43,10 +62,12 @@ class NaiveBayes:
 
     @property
     def priors(self) -> Floats:
+        """Each class's share of the rows."""
         return self.class_counts / self.class_counts.sum()
 
     @property
     def log_priors(self) -> Floats:
+        """ln of the priors: −∞ for a class with no rows."""
         with np.errstate(divide="ignore"):
             return np.log(self.priors)
 
@@ -130,18 +151,17 @@ class NaiveBayes:
         posteriors = np.empty((len(self.class_counts), x.shape[0]))
 
         def predict_block(rows: slice, block: Floats) -> None:
-            scores = self.surviving(
-                *self.products(block, None if words is None else words[:, rows])
-            )
+            own = None if words is None else words[:, rows]
+            scores = self.surviving(*self.products(block, own))
             labels[rows], posteriors[:, rows] = decide(scores, self.class_counts)
 
         fill_blocks(predict_block, x)
         return labels, posteriors.T
 
-    def contest(self, block: Floats, words: Floats | None = None) -> tuple[Ints, Ints, Floats]:
-        """Each row's winner, its runner-up, and every clue's pull between the two.
+    def best_two(self, block: Floats, words: Floats | None = None) -> tuple[Ints, Ints, Floats]:
+        """Each row's winner, its runner-up, and every feature's log likelihood ratio.
 
-        A pull is ln(P(x | winner) / P(x | runner-up)); it is infinite where one of them is zero.
+        That is ln(P(x | winner) / P(x | runner-up)), which is infinite where one of them is zero.
         """
         log, zeros = self.products(block, words)
         winner, _ = decide(self.surviving(log, zeros), self.class_counts)
@@ -149,11 +169,51 @@ class NaiveBayes:
         behind = np.zeros_like(log) if zeros is None else zeros.copy()
         behind[self.class_counts == 0] = np.inf
         behind[winner, rows] = np.inf
-        rival = np.where(behind == behind.min(axis=0), log, -np.inf).argmax(axis=0)
+        second = np.where(behind == behind.min(axis=0), log, -np.inf).argmax(axis=0)
         factors = self.factors(block)
-        pull = factors.log[rows, :, winner] - factors.log[rows, :, rival]
-        wiped = factors.zero[rows, :, rival].astype(int) - factors.zero[rows, :, winner]
-        return winner, rival, np.where(wiped == 0, pull, np.copysign(np.inf, wiped))
+        ratios = factors.log[rows, :, winner] - factors.log[rows, :, second]
+        excess = factors.zero[rows, :, second].astype(int) - factors.zero[rows, :, winner]
+        return winner, second, np.where(excess == 0, ratios, np.copysign(np.inf, excess))
+
+
+class Inference:
+    """Every number on the way from one row to its class. `words` is as in `NaiveBayes.products`."""
+
+    def __init__(self, record: NaiveBayes, values: Floats, words: Floats | None = None) -> None:
+        self.record, self.values, block = record, values, values[None]
+        factors = record.factors(block)
+        self.logs, self.zero, self.used = factors.log[0], factors.zero[0], factors.used[0]
+        log, zeros = record.products(block, words)
+        self.zeros = np.zeros(len(log), dtype=int) if zeros is None else zeros[:, 0].astype(int)
+        #: ln of each product with its zeros written as α/count(c), and the αs taken out.
+        self.log_coefficients: Floats = log[:, 0]
+        self.log_products: Floats = np.where(self.zeros > 0, -np.inf, log[:, 0])
+        #: The log products or, if all of those are −∞, what is left of them as α → 0.
+        self.scores: Floats = record.surviving(log, zeros)[:, 0]
+        self.posteriors: Floats = record.predict(block, words)[1][0]
+        winner, runner_up, ratios = record.best_two(block, words)
+        self.winner, self.runner_up, self.log_ratios = int(winner[0]), int(runner_up[0]), ratios[0]
+        self.log_odds = self.log_ratio(self.scores)
+        self.tied: list[int] = np.flatnonzero(leaders(self.scores)).tolist()
+        self.present: list[int] = np.flatnonzero(record.class_counts).tolist()
+        self.all_zero = bool(self.zeros[self.present].all())
+
+    def log_ratio(self, logs: Floats) -> float:
+        """Of one logarithm for each class, the winner's less the runner-up's."""
+        return float(logs[self.winner] - logs[self.runner_up])
+
+    def joint_log_ratio(self, features: Ints) -> float:
+        """The log likelihood ratio of some features together."""
+        excess = -self.log_ratio(self.zero[features].sum(axis=0))
+        return excess * math.inf if excess else self.log_ratio(self.logs[features].sum(axis=0))
+
+    def log_posterior(self, klass: int) -> float:
+        """The logarithm of a posterior, which may be too small for a float itself."""
+        return float(self.scores[klass] - logsumexp(self.scores))
+
+    def posterior_with_copies(self, logs: Floats, copies: int) -> float:
+        """The winner's posterior if the factor with these `logs` were counted so many times."""
+        return float(softmax(self.scores + (copies - 1) * logs)[self.winner])
 
 
 def fit_naive_bayes(
@@ -162,15 +222,14 @@ def fit_naive_bayes(
     w: Floats,
     classes: int,
     sizes: Sequence[int | None],
-    *,
-    alpha: float = 0,
-    bars: int | None = None,
-    skip: Sequence[int] = (),
-    progress: Progress = no_progress,
+    alpha: float,
+    bins: int | None,
+    skip: Sequence[int],
+    progress: Progress,
 ) -> NaiveBayes:
-    """`sizes` holds each feature's number of values, or None for a numeric feature.
+    """Trains. `sizes` holds each feature's number of values, or None for a numeric feature.
 
-    Numeric features get bells or, given `bars`, histograms. Rows of weight 0 do not count.
+    Numeric features get Gaussians or, given `bins`, histograms. Rows of weight 0 do not count.
     """
     skipped = set(skip)
     counted: list[int] = []
@@ -179,24 +238,19 @@ def fit_naive_bayes(
         if j in skipped:
             continue
         if size is None:
-            if bars is None:
+            if bins is None:
                 measured.append(j)
                 continue
             progress(0)
-            edges[len(counted)] = histogram_edges(column(x, j)[w > 0], bars)
+            edges[len(counted)] = histogram_edges(column(x, j)[w > 0], bins)
             size = len(edges[len(counted)]) - 1
         counted.append(j)
         counted_sizes.append(size)
-    slots = ValueSlots(
-        np.array(counted, dtype=np.intp), np.array(counted_sizes, dtype=np.intp), edges
+    slots = ValueSlots(np.array(counted, np.intp), np.array(counted_sizes, np.intp), edges)
+    share, columns = (
+        len(counted) / max(1, len(counted) + len(measured)),
+        np.array(measured, np.intp),
     )
-    share = len(counted) / max(1, len(counted) + len(measured))
-    return NaiveBayes(
-        alpha,
-        np.bincount(y, w, classes).astype(float),
-        slots,
-        count(x, y, w, classes, slots, part_of(progress, 0, share)),
-        fit_gaussians(
-            x, y, w, classes, np.array(measured, dtype=np.intp), part_of(progress, share, 1)
-        ),
-    )
+    counts = count(x, y, w, classes, slots, part_of(progress, 0, share))
+    gaussians = fit_gaussians(x, y, w, classes, columns, part_of(progress, share, 1))
+    return NaiveBayes(alpha, np.bincount(y, w, classes).astype(float), slots, counts, gaussians)

@@ -18,19 +18,18 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from .arrays import Floats, Matrix, dense
+from .arrays import Floats, Ints, Matrix, dense
 from .threads import Progress, no_progress
 
 Texts: TypeAlias = Sequence[str] | NDArray[Any]
 
-MODELS = ("multinomial", "bernoulli")
 MESSAGES_AT_A_TIME = 2_000
 #: Thai, Lao, Myanmar, Khmer, Japanese and Chinese put no spaces between words.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
 def folded(text: str) -> str:
-    """In lower case, with one way to write an accent and one apostrophe."""
+    """The text in lower case, with one way to write an accent and one apostrophe."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
@@ -38,7 +37,7 @@ def folded(text: str) -> str:
 
 @cache
 def word_pattern() -> str:
-    """Python's \\w leaves out combining marks, without which Hindi words fall apart."""
+    """The pattern of a word. Python's \\w lacks combining marks, which Hindi words need."""
     is_mark = groupby(range(0x300, 0x1F000), lambda c: unicodedata.category(chr(c))[0] == "M")
     runs = (list(codes) for mark, codes in is_mark if mark)
     marks = "".join(f"{chr(run[0])}-{chr(run[-1])}" for run in runs)
@@ -47,6 +46,7 @@ def word_pattern() -> str:
 
 @cache
 def tokeniser() -> Callable[[str], list[str]]:
+    """The function that cuts a text into its words."""
     from sklearn.feature_extraction.text import CountVectorizer
 
     return CountVectorizer(token_pattern=word_pattern(), preprocessor=folded).build_analyzer()
@@ -55,7 +55,7 @@ def tokeniser() -> Callable[[str], list[str]]:
 def count_words(
     messages: Texts, index: Mapping[str, int], progress: Progress = no_progress
 ) -> Matrix:
-    """Words that `index` lacks are skipped, unless it is a defaultdict, which learns them."""
+    """Messages by words. Words that `index` lacks are skipped, but a defaultdict learns them."""
     found, lengths, learns = [np.zeros(0, dtype=np.int32)], [0], isinstance(index, defaultdict)
     for start in range(0, len(messages), MESSAGES_AT_A_TIME):
         progress(start / len(messages))
@@ -75,6 +75,7 @@ def count_words(
 
 
 def learn_words(messages: Texts, progress: Progress) -> tuple[tuple[str, ...], Matrix]:
+    """The vocabulary of some messages, and their counts of its words."""
     index: defaultdict[str, int] = defaultdict()
     index.default_factory = index.__len__
     counts = count_words(messages, index, progress)
@@ -96,68 +97,129 @@ def _presence(counts: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True)
+class TextModel:
+    """A model of a message's words: what it counts, and how the lesson words that."""
+
+    title: str
+    #: Whether a word is just present or absent, and its absence is evidence too.
+    binary: bool
+    #: From the number of times that each message uses each word, what is counted.
+    counted: Callable[[Matrix], Matrix]
+    #: Each class's total, from the words by classes and the messages by classes.
+    totals: Callable[[Floats, Matrix], Floats]
+    #: From the size of the vocabulary, what α is multiplied by in the denominator.
+    outcomes: Callable[[int], int]
+    training: str
+    total_name: str
+    count_question: str
+    formula: tuple[str, str]
+
+
+TEXT_MODELS = {
+    "multinomial": TextModel(
+        "Multinomial",
+        binary=False,
+        counted=lambda counts: counts,
+        totals=lambda found, _: found.sum(axis=0),
+        outcomes=lambda words: words,
+        training="Training is counting. For each word and class, count **every time it is used**. "
+        "This is the multinomial model.",
+        total_name="All words",
+        count_question="In {klass}, the count of “{word}”",
+        formula=("count + α", "all words in the class + α × vocabulary"),
+    ),
+    "bernoulli": TextModel(
+        "Bernoulli",
+        binary=True,
+        counted=_presence,
+        totals=lambda _, memberships: np.asarray(memberships.sum(axis=0)).ravel(),
+        outcomes=lambda _: 2,
+        training="Training is counting. For each word and class, count **the messages that have "
+        "it**. This is the Bernoulli model.",
+        total_name="All messages",
+        count_question="Messages of {klass} with “{word}”",
+        formula=("messages with it + α", "messages in the class + 2α"),
+    ),
+}
+
+
+@dataclass(frozen=True)
 class WordCounts:
+    """How often each word occurs in each class, and the likelihoods that follow."""
+
     vocabulary: tuple[str, ...]
     bernoulli: bool
     alpha: float
     counts: Floats  # words by classes
     totals: Floats  # of each class: its words or, for Bernoulli, its messages
 
-    @classmethod
-    def fit(
-        cls,
-        vocabulary: tuple[str, ...],
-        counts: Matrix,
-        memberships: Matrix,
-        bernoulli: bool,
-        alpha: float,
-    ) -> "WordCounts":
-        """`memberships` is messages by classes, and holds each message's weight."""
-        few = memberships.shape[1] <= 8  # then a dense product is the quicker
-        found = dense(
-            (_presence(counts) if bernoulli else counts).T
-            @ (dense(memberships) if few else memberships)
-        )
-        totals = np.asarray(memberships.sum(axis=0)).ravel() if bernoulli else found.sum(axis=0)
-        return cls(vocabulary, bernoulli, alpha, found, totals)
+    @property
+    def model(self) -> TextModel:
+        """The model by which the words were counted."""
+        return next(model for model in TEXT_MODELS.values() if model.binary == self.bernoulli)
 
     @cached_property
     def index(self) -> dict[str, int]:
+        """Each word's place in the vocabulary."""
         return {word: i for i, word in enumerate(self.vocabulary)}
 
     @property
     def outcomes(self) -> int:
         """What α is multiplied by in the denominator."""
-        return 2 if self.bernoulli else len(self.vocabulary)
+        return self.model.outcomes(len(self.vocabulary))
 
-    @property
-    def denominators(self) -> Floats:
-        return self.totals + self.alpha * max(self.outcomes, 1)
+    def fraction(self, word: int | slice = slice(None)) -> tuple[Floats, Floats]:
+        """The numerator and the denominator of P(word | c), for each class."""
+        return self.counts[word] + self.alpha, self.totals + self.alpha * max(self.outcomes, 1)
 
     @cached_property
     def log_present(self) -> Floats:
-        return np.log(self.counts + self.alpha) - np.log(self.denominators)
+        """ln P(word | c): words by classes."""
+        top, bottom = self.fraction()
+        return np.log(top) - np.log(bottom)
 
     @cached_property
-    def log_absent(self) -> Floats:
-        if not self.bernoulli:
-            return np.zeros(self.counts.shape)
-        return np.log((self.totals - self.counts).clip(min=0) + self.alpha) - np.log(
-            self.denominators
-        )
+    def _log_absent(self) -> Floats:
+        top = (self.totals - self.counts).clip(min=0) + self.alpha
+        return np.log(top) - np.log(self.fraction()[1])
 
     @cached_property
-    def shifts(self) -> Floats:
-        """What a word adds to each class's log score by being there."""
-        return self.log_present - self.log_absent
+    def _log_odds_and_none(self) -> tuple[Floats, Floats]:
+        """What each word adds by being there, to the log likelihood of a message with no words."""
+        return self.log_present - self._log_absent, self._log_absent.sum(axis=0)
 
-    @cached_property
-    def all_absent(self) -> Floats:
-        return self.log_absent.sum(axis=0)
+    def log_absent(self, present: list[int]) -> Floats:
+        """Σ ln(1 − P(word | c)) over all but these words, for a binary model."""
+        return self._log_odds_and_none[1] - self._log_absent[present].sum(axis=0)
 
     def log_likelihood(self, counts: Matrix) -> Floats:
         """Classes by messages. A message with no known word gets 0, which leaves it the prior."""
-        if not self.bernoulli:
-            return np.asarray(counts @ self.shifts).T
-        any_known = np.diff(counts.indptr)[:, None] > 0
-        return np.asarray(_presence(counts) @ self.shifts + any_known * self.all_absent).T
+        if not self.model.binary:
+            return np.asarray(counts @ self.log_present).T
+        (log_odds, none), any_known = self._log_odds_and_none, np.diff(counts.indptr)[:, None] > 0
+        return np.asarray(_presence(counts) @ log_odds + any_known * none).T
+
+    def most_informative(self, classes: list[int], most: int) -> dict[int, dict[int, float]]:
+        """Each class's words of the highest log likelihood ratio over the next class, with it."""
+        if len(classes) < 2 or not self.vocabulary:
+            return {}
+        logs = self.log_present[:, classes]
+        second, first = np.partition(logs, -2, axis=1)[:, -2:].T
+        leader, ratios = logs.argmax(axis=1), np.round(first - second, 12)
+        alphabet = np.argsort(np.argsort(np.array(self.vocabulary, dtype=object)))
+        order = np.lexsort((alphabet, -ratios))
+
+        def best(place: int, k: int) -> Ints:
+            wanted = (leader == place) & (ratios > 0) & (self.counts[:, k] > 0)
+            return order[wanted[order]][:most]
+
+        return {k: {int(i): float(ratios[i]) for i in best(p, k)} for p, k in enumerate(classes)}
+
+
+def fit_words(
+    vocabulary: tuple[str, ...], counts: Matrix, memberships: Matrix, model: TextModel, alpha: float
+) -> WordCounts:
+    """Counts by class. `memberships` is messages by classes, and holds each message's weight."""
+    few = memberships.shape[1] <= 8  # then a dense product is the quicker
+    found = dense(model.counted(counts).T @ (dense(memberships) if few else memberships))
+    return WordCounts(vocabulary, model.binary, alpha, found, model.totals(found, memberships))

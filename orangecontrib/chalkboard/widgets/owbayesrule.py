@@ -11,19 +11,15 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from ..learners.checks import Refusal
 from ..learners.inspection import suspicions
 from ..lessons.bayes_rule import working
+from ..lessons.bayes_rule.givens import GIVENS, GivenAs
 from ..lessons.bayes_rule.state import BayesRuleState, event_columns, give_as, give_numbers
-from ..lessons.bayes_rule.story import GivenAs, NamedEvents
+from ..lessons.bayes_rule.story import NamedEvents
 from ..lessons.state import REBUILD, Effect
 from ..methods.arrays import Ints
 from ..views.controls import Choice, NumberField, TextField, show_rows
 from ..working.inline import Inline, Name, plain, quoting
 from .panelled import OWPanel
 
-WAYS: dict[GivenAs, tuple[str, tuple[str, ...]]] = {
-    "overlap": ("P(A), P(B), P(A and B)", ("P(A)", "P(B)", "P(A and B)")),
-    "likelihoods": ("A prior and likelihoods", ("P(A)", "P(B | A)", "P(B | not A)")),
-    "table": ("Two columns of Data", ("", "", "")),
-}
 PRESETS: dict[str, tuple[tuple[str, str], GivenAs, tuple[float, float, float]]] = {
     "Socks and shoes": (("socks", "shoes"), "overlap", (0.4, 0.5, 0.3)),
     "Cough and flu": (("cough", "flu"), "overlap", (0.25, 0.15, 0.12)),
@@ -32,6 +28,8 @@ PRESETS: dict[str, tuple[tuple[str, str], GivenAs, tuple[float, float, float]]] 
 
 
 class OWBayesRule(OWPanel):
+    """The widget of the lesson on conditional probability and Bayes' theorem."""
+
     name = "Bayes' Rule"
     description = (
         "Conditional probability and Bayes' theorem, as areas, as fractions and as counts."
@@ -57,7 +55,7 @@ class OWBayesRule(OWPanel):
         self.state = BayesRuleState.from_literals(self.stored_state)
         super().__init__()
         self.data: Table | None = None
-        self.story: NamedEvents | None = None
+        self.named: NamedEvents | None = None
         self.panel.rows.asks = False
         self.panel.selected.connect(self._send_selection)
         box = gui.vBox(self.controlArea, "Start from").layout()
@@ -96,6 +94,7 @@ class OWBayesRule(OWPanel):
 
     @property
     def on_table(self) -> bool:
+        """Whether the events come from the connected table."""
         return self.state.use_table and self.data is not None
 
     def _choose_column(self, i: int, index: int) -> None:
@@ -122,10 +121,10 @@ class OWBayesRule(OWPanel):
             self.do(example + state.use_table.to(self.data is None) + state.step.to(""))
 
     def _choose_way(self, index: int) -> None:
-        way = list(WAYS)[index]
-        change = BayesRuleState.use_table.to(way == "table" or self.data is None)
-        if way != "table":
-            change += give_as(way, self.story) if self.story else BayesRuleState.way.to(way)
+        way, givens = list(GIVENS.items())[index]
+        change = BayesRuleState.use_table.to(not givens.labels or self.data is None)
+        if givens.labels:
+            change += give_as(way, self.named) if self.named else BayesRuleState.way.to(way)
         self.do(change)
 
     def respond(self, effect: Effect) -> None:
@@ -135,40 +134,33 @@ class OWBayesRule(OWPanel):
         self.suspect(suspicions(self.data) if self.on_table else [])
         problem: Inline | None
         try:
-            story = self.state.events(self.data)
-            problem = story.impossible()
+            named = self.state.events(self.data)
+            problem = named.impossible()
         except Refusal as refusal:
             problem = str(refusal)
-        self.story = None if problem else story
+        self.named = None if problem else named
         self._show_controls()
-        self.panel.set_tables(self.data if self.on_table and self.story else None, None)
-        if self.story is None:
+        self.panel.set_tables(self.data if self.on_table and self.named else None, None)
+        if self.named is None:
             self.Error.refused(plain(quoting(plain(problem or ""))))
             self.panel.show_message(problem or "")
         else:
-            self.show_working(working(self.story))
-        self.Outputs.probabilities.send(self.story and _joint_table(self.story))
+            self.show_working(working(self.named))
+        self.Outputs.probabilities.send(self.named and _joint_table(self.named))
 
     def _show_controls(self) -> None:
         state, variables = self.state, event_columns(self.data)
-        ways, counted = list(WAYS), self.on_table and bool(variables)
-        self.way_choice.offer(
-            [title for title, _ in WAYS.values()][: 2 + (self.data is not None)],
-            ways.index("table" if self.on_table else state.way),
-        )
-        own = state.names, state.way, state.numbers
-        presets = list(PRESETS.values())
-        self.preset_choice.offer(
-            ["(an example)", *PRESETS],
-            presets.index(own) + 1 if own in presets and not self.on_table else 0,
-        )
+        counted = self.on_table and bool(variables)
+        titles = [way.title for way in GIVENS.values() if way.labels or self.data is not None]
+        self.way_choice.offer(titles, list(GIVENS).index("table" if self.on_table else state.way))
+        own, presets = (state.names, state.way, state.numbers), list(PRESETS.values())
+        preset = presets.index(own) + 1 if own in presets and not self.on_table else 0
+        self.preset_choice.offer(["(an example)", *PRESETS], preset)
         wanted: dict[QWidget, bool] = dict.fromkeys(self.number_fields, not self.on_table)
-        show_rows(
-            self.form, wanted | dict.fromkeys(self.column_choices + self.value_choices, counted)
-        )
-        for field, title, value in zip(
-            self.number_fields, WAYS[state.way][1], state.numbers, strict=True
-        ):
+        wanted |= dict.fromkeys(self.column_choices + self.value_choices, counted)
+        show_rows(self.form, wanted)
+        labels = GIVENS[state.way].labels
+        for field, title, value in zip(self.number_fields, labels, state.numbers, strict=True):
             self.form.labelForField(field).setText(title)
             field.setAccessibleName(title)
             field.show_value(value)
@@ -176,9 +168,8 @@ class OWBayesRule(OWPanel):
             name = state.names[i]
             if counted:
                 var, value, name = state.table_event(i, self.data)
-                self.column_choices[i].offer(
-                    [Name(v.name).shown for v in variables], variables.index(var)
-                )
+                names = [Name(v.name).shown for v in variables]
+                self.column_choices[i].offer(names, variables.index(var))
                 self.value_choices[i].offer([Name(v).shown for v in var.values], value)
             field.setPlaceholderText("its name")
             if field.text() != name:
@@ -188,17 +179,13 @@ class OWBayesRule(OWPanel):
         self.send_rows(self.data if self.on_table else None, rows)
 
     def report_settings(self) -> list[tuple[str, str]]:
-        return list(zip("AB", self.story.names, strict=True)) if self.story else []
+        return list(zip("AB", self.named.names, strict=True)) if self.named else []
 
 
-def _joint_table(story: NamedEvents) -> Table:
-    domain = Domain(
-        [
-            *(DiscreteVariable(event, ("No", "Yes")) for event in "AB"),
-            ContinuousVariable("Probability"),
-        ]
-    )
-    cells = [(a, b, float(story.events.cell(bool(a), bool(b)))) for a in (1, 0) for b in (1, 0)]
+def _joint_table(named: NamedEvents) -> Table:
+    events = [DiscreteVariable(event, ("No", "Yes")) for event in "AB"]
+    domain = Domain([*events, ContinuousVariable("Probability")])
+    cells = [(a, b, float(named.events.of(bool(a), bool(b)))) for a in (1, 0) for b in (1, 0)]
     table = Table.from_list(domain, cells)
-    table.name = " and ".join(story.names)
+    table.name = " and ".join(named.names)
     return table

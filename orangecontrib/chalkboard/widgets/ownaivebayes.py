@@ -10,21 +10,21 @@ from Orange.widgets.widget import Output
 from orangewidget.utils.signals import LazyValue
 
 from ..learners.bags import text_columns
-from ..learners.naive_bayes import MAX_BARS
 from ..lessons.naive_bayes import outputs
 from ..lessons.naive_bayes.state import AUTOMATIC, NaiveBayesState
 from ..lessons.words import WordsLesson
-from ..lessons.words.outputs import word_table
+from ..methods.naive_bayes import MAX_BINS, NUMERIC_MODELS
+from ..methods.words import TEXT_MODELS
 from ..views.controls import Choice, show_rows
 from ..working.inline import Name
 from .base import OWLesson
 
-NUMERIC = {"gaussian": "Bell curve", "histogram": "Histogram"}
 COUNTS = "Word counts"
-TEXT_MODELS = {"multinomial": "Multinomial", "bernoulli": "Bernoulli"}
 
 
 class OWNaiveBayes(OWLesson):
+    """The widget of the lessons on naïve Bayes, for tables and for words."""
+
     name = "Step-by-step Naïve Bayes"
     description = "Naïve Bayes as it is worked by hand, with every count and fraction in sight."
     icon = "icons/NaiveBayes.svg"
@@ -53,12 +53,13 @@ class OWNaiveBayes(OWLesson):
         self.alpha_field = make.number(state.alpha, "Smoothing α", 0, 1000, 1.0, "0 (raw)")
         self.numeric_choice = Choice("Numeric clues", self._choose_numeric)
         self.bars_field = make.number(
-            state.bars, "Most bars in a histogram", AUTOMATIC, MAX_BARS, 1, "automatic"
+            state.bars, "Most bars in a histogram", AUTOMATIC, MAX_BINS, 1, "automatic"
         )
         self.text_choice = Choice(
             "Text column", lambda i: self.do(state.text.to(["", *self._texts()][i]))
         )
-        self.model_choice = make.choice(state.text_model, "Model of the words", TEXT_MODELS)
+        titles = {key: model.title for key, model in TEXT_MODELS.items()}
+        self.model_choice = make.choice(state.text_model, "Model of the words", titles)
         self.word_alpha_field = make.number(
             state.word_alpha, "Smoothing of words", 0.001, 1000, 1.0
         )
@@ -74,8 +75,8 @@ class OWNaiveBayes(OWLesson):
         return [] if data is None else text_columns(data.domain)
 
     def _choose_numeric(self, index: int) -> None:
-        counts = index == len(NUMERIC)
-        numeric = self.state.numeric if counts else list(NUMERIC)[index]
+        counts = index == len(NUMERIC_MODELS)
+        numeric = self.state.numeric if counts else list(NUMERIC_MODELS)[index]
         self.do(NaiveBayesState.word_columns.to(counts) + NaiveBayesState.numeric.to(numeric))
 
     def _switch(self, name: str, on: bool) -> None:
@@ -90,17 +91,17 @@ class OWNaiveBayes(OWLesson):
         of_words = isinstance(self.lesson, WordsLesson)
         bag = bool(self.lesson.model.bag if of_words else state.word_columns)
         plain = not of_words or bool(self.lesson.dataset.features)
-        numeric = len(NUMERIC) if bag else list(NUMERIC).index(state.numeric)
-        self.numeric_choice.offer([*NUMERIC.values(), COUNTS], numeric)
-        texts = [
-            "(none)" if plain or bag else "(the longest)",
-            *(Name(name).shown for name in names),
-        ]
+        numeric = len(NUMERIC_MODELS) if bag else list(NUMERIC_MODELS).index(state.numeric)
+        self.numeric_choice.offer(
+            [*(model.title for model in NUMERIC_MODELS.values()), COUNTS], numeric
+        )
+        default = "(none)" if plain or bag else "(the longest)"
+        texts = [default, *(Name(name).shown for name in names)]
         self.text_choice.offer(texts, names.index(text) + 1 if text in names else 0)
         wanted: dict[QWidget, bool] = {
             self.alpha_field: plain,
             self.numeric_choice: plain or bag,
-            self.bars_field: plain and state.numeric == "histogram",
+            self.bars_field: plain and NUMERIC_MODELS[state.numeric].bins is not None,
             self.text_choice: bool(names),
             self.model_choice: bag or bool(text),
             self.word_alpha_field: bag or bool(text),
@@ -111,23 +112,17 @@ class OWNaiveBayes(OWLesson):
         likelihoods = contributions = None
         if (lesson := self.lesson) is not None:
             record, dataset = lesson.model.record, lesson.dataset
-            domain = outputs.contribution_domain(dataset, isinstance(lesson, WordsLesson))
-
-            def likelihood_table() -> Table:
-                if isinstance(lesson, WordsLesson):
-                    return word_table(
-                        record, lesson.model.words, dataset, lesson.model.text or COUNTS
-                    )
-                return outputs.likelihood_table(record, dataset)
+            of_words = isinstance(lesson, WordsLesson)
+            words, text = (lesson.model.words, lesson.model.text) if of_words else (None, None)
+            domain = outputs.contribution_domain(dataset, of_words)
 
             def contribution_table() -> Table:
-                words = None
-                if isinstance(lesson, WordsLesson):
-                    words = lesson.model.words.log_likelihood(lesson.counts)
-                return outputs.contribution_table(record, dataset, domain, words)
+                logs = words.log_likelihood(lesson.counts) if words else None
+                return outputs.contribution_table(record, dataset, domain, logs)
 
             likelihoods = LazyValue[Table](
-                likelihood_table, domain=outputs.likelihood_domain(dataset)
+                lambda: outputs.likelihood_table(record, dataset, words, text or COUNTS),
+                domain=outputs.likelihood_domain(dataset),
             )
             contributions = LazyValue[Table](contribution_table, length=len(dataset), domain=domain)
         self.Outputs.likelihoods.send(likelihoods)

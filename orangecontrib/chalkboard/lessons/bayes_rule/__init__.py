@@ -4,7 +4,8 @@ from functools import partial
 
 from ...working.steps import LazyStep, Working
 from . import conditioning, theorem
-from .story import COLOURS, NamedEvents
+from .pictures import CELL_COLOURS, TERM_COLOURS
+from .story import NamedEvents
 
 _STEPS = {
     "events": ("The two events", conditioning.events),
@@ -23,8 +24,8 @@ _STEPS = {
 _FROM_LIKELIHOODS = "events words theorem evidence posterior flip counts independence"
 
 
-def working(story: NamedEvents) -> Working:
-    """The story must not be `impossible`."""
-    keys = _FROM_LIKELIHOODS.split() if story.way == "likelihoods" else list(_STEPS)
-    pages = [LazyStep(key, _STEPS[key][0], partial(_STEPS[key][1], story)) for key in keys]
-    return Working("Conditional probability and Bayes' theorem", pages, COLOURS)
+def working(named: NamedEvents) -> Working:
+    """The steps for two events, which must not be `impossible`."""
+    keys = _FROM_LIKELIHOODS.split() if named.givens.has_likelihoods else list(_STEPS)
+    steps = [LazyStep(key, _STEPS[key][0], partial(_STEPS[key][1], named)) for key in keys]
+    return Working("Conditional probability and Bayes' theorem", steps, CELL_COLOURS + TERM_COLOURS)

@@ -2,148 +2,120 @@
 
 from collections.abc import Iterator
 
-from ...working.inline import Fraction, Inline, Spoiler, say
+from ...working.inline import Fraction, Inline, Spoiler, say, sentences
 from ...working.numbers import about, counted, equals, percent
 from ...working.steps import Block, Formula, Text
-from ..naive_bayes.case import probability
+from ..naive_bayes.notation import probability
 from .pictures import square
-from .story import NamedEvents
+from .story import LIKELIHOOD_KEYS, POSTERIOR_KEY, NamedEvents
 
 
-def events(story: NamedEvents) -> Iterator[Block]:
-    yield Text(
-        say(
-            "There are two events: **{}** (A) and **{}** (B). This is what we know.",
-            story.a,
-            story.b,
-        )
+def events(named: NamedEvents) -> Iterator[Block]:
+    """The step that states what is known, and what is asked."""
+    text = "There are two events: **{a}** (A) and **{b}** (B). This is what we know."
+    yield Text(say(text, a=named.a, b=named.b))
+    yield Formula((probability(named.a), *equals(named.share(True))))
+    if named.givens.has_likelihoods:
+        for a in (True, False):
+            yield Formula((probability(named.b, named.name(a)), *equals(named.likelihood(a))))
+    else:
+        for either in (None, True):
+            yield Formula(
+                (probability(named.name(either, True)), *equals(named.share(either, True)))
+            )
+    if named.counted and (rows := named.counted.left_out):
+        yield Text(f"Left out for an unknown value: {counted(rows, 'row')}.", "note")
+    yield Text(named.say("**Given {b}, how likely is {a}?**"))
+    click, drag = "Click a count, or an area, to see its rows.", "Drag a handle to move an edge."
+    yield Text(click if named.counted else drag, "hint")
+    yield square(named)
+
+
+def in_words(named: NamedEvents) -> Iterator[Block]:
+    """The step that reads P(A | B) aloud."""
+    text = (
+        "We write the question as {}, and read the bar as “given”. It is a **conditional "
+        "probability**."
     )
-    given: list[tuple[Inline, Inline]] = [
-        (probability(story.a), story.written("a")),
-        (probability(story.b), story.written("b")),
-        (probability(story.both), story.written("both")),
-    ]
-    if story.way == "likelihoods":
-        given[1:] = [
-            (probability(story.b, story.a), story.likelihood(True)),
-            (probability(story.b, story.not_a), story.likelihood(False)),
-        ]
-    yield from (Formula((name, *equals(value))) for name, value in given)
-    if story.counted and story.counted.left_out:
-        yield Text(
-            f"Left out for an unknown value: {counted(story.counted.left_out, 'row')}.", "note"
-        )
-    yield Text(say("**Given {}, how likely is {}?**", story.said_b, story.said_a))
-    yield Text(
-        "Click a count, or an area, to see its rows."
-        if story.counted
-        else "Drag a handle to move an edge.",
-        "hint",
-    )
-    yield square(story)
+    yield Text(say(text, probability(named.a, named.b)))
+    yield Text(named.say("**Among the cases of {b}, what share are also {a}?**"), "result")
+    yield Text(named.say("Every case without {b} is now beside the point, so the picture dims it."))
+    yield square(named, "b")
 
 
-def in_words(story: NamedEvents) -> Iterator[Block]:
-    yield Text(
-        say(
-            "We write the question as {}, and read the bar as “given”. It is a **conditional "
-            "probability**.",
-            probability(story.a, story.b),
-        )
-    )
-    yield Text(
-        say("**Among the cases of {}, what share are also {}?**", story.said_b, story.said_a),
-        "result",
-    )
-    yield Text(
-        say("Every case without {} is now beside the point, so the picture dims it.", story.said_b)
-    )
-    yield square(story, "b")
+def _definition(named: NamedEvents, event: Inline, given: Inline) -> Inline:
+    both = probability(named.name(True, True))
+    return probability(event, given), "=", Fraction(both, probability(given))
 
 
-def _rule(story: NamedEvents, flipped: bool = False) -> Inline:
-    event, given = (story.b, story.a) if flipped else (story.a, story.b)
-    return probability(event, given), "=", Fraction(probability(story.both), probability(given))
-
-
-def formula(story: NamedEvents) -> Iterator[Block]:
+def formula(named: NamedEvents) -> Iterator[Block]:
+    """The step that defines a conditional probability."""
     yield Text(
         "A share is a part over a whole. The whole is the condition, and the part is the overlap."
     )
     yield Formula((probability("A", "B"), "=", Fraction(probability("A and B"), probability("B"))))
     yield Text("For our events:")
-    yield Formula(_rule(story))
-    yield square(story, "b")
+    yield Formula(_definition(named, named.a, named.b))
+    yield square(named, "b")
 
 
-def _put_in(story: NamedEvents) -> Inline:
-    return Fraction(story.count("both"), story.count("b"))
+def _substituted(named: NamedEvents) -> Inline:
+    return equals(Fraction(named.count(True, True), named.count(b=True)))
 
 
-def substitute(story: NamedEvents) -> Iterator[Block]:
-    yield Text(
-        "Put in the numbers."
-        + " Both are out of the same rows, so the counts will do." * bool(story.counted)
-    )
-    yield Formula((_rule(story), *equals(_put_in(story))))
-    yield square(story, "b")
+def substitute(named: NamedEvents) -> Iterator[Block]:
+    """The step that puts the numbers into the definition."""
+    counts = "Both are out of the same rows, so the counts will do." if named.counted else None
+    yield Text(sentences("Put in the numbers.", counts))
+    yield Formula((_definition(named, named.a, named.b), _substituted(named)))
+    yield square(named, "b")
 
 
-def meaning(story: NamedEvents) -> Text:
-    share = Spoiler(("a given b",), percent(float(story.events.both / story.events.b)), "…")
-    return Text(
-        say("Of the cases of {}, **{}** are also {}.", story.said_b, share, story.said_a), "result"
-    )
+def meaning(named: NamedEvents) -> Text:
+    """P(A | B) as a sentence."""
+    share = Spoiler((POSTERIOR_KEY,), percent(float(named.events.a_given_b)), "…")
+    return Text(named.say("Of the cases of {b}, **{share}** are also {a}.", share=share), "result")
 
 
-def divide(story: NamedEvents) -> Iterator[Block]:
+def divide(named: NamedEvents) -> Iterator[Block]:
+    """The step that works out P(A | B)."""
     yield Text("Divide.")
-    yield Formula(
-        (probability(story.a, story.b), *equals(_put_in(story)), *equals(story.posterior()))
-    )
-    yield meaning(story)
-    yield square(story, "b")
+    yield Formula((probability(named.a, named.b), _substituted(named), *equals(named.posterior())))
+    yield meaning(named)
+    yield square(named, "b")
 
 
-def flip(story: NamedEvents) -> Iterator[Block]:
-    events = story.events
-    yield Text(
-        say(
-            "Now **flip the condition**: among the cases of {}, what share are also {}?",
-            story.said_a,
-            story.said_b,
-        )
-    )
+def flip(named: NamedEvents) -> Iterator[Block]:
+    """The step that sets P(B | A) beside P(A | B)."""
+    events, likelihood, keys = named.events, named.likelihood(True), [POSTERIOR_KEY]
+    text = "Now **flip the condition**: among the cases of {a}, what share are also {b}?"
+    yield Text(named.say(text))
     if not events.a:
-        yield Text(
-            say(
-                "{} never happens, so there is nothing to look among, and no answer.", story.said_a
-            ),
-            "warning",
-        )
-        yield square(story)
+        text = "{a} never happens, so there is nothing to look among, and no answer."
+        yield Text(named.say(text), "warning")
+        yield square(named)
         return
-    if story.way == "likelihoods":
-        yield Formula(
-            (probability(story.b, story.a), *equals(story.likelihood(True)), "\u2002(as given)")
+    if named.givens.has_likelihoods:
+        yield Formula((probability(named.b, named.a), *equals(likelihood), "\u2002(as given)"))
+    else:
+        keys.append(LIKELIHOOD_KEYS[True])
+        worked = equals(Fraction(named.count(True, True), named.count(True)))
+        yield Formula((_definition(named, named.b, named.a), *worked, *equals(likelihood)))
+    if events.both and events.a != events.b:
+        outcome = say(
+            "**The order matters.** {asked} is {posterior}, but {flipped} is {likelihood}. The "
+            "overlap is the same, and the whole is not.",
+            asked=probability(named.a, named.b),
+            posterior=about(named.posterior()),
+            flipped=probability(named.b, named.a),
+            likelihood=about(likelihood),
         )
     else:
-        worked = Fraction(story.count("both"), story.count("a"))
-        yield Formula((_rule(story, True), *equals(worked), *equals(story.likelihood(True))))
-    verdict = say(
-        "**The order matters.** {} is {}, but {} is {}. The overlap is the same, and the whole is "
-        "not.",
-        probability(story.a, story.b),
-        about(story.posterior()),
-        probability(story.b, story.a),
-        about(story.likelihood(True)),
-    )
-    if events.a == events.b or not events.both:
-        why = "the two events are equally likely" if events.both else "the events never meet"
-        verdict = say(
-            "Here it comes out the same, but only because {}. In general **the order matters**.",
-            why,
+        outcome = sentences(
+            "Here it comes out the same, but only because the two events are equally likely."
+            if events.both
+            else "Here it comes out the same, but only because the events never meet.",
+            say("In general **the order matters**."),
         )
-    keys = ("a given b", *("b given a",) * (story.way != "likelihoods"))
-    yield Text(Spoiler(keys, verdict), "result")
-    yield square(story, "a")
+    yield Text(Spoiler(tuple(keys), outcome), "result")
+    yield square(named, "a")

@@ -8,7 +8,8 @@ from ...learners.checks import Refusal
 from ...learners.inspection import misread
 from ...methods.events import Events
 from ..state import REBUILD, REDRAW, Change, Option, State
-from .story import GivenAs, NamedEvents
+from .givens import GIVENS, GivenAs
+from .story import NamedEvents
 
 #: A column, the index of one of its values, and the user's own name for that event.
 TableEvent = tuple[DiscreteVariable, int, str]
@@ -16,11 +17,9 @@ TableEvent = tuple[DiscreteVariable, int, str]
 
 def event_columns(data: Table | None) -> list[DiscreteVariable]:
     """The columns whose values can be events, the target first."""
-    everything = (
-        ()
-        if data is None
-        else (*data.domain.class_vars, *data.domain.attributes, *data.domain.metas)
-    )
+    if data is None:
+        return []
+    everything = *data.domain.class_vars, *data.domain.attributes, *data.domain.metas
     return [var for var in everything if var.is_discrete and var.values]
 
 
@@ -40,9 +39,8 @@ class BayesRuleState(State):
     def table_event(self, i: int, data: Table) -> TableEvent:
         """The stored column and value if this table has them, and else the target and a feature."""
         variables, (column, value, name) = event_columns(data), self.columns[i]
-        var = next(
-            (v for v in variables if v.name == column), variables[min(i, len(variables) - 1)]
-        )
+        default = variables[min(i, len(variables) - 1)]
+        var = next((var for var in variables if var.name == column), default)
         if var.name == column and value in var.values:
             return var, var.values.index(value), name
         return var, len(var.values) - 1 if var in data.domain.class_vars else 0, ""
@@ -79,9 +77,6 @@ def give_numbers(numbers: tuple[float, ...]) -> Change:
 def give_as(way: GivenAs, named: NamedEvents) -> Change:
     """Gives the same events by three other numbers."""
     events, state = named.events, BayesRuleState
-    values = [events.a, events.b, events.both]
-    exact = state.fractions.to(tuple(map(str, values)))
-    if way == "likelihoods":
-        values[1:] = (events.b if (p := events.b_given(a)) is None else p for a in (True, False))
-    numbers = state.numbers.to(tuple(map(float, values)))
+    exact = state.fractions.to(tuple(map(str, (events.a, events.b, events.both))))
+    numbers = state.numbers.to(tuple(map(float, GIVENS[way].numbers(events))))
     return exact + numbers + state.way.to(way) + state.names.to(named.names)

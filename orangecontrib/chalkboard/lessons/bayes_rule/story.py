@@ -1,50 +1,34 @@
-"""Two named events, how they were given, and their numbers, each written once."""
+"""Two named events, how they were given, and their numbers, each written once.
 
-from collections.abc import Callable
+Wherever `a` and `b` are parameters, they say whether each event happens. None is either way.
+"""
+
 from dataclasses import dataclass, replace
 from fractions import Fraction as Exact
-from typing import Literal
+from typing import Self
 
 import numpy as np
 from Orange.data import DiscreteVariable, Table
 
 from ...learners.checks import Refusal
-from ...methods.arrays import Bools, Floats
+from ...methods.arrays import Bools, Floats, Ints
 from ...methods.events import Events, exact
-from ...working.inline import (
-    Blank,
-    Fraction,
-    Inline,
-    Link,
-    Name,
-    Number,
-    Select,
-    Slip,
-    Swatch,
-    plain,
-    say,
-)
+from ...working.inline import Blank, Fraction, Inline, Link, Name, Number, Select, Slip, say
 from ...working.numbers import asked, number
-from ..naive_bayes.case import probability
+from ..naive_bayes.notation import probability
+from .givens import GIVENS, GivenAs, Givens
 
-GivenAs = Literal["overlap", "likelihoods", "table"]
-#: The colour roles of the four cells, by (A, B), and of the four terms of the theorem.
-CELLS = {(True, False): 0, (False, True): 1, (True, True): 2, (False, False): 3}
-POSTERIOR, LIKELIHOOD, PRIOR, EVIDENCE = 4, 5, 6, 7
-COLOURS = (
-    (70, 190, 250),
-    (255, 170, 60),
-    (120, 200, 120),
-    (190, 196, 204),
-    (190, 110, 240),
-    (40, 190, 150),
-    (70, 140, 250),
-    (255, 140, 30),
-)
+#: The keys of the blanks for P(A | B), for P(B), and for the two terms that add up to P(B).
+POSTERIOR_KEY, EVIDENCE_KEY = "a given b", "evidence"
+TERM_KEYS = {True: "way with", False: "way without"}
+LIKELIHOOD_KEYS = {True: "b given a", False: "b given not a"}
 FLIPPED = "That is the condition flipped. Divide by the event that comes after the bar."
+NOT_DIVIDED = "That is not divided by the probability of the condition."
+ONE_WAY = "That is only one of the two ways in which it can happen."
 
 
 def shown(value: Exact | int) -> Number:
+    """An exact fraction, as a decimal."""
     return number(float(value))
 
 
@@ -58,20 +42,25 @@ class EventRows:
     total: Exact
     left_out: int
 
+    def where(self, a: bool | None, b: bool | None) -> Ints:
+        """The rows that count, and in which the events go this way."""
+        fits = ((a is None) | (self.a == bool(a))) & ((b is None) | (self.b == bool(b)))
+        return np.flatnonzero(fits & (self.weights > 0))
+
 
 @dataclass(frozen=True)
 class NamedEvents:
+    """Two events with their names and, if they were `counted` in a table, their rows."""
+
     events: Events
     names: tuple[str, str]
     way: GivenAs
     counted: EventRows | None = None
 
     @classmethod
-    def given(
-        cls, way: GivenAs, numbers: tuple[float, ...], names: tuple[str, str]
-    ) -> "NamedEvents":
-        make = Events if way == "overlap" else Events.from_likelihoods
-        return cls(make(*map(exact, numbers)), names, way)
+    def given(cls, way: GivenAs, numbers: tuple[float, ...], names: tuple[str, str]) -> Self:
+        """The events that three typed numbers describe."""
+        return cls(GIVENS[way].events(*map(exact, numbers)), names, way)
 
     @classmethod
     def from_table(
@@ -80,7 +69,8 @@ class NamedEvents:
         a: tuple[DiscreteVariable, int],
         b: tuple[DiscreteVariable, int],
         names: tuple[str, str],
-    ) -> "NamedEvents":
+    ) -> Self:
+        """The events that two columns have these values."""
         first, second = (np.asarray(table.get_column(var), dtype=float) for var, _ in (a, b))
         known = np.isfinite(first) & np.isfinite(second)
         weights = known * (table.W.ravel() if table.has_weights() else 1.0)
@@ -93,156 +83,140 @@ class NamedEvents:
         if not (total := neither + b_alone + a_alone + both):
             raise Refusal("No row has a value in both of these columns. Choose others.")
         events = Events((a_alone + both) / total, (b_alone + both) / total, both / total)
-        return cls(
-            events, names, "table", EventRows(in_a, in_b, weights, total, int(np.sum(~known)))
-        )
+        rows = EventRows(in_a, in_b, weights, total, int(np.sum(~known)))
+        return cls(events, names, "table", rows)
+
+    @property
+    def givens(self) -> Givens:
+        """What the problem starts from."""
+        return GIVENS[self.way]
 
     @property
     def a(self) -> Name:
+        """The name of A."""
         return Name(self.names[0])
 
     @property
     def b(self) -> Name:
+        """The name of B."""
         return Name(self.names[1])
 
     @property
     def said_a(self) -> Inline:
-        """In a sentence, whose grammar the name may not fit."""
+        """The name of A in quotes, for a sentence whose grammar it may not fit."""
         return "“", self.a, "”"
 
     @property
     def said_b(self) -> Inline:
+        """The name of B in quotes."""
         return "“", self.b, "”"
 
-    @property
-    def not_a(self) -> Inline:
-        return "not ", self.a
+    def say(self, template: str, **slots: Inline) -> Inline:
+        """A sentence, in which {a} and {b} are the quoted names."""
+        return say(template, a=self.said_a, b=self.said_b, **slots)
 
-    @property
-    def both(self) -> Inline:
-        return self.a, " and ", self.b
-
-    def cell_name(self, a: bool, b: bool) -> Inline:
-        names: dict[tuple[bool, bool], Inline] = {
-            (True, True): "both",
-            (True, False): (self.a, " only"),
-            (False, True): (self.b, " only"),
-        }
-        return Swatch(CELLS[a, b]), names.get((a, b), "neither")
+    def name(self, a: bool | None = None, b: bool | None = None) -> Inline:
+        """“socks”, “not socks” or “socks and shoes”."""
+        first, second = self.a if a else ("not ", self.a), self.b if b else ("not ", self.b)
+        return first if b is None else second if a is None else (first, " and ", second)
 
     def impossible(self) -> Inline | None:
         """Why there is nothing to work out, if so."""
-        events = self.events
+        events, both = self.events, self.name(True, True)
         for name, whole in ((self.a, events.a), (self.b, events.b)):
             if events.both > whole:
                 return say(
-                    "**The overlap cannot be larger than an event.** Every case of {} is a case of "
-                    "{}, so {} = {} cannot be above {} = {}. Lower the first, or raise the second.",
-                    self.both,
-                    name,
-                    probability(self.both),
-                    shown(events.both),
-                    probability(name),
-                    shown(whole),
+                    "**The overlap cannot be larger than an event.** Every case of {both} is a "
+                    "case of {event}, so {part} cannot be above {whole}. Lower the first, or raise "
+                    "the second.",
+                    both=both,
+                    event=name,
+                    part=(probability(both), " = ", shown(events.both)),
+                    whole=(probability(name), " = ", shown(whole)),
                 )
-        if events.cell(False, False) < 0:
+        if (neither := events.of(False, False)) < 0:
             return say(
-                "**These events cannot overlap so little.** Together they would cover {} + {} − {} "
-                "= {}, which is more than everything. Raise {} to at least {}.",
-                *map(shown, (events.a, events.b, events.both, 1 - events.cell(False, False))),
-                probability(self.both),
-                shown(events.a + events.b - 1),
+                "**These events cannot overlap so little.** Together they would cover {terms} = "
+                "{total}, which is more than everything. Raise {overlap} to at least {least}.",
+                terms=(shown(events.a), " + ", shown(events.b), " − ", shown(events.both)),
+                total=shown(1 - neither),
+                overlap=probability(both),
+                least=shown(events.both - neither),
             )
         if not events.b:
             return say(
-                "**{} never happens**, so there are no cases of it to look among, and {} would "
-                "divide by 0. Choose a condition whose probability is above 0.",
-                self.b,
-                probability(self.a, self.b),
+                "**{b} never happens**, so there are no cases of it to look among, and {posterior} "
+                "would divide by 0. Choose a condition whose probability is above 0.",
+                b=self.b,
+                posterior=probability(self.a, self.b),
             )
         return None
 
-    def _rows(self, description: Inline, test: Callable[[EventRows], Bools]) -> Select | None:
-        if (counted := self.counted) is None:
-            return None
-        return Select(description, lambda: np.flatnonzero(test(counted) & (counted.weights > 0)))
+    def rows(self, description: Inline, a: bool | None, b: bool | None) -> Select | None:
+        """The table's rows in which the events go this way, if there is a table."""
+        counted = self.counted
+        return Select(description, lambda: counted.where(a, b)) if counted else None
 
-    def cell_rows(self, a: bool, b: bool) -> Select | None:
-        return self._rows(plain(self.cell_name(a, b)), lambda c: (c.a == a) & (c.b == b))
-
-    def written(self, what: Literal["a", "b", "both", "not a"]) -> Inline:
-        """As a decimal, or from a table as a count over all the rows."""
-        events = self.events
-        value = {"a": events.a, "b": events.b, "both": events.both, "not a": 1 - events.a}[what]
-        if self.counted is None:
-            return shown(value)
-        return Fraction(self.count(what), shown(self.counted.total))
-
-    def count(self, what: Literal["a", "b", "both", "not a"]) -> Inline:
+    def count(self, a: bool | None = None, b: bool | None = None) -> Inline:
         """What stands above or below in a conditional probability: a count, if there are rows."""
-        events, counted = self.events, self.counted
-        value, name, test = {
-            "a": (events.a, self.a, lambda c: c.a),
-            "b": (events.b, self.b, lambda c: c.b),
-            "both": (events.both, self.both, lambda c: c.a & c.b),
-            "not a": (1 - events.a, self.not_a, lambda c: ~c.a),
-        }[what]
-        rows = self._rows(name, test)
-        return Link(shown(value * counted.total), rows) if counted and rows else shown(value)
+        value, rows = self.events.of(a, b), self.rows(self.name(a, b), a, b)
+        return (
+            Link(shown(value * self.counted.total), rows) if self.counted and rows else shown(value)
+        )
+
+    def share(self, a: bool | None = None, b: bool | None = None) -> Inline:
+        """A probability as a decimal or, from a table, as a count over all the rows."""
+        count = self.count(a, b)
+        return Fraction(count, shown(self.counted.total)) if self.counted else count
 
     def posterior(self) -> Blank:
-        events = self.events
+        """The blank for P(A | B)."""
+        events, if_a = self.events, self.events.b_given(True) or 0
         slips = [
-            Slip("flipped", float(events.b_given(True) or 0), FLIPPED),
-            Slip(
-                "not divided",
-                float(events.both),
-                "That is not divided by the probability of the condition.",
-            ),
+            Slip("flipped", float(if_a), FLIPPED),
+            Slip("not divided", float(events.both), NOT_DIVIDED),
         ]
-        if if_a := events.b_given(True):
+        if if_a:
             slips.append(Slip("no prior", float(if_a / events.b), "The prior is left out."))
         return asked(
-            "a given b", probability(self.a, self.b), shown(events.both / events.b), slips=slips
+            POSTERIOR_KEY, probability(self.a, self.b), shown(events.a_given_b), slips=slips
         )
 
     def likelihood(self, a: bool) -> Inline:
         """P(B | A) or P(B | not A). It is a blank unless it was given."""
-        value = self.events.b_given(a) or Exact(0)
-        if self.way == "likelihoods":
-            return shown(value)
-        slips = [
-            Slip("flipped", float(self.events.cell(a, True) / self.events.b), FLIPPED),
-            Slip(
-                "not divided",
-                float(self.events.cell(a, True)),
-                "That is not divided by the probability of the condition.",
-            ),
-        ]
-        question = probability(self.b, self.a if a else self.not_a)
-        return asked(f"b given {'a' if a else 'not a'}", question, shown(value), slips=slips)
+        value, joint = shown(self.events.b_given(a) or 0), self.events.of(a, True)
+        if self.givens.has_likelihoods:
+            return value
+        flipped = Slip("flipped", float(joint / self.events.b), FLIPPED)
+        slips = flipped, Slip("not divided", float(joint), NOT_DIVIDED)
+        return asked(LIKELIHOOD_KEYS[a], probability(self.b, self.name(a)), value, slips=slips)
 
     def factor(self, a: bool) -> Inline:
         """The likelihood as it stands in a product: from a table, as a fraction of counts."""
         value = self.likelihood(a)
         if self.counted and isinstance(value, Blank):
-            top = shown(self.events.cell(a, True) * self.counted.total)
-            return replace(value, content=Fraction(top, self.count("a" if a else "not a")))
+            return replace(value, content=Fraction(self.count(a, True), self.count(a)))
         return value
+
+    def term(self, a: bool) -> Inline:
+        """P(A and B) or P(not A and B). It is a blank if P(B) is."""
+        if not self.givens.has_likelihoods:
+            return self.share(a, True)
+        return asked(TERM_KEYS[a], probability(self.name(a, True)), shown(self.events.of(a, True)))
 
     def evidence(self) -> Inline:
         """P(B). It is a blank unless it was given."""
-        if self.way != "likelihoods":
-            return shown(self.events.b)
-        plain_sum = sum(self.events.b_given(a) or 0 for a in (True, False))
+        if not self.givens.has_likelihoods:
+            return self.share(b=True)
+        plain_sum = float(sum(self.events.b_given(a) or 0 for a in (True, False)))
         slips = [
-            Slip(
-                "unweighted", float(plain_sum), "Weight each likelihood by its prior before adding."
-            ),
-            Slip(
-                "one way only",
-                float(self.events.both),
-                "That is only one of the two ways in which it can happen.",
-            ),
+            Slip("unweighted", plain_sum, "Weight each likelihood by its prior before adding."),
+            Slip("one way only", float(self.events.both), ONE_WAY),
         ]
-        return asked("evidence", probability(self.b), shown(self.events.b), slips=slips)
+        return asked(EVIDENCE_KEY, probability(self.b), shown(self.events.b), slips=slips)
+
+    @property
+    def joint_keys(self) -> tuple[str, ...]:
+        """The blanks that the joint probabilities would give away."""
+        terms = (key for a, key in TERM_KEYS.items() if self.events.of(a))
+        return (*terms, EVIDENCE_KEY) if self.givens.has_likelihoods else ()

@@ -1,154 +1,122 @@
 """The arithmetic of Orange's own Naive Bayes, beside ours."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ...learners.stock_bayes import StockBayes
 from ...methods.arrays import Floats
+from ...working.abridging import the_other
 from ...working.inline import Fraction, Inline, Name, Spoiler, joined, plain, say
-from ...working.numbers import about, counted, from_log, number
+from ...working.numbers import about, from_log, number
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
-from .case import NaiveBayesQuery, probability
+from .notation import probability
+from .query import RowQuery
 
 
-def _query(case: NaiveBayesQuery) -> Floats:
-    """Orange gets the same clues: those switched off here are unknown to it."""
-    query = np.full(len(case.query), np.nan)
-    query[case.switched_on] = case.query[case.switched_on]
-    return query
+def _values(query: RowQuery) -> Floats:
+    """Orange gets the same values: those switched off here are unknown to it."""
+    values = np.full(len(query.values), np.nan)
+    values[query.switched_on] = query.values[query.switched_on]
+    return values
 
 
-def title(case: NaiveBayesQuery, stock: StockBayes | None) -> Inline:
-    general = "What does Orange say?"
-    if stock is None:
+def title(query: RowQuery, stock: StockBayes | None) -> Inline:
+    """The step's title, which quotes Orange's probability if it differs from ours."""
+    general, ours = "What does Orange say?", query.posteriors[query.winner]
+    share = ours if stock is None else stock.posterior(_values(query))[query.winner]
+    if abs(share - ours) < 0.005:
         return general
-    share = stock.posterior(_query(case))[case.winner]
-    if abs(share - case.posteriors[case.winner]) < 0.005:
-        return general
-    return Spoiler(case.conclusion, f"Why does Orange say {share:.2f}?", general)
+    return Spoiler(query.conclusion, f"Why does Orange say {share:.2f}?", general)
 
 
-def comparison(case: NaiveBayesQuery, stock: StockBayes | None, reviewed: bool) -> Iterator[Block]:
+def compare(query: RowQuery, stock: StockBayes | None, evaluated: bool) -> Iterator[Block]:
+    """The step that sets the two side by side. `stock` is None until the lesson is `evaluated`."""
     if stock is None:
         waiting = "Training Orange's own Naive Bayes on this table. This takes a moment…"
-        yield Text(
-            "Orange's own Naive Bayes cannot learn from this table." if reviewed else waiting,
-            "note",
-        )
+        failed = "Orange's own Naive Bayes cannot learn from this table."
+        yield Text(failed if evaluated else waiting, "note")
         return
-    dataset, query, classes = case.dataset, _query(case), len(case.present)
+    dataset, values, keys = query.dataset, _values(query), query.conclusion
     yield Text(
         say(
             "The Naive Bayes widget that comes with Orange turns each fraction round, from "
             "P(clue\u00a0|\u00a0class) to P(class\u00a0|\u00a0clue). And it **always smooths**, "
-            "even "
-            "the prior: each fraction gets 1 more on top, and {} more below (one for each class).",
-            str(classes),
+            "even the prior: each fraction gets 1 more on top, and {} more below (one for each "
+            "class).",
+            str(len(query.present)),
         )
     )
     ratios = (Fraction(probability("class", f"clue {i}"), probability("class")) for i in (1, 2))
     yield Formula(("score", "=", *joined("×", [probability("class"), *ratios, "…"])))
-    known = stock.known(query)
-    if any(stock.clues[j].cut for j in known):
+    if any(stock.features[j].cut for j in stock.known(values)):
         yield Text(
             "It also cuts each numeric feature into four ranges, each with a quarter of the rows."
         )
-    shown = sorted({case.winner, case.rival} & set(case.present))
-    yield Text(
-        Spoiler(
-            case.conclusion, (), "Its numbers would give the decision away, so they wait for it."
-        ),
-        "note",
-    )
-    yield _grid(case, stock, query, shown)
-    theirs = stock.posterior(query)
-    if (chosen := int(theirs.argmax())) not in case.tied:
-        story = say(
-            "**Here it changes the answer**: Orange predicts {}, and we predict {}.",
-            dataset.klass(chosen),
-            dataset.klass(case.winner),
+    cover = "Its numbers would give the decision away, so they wait for it."
+    yield Text(Spoiler(keys, (), cover), "note")
+    yield _grid(query, stock, values)
+    shares = stock.posterior(values)
+    chosen = int(shares.argmax())
+    if chosen not in query.tied:
+        text = "**Here it changes the answer**: Orange predicts {theirs}, and we predict {ours}."
+    elif len(query.tied) == 1:
+        text = (
+            "Orange predicts {theirs}, as we do. Neither is wrong: they are two ways to estimate."
         )
-        yield Text(Spoiler(case.conclusion, story), "warning")
     else:
-        yield Text(
-            Spoiler(
-                case.conclusion,
-                say(
-                    "Orange predicts {}, {}. Neither is wrong: they are two ways to estimate.",
-                    dataset.klass(chosen),
-                    "as we do" if len(case.tied) == 1 else "where we have a tie",
-                ),
-            )
+        text = (
+            "Orange predicts {theirs}, where we have a tie. Neither is wrong: they are two ways to "
+            "estimate."
         )
-
-    def bars(shares: Floats) -> list[Bar]:
-        return [
-            Bar(shares[k], plain(about(number(shares[k]))), k, case.conclusion)
-            for k in case.classes
-        ]
-
-    caption = ("The posteriors\u2003", class_legend(dataset, case.classes))
-    yield bar_chart(caption, [("Ours", bars(case.posteriors)), ("Orange's", bars(theirs))], 1)
+    outcome = say(text, theirs=dataset.klass(chosen), ours=dataset.klass(query.winner))
+    yield Text(Spoiler(keys, outcome), "plain" if chosen in query.tied else "warning")
+    groups = [
+        (name, [Bar(own[k], plain(about(number(own[k]))), k, keys) for k in query.classes])
+        for name, own in (("Ours", query.posteriors), ("Orange's", shares))
+    ]
+    yield bar_chart(("The posteriors\u2003", class_legend(dataset, query.classes)), groups, 1)
 
 
-def _grid(case: NaiveBayesQuery, stock: StockBayes, query: Floats, shown: list[int]) -> Grid:
+def _grid(query: RowQuery, stock: StockBayes, values: Floats) -> Grid:
     """A column of ours and a column of Orange's for each of the two leading classes."""
-    dataset, counts, classes = case.dataset, case.record.class_counts, len(case.present)
-    known, logs, shares = stock.known(query), stock.log_products(query), stock.posterior(query)
+    dataset, shown = query.dataset, sorted({query.winner, query.runner_up} & set(query.present))
+    known, logs, shares = stock.known(values), stock.log_products(values), stock.posterior(values)
 
-    def smoothed(count: float, total: float) -> Fraction:
-        return Fraction(number(count + 1), number(total + classes))
+    def row(
+        name: Inline, ours: Callable[[int], Inline], theirs: Callable[[int], Inline]
+    ) -> tuple[Inline, ...]:
+        return name, *(about(ours(k)) for k in shown), *map(theirs, shown)
 
-    def row(name: Inline, ours: list[Inline], theirs: list[Inline]) -> tuple[Inline, ...]:
-        return name, *ours, *theirs
+    def smoothed(counts: Floats, k: int) -> Fraction:
+        return Fraction(number(counts[k] + 1), number(counts.sum() + len(query.present)))
 
-    priors = {k: smoothed(counts[k], counts.sum()) for k in shown}
-    rows = [row("Prior", [case.prior(k) for k in shown], list(priors.values()))]
-    for j in case.clues:
+    def prior(k: int) -> Fraction:
+        return smoothed(query.record.class_counts, k)
+
+    def feature_row(j: int) -> tuple[Inline, ...]:
         name: Inline = dataset.feature(j)
-        theirs: list[Inline] = ["left out"] * len(shown)
-        if j in known:
-            clue = stock.clues[j]
-            column = clue.counts[:, known[j]]
-            theirs = [
-                (smoothed(column[k], column.sum()), "\u00a0÷\u00a0", priors[k]) for k in shown
-            ]
-            if clue.cut:
-                name = name, " ", Name(clue.variable.values[known[j]])
-        rows.append(row(name, [about(case.likelihood(j, k)) for k in shown], theirs))
-    if others := [j for j in known if j not in case.clues]:
-        rest = sum(stock.clues[j].log_factors[:, known[j]] for j in others) + np.zeros(len(counts))
-        rows.append(
-            row(
-                f"The other {counted(len(others), 'clue')}",
-                [about(case.other_clues_factor(k)) for k in shown],
-                [about(from_log(rest[k])) for k in shown],
-            )
+        if j not in known:
+            return row(name, lambda k: query.likelihood(j, k), lambda _: "left out")
+        feature = stock.features[j]
+        return row(
+            (name, " ", Name(feature.variable.values[known[j]])) if feature.cut else name,
+            lambda k: query.likelihood(j, k),
+            lambda k: (smoothed(feature.counts[:, known[j]], k), "\u00a0÷\u00a0", prior(k)),
         )
-    rows.append(
-        row(
-            "Score",
-            [about(case.product(k)) for k in shown],
-            [about(from_log(logs[k])) for k in shown],
-        )
-    )
-    rounded = len(case.present) > 1
-    rows.append(
-        row(
-            "Posterior",
-            [about(case.posterior(k)) for k in shown],
-            [
-                about(number(shares[k], rounded=rounded and not 1e-9 < shares[k] < 1 - 1e-9))
-                for k in shown
-            ],
-        )
-    )
-    header = row(
-        "",
-        [("Ours", "\n", dataset.klass(k)) for k in shown],
-        [("Orange's", "\n", dataset.klass(k)) for k in shown],
-    )
-    return Grid(header, tuple(rows), totals=True, spoils=case.conclusion)
+
+    def posterior(k: int) -> Inline:
+        extreme = not 1e-9 < shares[k] < 1 - 1e-9
+        return about(number(shares[k], rounded=extreme and len(query.present) > 1))
+
+    rows: list[tuple[Inline, ...]] = [("Prior", *map(query.prior, shown), *map(prior, shown))]
+    rows += map(feature_row, query.written)
+    if others := {j: value for j, value in known.items() if j not in query.written}:
+        name, rest = the_other(len(others), "clue", start=True), stock.log_factors(others)
+        rows.append(row(name, query.unwritten_factor, lambda k: about(from_log(rest[k]))))
+    rows.append(row("Score", query.product, lambda k: about(from_log(logs[k]))))
+    rows.append(row("Posterior", query.posterior, posterior))
+    header = ((whose, "\n", dataset.klass(k)) for whose in ("Ours", "Orange's") for k in shown)
+    return Grid(("", *header), tuple(rows), totals=True, spoils=query.conclusion)

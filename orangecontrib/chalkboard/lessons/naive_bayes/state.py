@@ -10,7 +10,7 @@ AUTOMATIC = 1
 
 
 class NaiveBayesState(LessonState):
-    """The settings of naïve Bayes, for a table's clues and for words."""
+    """The settings of naïve Bayes, for a table's features and for words."""
 
     alpha = Option(0.0, REFIT)
     numeric = Option("gaussian", REFIT)
@@ -24,7 +24,7 @@ class NaiveBayesState(LessonState):
     word_columns = Option[bool | None](None, REFIT, per_table=True)
 
     def text_column(self, inputs: Inputs) -> str | None:
-        """The column whose words are clues."""
+        """The column whose words are features."""
         if inputs.data is None or self.text in text_columns(inputs.data.domain):
             return self.text or None
         return None if self.keep_ids and inputs.data.domain.attributes else inputs.only_text

@@ -1,218 +1,171 @@
 """The steps that read the messages: the question, its words, their counts and likelihoods."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-import numpy as np
-
-from ...learners.naive_bayes import WordsModel
 from ...methods.words import UNSPACED
-from ...working.abridging import listed
+from ...working.abridging import listed, the_other
 from ...working.chart import Chart
-from ...working.inline import (
-    Fraction,
-    Inline,
-    Link,
-    Name,
-    Spoiler,
-    Styled,
-    plain,
-    say,
-)
-from ...working.numbers import about, counted, equals, from_log, number, percent
+from ...working.inline import Blank, Fraction, Inline, Link, Spoiler, Styled, plain, say, sentences
+from ...working.numbers import about, counted, equals, from_log, number
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
-from ..naive_bayes.case import probability
+from ..naive_bayes.notation import probability
+from ..naive_bayes.pictures import with_legend
 from ..naive_bayes.state import NaiveBayesState
-from ..plane import class_legend
+from . import pictures
 from .message import MessageQuery
 
 RECOGNISED = {
-    "marked": "the Text add-on marked them as a bag of words",
-    "sparse": "the table is sparse, mostly zeros, and never negative",
-    "chosen": "you chose so",
+    "marked": "{} are read as **word counts**, because the Text add-on marked them as a bag of "
+    "words.",
+    "sparse": "{} are read as **word counts**, because the table is sparse, mostly zeros, and "
+    "never negative.",
+    "chosen": "{} are read as **word counts**, because you chose so.",
 }
+AS_MEASUREMENTS = Link("Read them as measurements", NaiveBayesState.word_columns.to(False), True)
 
 
-def shares(message: MessageQuery) -> Chart:
-    bars = [
-        (
-            plain(message.dataset.class_name(k)),
-            [Bar(message.posteriors[k], percent(message.posteriors[k]), k, message.conclusion)],
-        )
-        for k in message.classes
-    ]
-    if others := message.other_classes:
-        rest = min(float(message.posteriors[others].sum()), 1)
-        bars.append(
-            (f"{len(others):,} more", [Bar(rest, percent(rest), "muted", message.conclusion)])
-        )
-    return bar_chart("The answer for this message", bars, 1)
-
-
-def tinted(message: MessageQuery) -> Iterator[Block]:
-    """The message, and why the prior is all there is if it has no known word."""
-    if message.tokens:
-        yield Text(
-            Spoiler(message.conclusion, message.marked(True), message.marked(False)), "quote"
-        )
+def fallback_note(message: MessageQuery) -> Iterator[Block]:
+    """Says what decides if the message has no known word."""
     if not message.times:
-        lack = "None of these words is known" if message.tokens else "The message has no words"
-        rest = " and the other clues" * bool(message.case.clues)
-        yield Text(f"{lack}, so we fall back on the prior{rest}.", "note")
+        text = "The message has no words, so we fall back on {}."
+        if message.tokens:
+            text = "None of these words is known, so we fall back on {}."
+        grounds = ["the prior", "the other clues"] if message.row.written else ["the prior"]
+        yield Text(say(text, listed(grounds)), "note")
 
 
-def _typed_into_a_bag(message: MessageQuery, model: WordsModel) -> Iterator[Block]:
-    if model.text is None and message.case.question.counts is None:
-        yield Text(
-            "Typed words are looked up among the columns' names just as they are. If the bag was "
-            "made with stems, pairs of words or weights, its own rows are read differently.",
-            "warning",
-        )
-
-
-def abridged(message: MessageQuery) -> Iterator[Block]:
+def _omissions(message: MessageQuery) -> Iterator[Block]:
+    cut = {"strongest words": message.unwritten, "likeliest classes": message.other_classes}
     if not message.times:
         yield Text("The message has no known word, so there is nothing to look up.", "note")
-    elif message.others or message.other_classes:
-        what = ["strongest words"] * bool(message.others) + ["likeliest classes"] * bool(
-            message.other_classes
-        )
-        yield Text(
-            f"Only the {' and '.join(what)} are written out. The widget's Likelihoods output has "
-            "them all.",
-            "note",
-        )
+    elif kept := [name for name, rest in cut.items() if rest]:
+        note = "Only the {} are written out. The widget's Likelihoods output has them all."
+        yield Text(say(note, listed(kept)), "note")
 
 
-def question(message: MessageQuery, model: WordsModel, state: NaiveBayesState) -> Iterator[Block]:
-    dataset, source = message.dataset, message.case.question.source
-    kinds = listed(map(dataset.klass, dataset.classes), last=" or ")
-    yield Text(
-        say(
-            "We have {}. For each, {} is {}. We will predict that for a new one, with its "
-            "**words** as the clues{}.",
-            counted(len(dataset.used), "message"),
-            Name(dataset.target.name),
-            kinds,
-            ", beside its other columns" * bool(dataset.features),
-        )
+def question(message: MessageQuery, state: NaiveBayesState) -> Iterator[Block]:
+    """The step that presents the training messages, and the one to classify."""
+    dataset, model, source = message.dataset, message.model, message.question.source
+    table = say(
+        "We have {messages}. For each, {target} is {classes}.",
+        messages=counted(len(dataset.used), "message"),
+        target=dataset.target_name,
+        classes=listed(map(dataset.klass, dataset.classes), last=" or "),
     )
+    task = (
+        "We will predict that for a new one, with its **words** as the clues, beside its other "
+        "columns."
+        if dataset.features
+        else "We will predict that for a new one, with its **words** as the clues."
+    )
+    yield Text(sentences(table, say(task)))
     yield dataset.excerpt(model.text)
     yield from dataset.preparation(state)
     if bag := model.bag:
         columns = counted(len(bag.columns), "column")
-        if model.text is None:
-            note = say("{} are read as **word counts**, because {}. ", columns, RECOGNISED[bag.why])
-            yield Text(
-                (
-                    note,
-                    Link("Read them as measurements", NaiveBayesState.word_columns.to(False), True),
-                ),
-                "note",
-            )
-        else:
-            yield Text(
-                f"{columns} of word counts are left out, or the words would count twice.", "note"
-            )
+        read = sentences(say(RECOGNISED[bag.why], columns), AS_MEASUREMENTS)
+        left_out = f"{columns} of word counts are left out, or the words would count twice."
+        yield Text(read if model.text is None else left_out, "note")
     yield Text(f"The message ({source})" if source else "The message", "heading")
-    yield from tinted(message)
+    yield from pictures.quotation(message, tinted=True)
+    yield from fallback_note(message)
     if message.times:
         key = (
             "A word is tinted by the class that it pulls towards, more strongly if it pulls harder."
         )
         yield Text(Spoiler(message.conclusion, key))
-    yield from _typed_into_a_bag(message, model)
+    if model.text is None and message.question.counts is None:
+        yield Text(
+            "Typed words are looked up among the columns' names just as they are. If the bag was "
+            "made with stems, pairs of words or weights, its own rows are read differently.",
+            "warning",
+        )
     if dataset.features:
-        clues = (dataset.clue(j, message.case.query[j]) for j in message.case.features)
-        yield Text(("Its other clues: ", listed(clues, 6) or "none", "."))
+        values = (dataset.clue(j, message.values[j]) for j in message.row.features)
+        yield Text(say("Its other clues: {}.", listed(values, 6) or "none"))
     yield Text("Type your own message on the left, or click a row.", "hint")
-    yield shares(message)
+    yield pictures.posteriors(message)
 
 
-def tokens(message: MessageQuery, model: WordsModel) -> Iterator[Block]:
-    words = message.words
+def tokens(message: MessageQuery) -> Iterator[Block]:
+    """The step that turns the message into a bag of words."""
+    words, has_text = message.words, bool(message.model.text)
     yield Text(
         say(
             "Cut the message into **words**, in lower case and without punctuation. Their order "
             "is then forgotten, which is why this is called a **bag of words**."
-            if model.text or message.case.question.counts is None
+            if has_text or message.question.counts is None
             else "This row is a **bag of words** already: a number for each word, in no order."
         )
     )
-    if message.tokens:
-        yield Text(message.marked(False), "quote")
-    skipped = [token for token in message.tokens if token not in words.index]
-    yield Text(
-        say(
-            "The **vocabulary** is {}: {}.{}",
-            "every word in the training messages" if model.text else "the table's word columns",
-            counted(len(words.vocabulary), "word"),
-            say(
-                " A word outside it tells us nothing, and is {}. Here that is {}.",
-                Styled("struck", "skipped"),
-                counted(len(skipped), "word"),
-            )
-            if skipped
-            else "",
-        )
+    yield from pictures.quotation(message, tinted=False)
+    vocabulary = say(
+        "The **vocabulary** is every word in the training messages: {}."
+        if has_text
+        else "The **vocabulary** is the table's word columns: {}.",
+        counted(len(words.vocabulary), "word"),
     )
-    if UNSPACED.search(message.text):
+    unknown = sum(token not in words.index for token in message.tokens)
+    skipping = say(
+        "A word outside it tells us nothing, and is {skipped}. Here that is {words}.",
+        skipped=Styled("struck", "skipped"),
+        words=counted(unknown, "word"),
+    )
+    yield Text(sentences(vocabulary, skipping if unknown else None))
+    if UNSPACED.search(message.question.message):
         yield Text(
             "This script puts no spaces between words, so a whole phrase is taken as one word, and "
             "will seldom come again. Put spaces between the words, in the table too.",
             "warning",
         )
-    if not message.times:
-        yield from list(tinted(message))[-1:]
-    bars = [
-        (
-            plain(message.word(i)),
-            [Bar(message.times[i], plain(about(number(message.times[i]))), "muted")],
-        )
-        for i in message.shown
-    ]
-    yield bar_chart("How often each word is in the message" + _the_rest(message), bars)
+    yield from fallback_note(message)
+    times = ((plain(message.word(i)), message.times[i]) for i in message.written)
+    bars = [(word, [Bar(n, plain(about(number(n))), "muted")]) for word, n in times]
+    caption = say(
+        "How often each word is in the message (without {})"
+        if message.unwritten
+        else "How often each word is in the message",
+        the_other(len(message.unwritten)),
+    )
+    yield bar_chart(caption, bars)
 
 
-def _the_rest(message: MessageQuery) -> str:
-    return f" (without the {len(message.others):,} weakest)" * bool(message.others)
+def _word_bars(message: MessageQuery, caption: str, blank: Callable[[int, int], Blank]) -> Chart:
+    def bar(i: int, k: int) -> Bar:
+        own = blank(i, k)
+        return Bar(float(own.answer), plain(own), k, (own.key,), message.rows(i, k))
+
+    drawn = message.written[: MOST_LABELS // len(message.classes)]
+    groups = [(plain(message.word(i)), [bar(i, k) for k in message.classes]) for i in drawn]
+    return bar_chart(with_legend(message, caption), groups)
 
 
-def _drawn(message: MessageQuery) -> list[int]:
-    return message.shown[: MOST_LABELS // len(message.classes)]
+def _word_rows(
+    message: MessageQuery, blank: Callable[[int, int], Blank]
+) -> tuple[tuple[Inline, ...], ...]:
+    return tuple(
+        (message.word(i), *(blank(i, k) for k in message.classes)) for i in message.written
+    )
 
 
 def word_counts(message: MessageQuery) -> Iterator[Block]:
-    dataset, words, classes = message.dataset, message.words, message.classes
-    yield Text(
-        say(
-            "Training is counting. For each word and class, count **the messages that have it**. "
-            "This is the Bernoulli model."
-            if words.bernoulli
-            else "Training is counting. For each word and class, count **every time it is used**. "
-            "This is the multinomial model."
-        )
-    )
-    rows: list[tuple[Inline, ...]] = [
-        (message.word(i), *(about(message.count(i, k)) for k in classes)) for i in message.shown
-    ]
-    totals = (message.case.rows_link(about(number(words.totals[k])), k) for k in classes)
-    rows.append(("All messages" if words.bernoulli else "All words", *totals))
-    yield Grid(("Word", *map(dataset.klass, classes)), tuple(rows), totals=True)
-    yield from abridged(message)
+    """The step that counts the message's words in each class."""
+    words, classes = message.words, message.classes
+    yield Text(say(words.model.training))
+    totals = (message.row.link(about(number(words.totals[k])), k) for k in classes)
+    rows = _word_rows(message, message.count)
+    rows += ((words.model.total_name, *totals),)
+    yield Grid(("Word", *map(message.dataset.klass, classes)), rows, totals=True)
+    yield from _omissions(message)
     yield Text("Click a count to see its messages.", "hint")
-
-    def bar(i: int, k: int) -> Bar:
-        count = message.count(i, k)
-        return Bar(words.counts[i, k], plain(about(count)), k, (count.key,), message.rows(i, k))
-
-    groups = [(plain(message.word(i)), [bar(i, k) for k in classes]) for i in _drawn(message)]
-    yield bar_chart(("Counts\u2003", class_legend(dataset, classes)), groups)
+    yield _word_bars(message, "Counts", message.count)
 
 
-def word_likelihoods(message: MessageQuery) -> Iterator[Block]:
-    dataset, words, classes = message.dataset, message.words, message.classes
-    alpha = number(words.alpha)
+def likelihoods(message: MessageQuery) -> Iterator[Block]:
+    """The step that finds P(word | class) for the message's words."""
+    dataset, words, alpha = message.dataset, message.words, number(message.words.alpha)
     yield Text(
         say(
             "A word's **likelihood** is how usual it is within a class. Most words are missing "
@@ -220,34 +173,18 @@ def word_likelihoods(message: MessageQuery) -> Iterator[Block]:
             alpha,
         )
     )
-    top, bottom = "count + α", "all words in the class + α × vocabulary"
-    if words.bernoulli:
-        top, bottom = "messages with it + α", "messages in the class + 2α"
-    yield Formula((probability("word", "class"), "=", Fraction(top, bottom)))
-    for i in message.shown[:1]:
-        k = classes[-1]
+    yield Formula((probability("word", "class"), "=", Fraction(*words.model.formula)))
+    if message.written:
+        i, k = message.written[0], message.classes[-1]
         below = number(words.totals[k]), "+", alpha, "×", number(words.outcomes)
-        worked = Fraction((number(words.counts[i, k]), "+", alpha), below)
-        line = worked, *equals(message.fraction(i, k)), *equals(from_log(words.log_present[i, k]))
-        yield Formula(
-            (probability(message.word(i), dataset.klass(k)), "=", message.likelihood(i, k, line))
+        worked, blank = (
+            Fraction((number(words.counts[i, k]), "+", alpha), below),
+            message.likelihood(i, k),
         )
-    if message.shown:
-        rows: tuple[tuple[Inline, ...], ...] = tuple(
-            (message.word(i), *(message.likelihood(i, k) for k in classes)) for i in message.shown
-        )
-        yield Grid(("Word", *(("given ", dataset.klass(k)) for k in classes)), rows)
-    yield from abridged(message)
-
-    def bar(i: int, k: int) -> Bar:
-        blank = message.likelihood(i, k)
-        return Bar(
-            float(np.exp(words.log_present[i, k])),
-            plain(blank),
-            k,
-            (blank.key,),
-            message.rows(i, k),
-        )
-
-    groups = [(plain(message.word(i)), [bar(i, k) for k in classes]) for i in _drawn(message)]
-    yield bar_chart(("How usual each word is\u2003", class_legend(dataset, classes)), groups)
+        line = worked, *equals(blank.content), *equals(from_log(words.log_present[i, k]))
+        name = probability(message.word(i), dataset.klass(k))
+        yield Formula((name, "=", replace(blank, content=line)))
+        given = (("given ", dataset.klass(k)) for k in message.classes)
+        yield Grid(("Word", *given), _word_rows(message, message.likelihood))
+    yield from _omissions(message)
+    yield _word_bars(message, "How usual each word is", message.likelihood)
