@@ -48,7 +48,7 @@ def test_no_words_are_multiplied_by_a_condition():
 def test_so_many_more_is_written_in_one_place():
     def is_wrong(node):
         written = ast.unparse(node) if isinstance(node, ast.JoinedStr) else ""
-        return re.search(r"\} more\b(?! (than|below))|he other \{", written)
+        return re.search(r"\} more\b(?! (than|below)|\.)|he other \{", written)
 
     assert [p for p in places(is_wrong, NARRATING) if "abridging" not in p] == []
 

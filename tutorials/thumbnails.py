@@ -6,7 +6,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.base import ChalkboardLearner
 from orangecontrib.chalkboard.lessons import bayes_rule
 from orangecontrib.chalkboard.lessons.bars import Bar, bar_chart
-from orangecontrib.chalkboard.lessons.bayes_rule.story import NamedEvents
+from orangecontrib.chalkboard.lessons.bayes_rule.named_events import NamedEvents
 from orangecontrib.chalkboard.render.svg import svg
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.chart import Chart

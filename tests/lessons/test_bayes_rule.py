@@ -10,8 +10,8 @@ import pytest
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.lessons.bayes_rule import working
+from orangecontrib.chalkboard.lessons.bayes_rule.named_events import NamedEvents
 from orangecontrib.chalkboard.lessons.bayes_rule.state import BayesRuleState, give_as, give_numbers
-from orangecontrib.chalkboard.lessons.bayes_rule.story import NamedEvents
 from orangecontrib.chalkboard.lessons.state import NONE, REBUILD, REDRAW
 from orangecontrib.chalkboard.working.blanks import (
     Verdict,

@@ -80,6 +80,7 @@ def test_a_student_answers_every_step_in_turn(case):
     for i in working.printed:
         whole = working.step(i)
         assert session.do(GoToStep(whole.key)) == NONE
+        session.do(Reveal(whole.needs))  # of the rounds that are not printed
         assert set(gaps(session.step())) == set(blanks(whole)) - set(session.state.revealed)
         asked += len(gaps(session.step()))
         session.do(Reveal(tuple(awaited(whole))))

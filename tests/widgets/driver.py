@@ -1,6 +1,5 @@
 """A test case that operates a widget as a person would."""
 
-import ast
 import sys
 import time
 import traceback
@@ -88,13 +87,9 @@ class Driver(WidgetTest):
         saved = self.widget.settingsHandler.pack_data(self.widget)
         self.widget.hide()
         self.widget = self.create_widget(
-            self.widget_class, stored_settings=ast.literal_eval(repr(saved))
+            self.widget_class,
+            stored_settings=readwrite.literal_loads(readwrite.literal_dumps(saved)),
         )
-
-    def saved_as(self):
-        """The form in which the canvas would write the widget's settings."""
-        saved = self.widget.settingsHandler.pack_data(self.widget)
-        return readwrite.dumps(saved, format="literal", pickle_fallback=True)[1]
 
     def go(self, key):
         self.panel.stepper.go(self.panel.working.index(key))

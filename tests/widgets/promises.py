@@ -76,7 +76,9 @@ class Promises:
         self.feed(self.golf)
         self.widget.do(DeletePoint(2))
         self.settle()
-        self.assertEqual(self.saved_as(), "literal")
+        state = self.widget.state
+        self.reopen()
+        self.assertEqual(self.widget.state, state)
 
     def test_a_handout_saved_during_the_evaluation_has_its_results(self):
         self.send_signal(self.widget.Inputs.data, self.golf, widget=self.widget)

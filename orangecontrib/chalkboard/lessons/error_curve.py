@@ -48,10 +48,14 @@ class Series:
         return [dots] if self.scattered else [line, dots] if len(x) <= MOST_DOTS else [line]
 
 
-def top_of(series: Sequence[Series]) -> float:
-    """The top of the picture, with room for labels. A curve that has run away is cut off."""
+def top_of(series: Sequence[Series], is_share: bool = True) -> float:
+    """The top of the picture, with room for labels. A loss that has run away is cut off."""
     known = (values[np.isfinite(values)] for values in (s.values for s in series))
-    peaks = (min(v.max(), 3 * max(v[0], np.median(v)) or np.inf) for v in known if len(v))
+    peaks = (
+        v.max() if is_share else min(v.max(), 3 * max(v[0], np.median(v)) or np.inf)
+        for v in known
+        if len(v)
+    )
     return 1.35 * float(max(peaks, default=0)) or 0.05
 
 
@@ -64,7 +68,7 @@ def error_curve(
     spoils: tuple[str, ...] = (),
 ) -> Chart:
     """The curves under some `marks`. They are shares of the rows, unless a `loss` is named."""
-    top = top_of(series)
+    top = top_of(series, loss is None)
     keys = (
         (Swatch(s.role, "class" if s.scattered else "dash" if s.dashed else "line"), s.name)
         for s in series

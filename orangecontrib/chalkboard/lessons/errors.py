@@ -88,7 +88,7 @@ def unseen_name(method: EvaluationMethod) -> str:
     return names[method.kind]
 
 
-def unseen_story(method: EvaluationMethod) -> str:
+def holdout_sentence(method: EvaluationMethod) -> str:
     """How the rows were kept from the model."""
     if method.seen:
         return (
@@ -114,7 +114,7 @@ def doubts(method: EvaluationMethod) -> Iterator[Text]:
     """All that makes the error on the Test Data less than it seems."""
     yield from caveats(method)
     if method.seen:
-        yield Text("The test should be on new rows. " + unseen_story(method), "warning")
+        yield Text("The test should be on new rows. " + holdout_sentence(method), "warning")
 
 
 def baseline_name(dataset: Dataset, baseline: Baseline) -> Inline:
@@ -141,9 +141,12 @@ def baseline_note(dataset: Dataset, baseline: Baseline) -> Text:
 
 
 def error_blocks(
-    dataset: Dataset, errors: ErrorCounts | None, spoils: tuple[str, ...] = ()
+    dataset: Dataset,
+    errors: ErrorCounts | None,
+    spoils: tuple[str, ...] = (),
+    baseline_spoils: tuple[str, ...] = (),
 ) -> Iterator[Block]:
-    """The three errors. The one on the training rows waits for the blanks that it `spoils`."""
+    """The three errors. The training error and the baseline wait for any blanks that they spoil."""
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
         return
@@ -179,14 +182,15 @@ def error_blocks(
     method, baseline = errors.method, errors.method.baseline
     lead = "by" if method.kind == "folds" else "on" if method.is_partial else "on the"
     yield line(f"{lead} {unseen_name(method)}", errors.unseen, errors.unseen_rows)
-    yield line(("baseline: ", baseline_name(dataset, baseline)), baseline.loss, baseline.rows)
+    trivial = line(("baseline: ", baseline_name(dataset, baseline)), baseline.loss, baseline.rows)
+    yield replace(trivial, spoils=baseline_spoils)
     yield from doubts(method)
     sound = method.kind != "test" or not method.caveats
     if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):
         yield Text(NO_BETTER, "warning")
     if not method.seen:
-        trust = "Trust the second figure, since the model has seen the answers to the first."
-        yield Text(sentences(trust if sound else None, unseen_story(method)))
+        trust = "Trust the error on unseen rows, since the model has seen the training answers."
+        yield Text(sentences(trust if sound else None, holdout_sentence(method)))
 
 
 def advice(reach_for_it: str, beware: str) -> Iterator[Block]:

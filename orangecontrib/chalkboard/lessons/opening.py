@@ -1,6 +1,7 @@
 """What every lesson says of its question: the first step, and the conclusion."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from ..working.abridging import listed, with_more
 from ..working.chart import Mark
 from ..working.inline import Blank, Inline, Name, Spoiler, say, strong
-from ..working.numbers import counted
-from ..working.steps import COMMAND_KEY, Block, Grid, Text
-from .base import Request
+from ..working.numbers import counted, relation
+from ..working.steps import COMMAND_KEY, Block, Grid, LazyStep, Text
+from .base import Lesson, Request
 from .dataset import Dataset, value_of
 from .plane import ScatterPlane, query_line
 from .question import Question
@@ -19,15 +20,28 @@ from .question import Question
 MOST_LISTED = 16
 
 
-def data_and_question(
-    dataset: Dataset,
+def question_step(
+    lesson: Lesson[Any],
     request: Request[Any],
-    plane: ScatterPlane,
-    chosen: Sequence[int],
+    chosen: Sequence[int] | None = None,
     is_on: Callable[[int], bool] = lambda _: True,
+) -> LazyStep:
+    """The first step: the table, what was done to it, and the case to predict.
+
+    Of a wide table it lists the `chosen` features, or else the lesson's most informative.
+    """
+    build = partial(_data_and_question, lesson, request, chosen, is_on)
+    return LazyStep("question", "The data and the question", build)
+
+
+def _data_and_question(
+    lesson: Lesson[Any],
+    request: Request[Any],
+    chosen: Sequence[int] | None,
+    is_on: Callable[[int], bool],
 ) -> Iterator[Block]:
-    """The first step: the table, what was done to it, and the case to predict."""
-    target, question = Name(dataset.target.name), request.question
+    dataset, question = lesson.dataset, request.question
+    target = Name(dataset.target.name)
     kinds = (
         listed(map(dataset.klass, dataset.classes), last=" or ") if dataset.classes else "a number"
     )
@@ -51,10 +65,11 @@ def data_and_question(
     yield Text(
         f"The question ({question.source})" if question.source else "The question", "heading"
     )
-    shown = range(len(dataset.features)) if len(dataset.features) <= MOST_LISTED else chosen
+    if len(dataset.features) <= MOST_LISTED:
+        chosen = range(len(dataset.features))
     clues = [
         (dataset.feature(j), dataset.value(j, question.values[j]) if is_on(j) else "switched off")
-        for j in shown
+        for j in (lesson.question_features() if chosen is None else chosen)
     ]
     rows = with_more(clues, len(dataset.features) - len(clues))
     # Cut into short lists, which stand side by side.
@@ -67,6 +82,7 @@ def data_and_question(
     )
     yield Text(say(asked, target))
     yield Text("Change the clues on the left, or click a row or a marker to ask about it.", "hint")
+    plane = ScatterPlane(dataset, *lesson.axes(request.state), question.values)
     marks: list[Mark] = list(plane.points())
     if plane.y_var is dataset.target and plane.x_var.is_continuous:
         j = dataset.features.index(plane.x_var)
@@ -87,11 +103,22 @@ def chosen_class(dataset: Dataset, k: int) -> Blank:
     return Blank("decision", "Which class is chosen?", names[k], shown, choices=names)
 
 
-def conclusion(dataset: Dataset, question: Question, result: Inline) -> Text:
-    """The answer, beside the truth if the question is a row. `result` starts with its sign."""
-    answer = say("We predict {target}{result}.", target=dataset.target_name, result=result)
+def predicted(dataset: Dataset, answer: Blank, sure: Spoiler | None = None) -> Inline:
+    """The sentence that gives the answer, with the percentage in `sure` if there is one."""
+    slots: dict[str, Inline] = {"target": dataset.target_name, "answer": answer}
+    short = say("We predict {target} {sign} {answer}.", sign=relation(answer), **slots)
+    if sure is None:
+        return short
+    whole = say("We predict {target} = {answer}, with probability {p}.", p=sure.content, **slots)
+    return Spoiler(sure.keys, whole, short)
+
+
+def conclusion(
+    dataset: Dataset, question: Question, answer: Blank, sure: Spoiler | None = None
+) -> Text:
+    """The answer, beside the truth if the question is a row."""
     if not np.isfinite(question.truth):
-        return Text(answer, "result")
+        return Text(predicted(dataset, answer, sure), "result")
     truth = value_of(dataset.target, question.truth)
     known = say(" In {row} it is {truth}.", row=question.source or "", truth=truth)
-    return Text((answer, Spoiler(("decision",), known)), "result")
+    return Text((predicted(dataset, answer, sure), Spoiler(("decision",), known)), "result")

@@ -12,8 +12,8 @@ from ..learners.checks import Refusal
 from ..learners.inspection import suspicions
 from ..lessons.bayes_rule import working
 from ..lessons.bayes_rule.givens import GIVENS, GivenAs
+from ..lessons.bayes_rule.named_events import NamedEvents
 from ..lessons.bayes_rule.state import BayesRuleState, event_columns, give_as, give_numbers
-from ..lessons.bayes_rule.story import NamedEvents
 from ..lessons.state import REBUILD, Effect
 from ..methods.arrays import Ints
 from ..views.controls import Choice, NumberField, TextField, show_rows

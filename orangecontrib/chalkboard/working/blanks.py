@@ -245,5 +245,9 @@ def check(blank: Blank, typed: str) -> Verdict:
 def slip(blank: Blank, typed: str) -> str | None:
     """The common mistake that would give this answer, if any."""
     read = _Typed.read(typed)
-    known = ((_decimal(value), story) for _, value, story in blank.slips if math.isfinite(value))
-    return next((story for value, story in known if read and read.matches(value)), None)
+    known = (
+        (_decimal(value), explanation)
+        for _, value, explanation in blank.slips
+        if math.isfinite(value)
+    )
+    return next((explanation for value, explanation in known if read and read.matches(value)), None)

@@ -15,7 +15,7 @@ from ..learners.neighbours import NeighborsLearner
 from ..learners.thresholds import ThresholdLearner
 from ..lessons import bayes_rule
 from ..lessons.base import Request
-from ..lessons.bayes_rule.story import NamedEvents
+from ..lessons.bayes_rule.named_events import NamedEvents
 from ..lessons.catalogue import lesson_for
 from ..lessons.dataset import Dataset
 from ..lessons.ensembles.tree_picture import question_at
@@ -102,28 +102,28 @@ def conditional(random: SeededRandom, level: int, source: MadeUpRows) -> Problem
     if isinstance(source, SampledRows):
         table = source.categories(random, 10 + 2 * level, 1)[:-1]
         a, b = (table.domain.class_var, 1), (table.domain[0], int(table.X[0, 0]))
-        story = NamedEvents.from_table(
+        named = NamedEvents.from_table(
             table, a, b, (f"{a[0].name} = {a[0].values[1]}", f"{b[0].name} = {b[0].values[b[1]]}")
         )
     elif level:
         prior = random.between(1, 4) / 10 if level == 1 else random.between(1, 9) / 100
         numbers = prior, random.between(12, 19) / 20, random.between(1, 6) / 20
-        story = NamedEvents.given("likelihoods", numbers, random.one(EVENTS))
+        named = NamedEvents.given("likelihoods", numbers, random.one(EVENTS))
     else:
         both, a_only, b_only = random.between(1, 6), random.between(1, 6), random.between(1, 6)
-        story = NamedEvents.given(
+        named = NamedEvents.given(
             "overlap", ((both + a_only) / 20, (both + b_only) / 20, both / 20), random.one(EVENTS)
         )
-    events = story.events
+    events = named.events
     require(
         0 < events.both < min(events.a, events.b)
         and events.a != events.b
         and not events.independent
     )
-    working = bayes_rule.working(story)
+    working = bayes_rule.working(named)
     if table is None:
         given += [
-            Text(say("There are two events, {a} and {b}.", a=story.said_a, b=story.said_b)),
+            Text(say("There are two events, {a} and {b}.", a=named.said_a, b=named.said_b)),
             *_formulas(working.step(0)),
         ]
     else:
@@ -131,7 +131,7 @@ def conditional(random: SeededRandom, level: int, source: MadeUpRows) -> Problem
             Text("One of these rows is picked at random."),
             Dataset(NaiveBayesLearner(keep_ids=True)(table), table).excerpt(),
         ]
-    if story.way == "likelihoods":
+    if named.way == "likelihoods":
         return Problem.of(
             given, working, ["evidence", "posterior"], ["way with", "evidence", "a given b"]
         )
@@ -160,7 +160,7 @@ def naive_bayes(random: SeededRandom, level: int, source: MadeUpRows) -> Problem
         )
     )
     dataset, working = fitted.lesson()
-    story = say(
+    statement = say(
         "Use naïve Bayes to predict {target} for a new case X with {clues}. {smoothing} "
         "A class's score is its prior times its likelihoods.",
         target=dataset.target_name,
@@ -171,7 +171,7 @@ def naive_bayes(random: SeededRandom, level: int, source: MadeUpRows) -> Problem
     )
     keys = ["prior:1", "likelihood:0:1", "product:0", "product:1", "posterior:1", "decision"]
     steps = ["priors", "likelihoods", "products", "normalise", "decision"]
-    return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys)
+    return fitted.problem([Text(statement), dataset.excerpt()], working, steps, keys)
 
 
 def thresholds(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
@@ -188,7 +188,7 @@ def thresholds(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         lead = np.diff(sweep.branches(cut)[:, :2], axis=0)
         require(lead.prod() < 0)  # each side has a majority of its own
     dataset, working = fitted.lesson(tried=tried)
-    story = say(
+    statement = say(
         "A threshold on {clue} cuts these rows in two, and each side is given its commonest class. "
         "The error is the share of the rows that are then wrong. First use the threshold {tried}. "
         "Then try every midpoint between neighbouring values, and give the best one in full.",
@@ -197,7 +197,7 @@ def thresholds(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     )
     keys = ["tried mistakes", "tried error", "best threshold", "best error"]
     problem = fitted.problem(
-        [Text(story), dataset.excerpt()], working, ["try", "search"], keys, False
+        [Text(statement), dataset.excerpt()], working, ["try", "search"], keys, False
     )
     when: tuple[Inline, ...] = (say(" at {}", dataset.threshold(0, tried)),) * 2 + (
         "",
@@ -234,7 +234,7 @@ def neighbours(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     require(len(np.unique(fitted.table.X, axis=0)) == len(far))
     aslant = np.flatnonzero((fitted.table.X != fitted.query.X).all(axis=1)).tolist()
     dataset, working = fitted.lesson(compared=random.some(aslant, 1)[0])
-    story = say(
+    statement = say(
         "Let the {k} nearest rows predict {target} for a new case with {clues}. Use {metric} "
         "distance on the numbers as they are. {votes}",
         k=str(k),
@@ -245,7 +245,7 @@ def neighbours(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         if level == 2
         else "Every neighbour has one vote.",
     )
-    given: list[Block] = [Text(story), dataset.excerpt(), fitted.plane(dataset)]
+    given: list[Block] = [Text(statement), dataset.excerpt(), fitted.plane(dataset)]
     keys = ["distance", "votes:0", "posterior:1", "decision"]
     return fitted.problem(given, working, ["distance", "nearest", "tally", "decision"], keys)
 
@@ -262,14 +262,14 @@ def entropy(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         and 2 * fitted.table.Y.sum() != len(fitted.table)
     )
     dataset, working = fitted.lesson()
-    story = say(
+    statement = say(
         "ID3 is to predict Y = {}. Find its first split, by information gain in bits.",
         dataset.target_name,
     )
     features = range(len(dataset.features))
     keys = ["impurity:0", "after:0:0", *(f"gain:0:{j}" for j in features), "winner:0"]
     steps = ["rows:1", *(f"gain {j}:1" for j in features), "winner:1"]
-    return fitted.problem([Text(story), dataset.excerpt()], working, steps, keys, False)
+    return fitted.problem([Text(statement), dataset.excerpt()], working, steps, keys, False)
 
 
 def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
@@ -288,7 +288,7 @@ def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         and not (fitted.table.X == fitted.query.X).all(axis=1).any()
     )
     dataset, working = fitted.lesson()
-    story = say(
+    statement = say(
         "The widest street between these classes has the score f below, which is +1 on the edge "
         "for {positive} and −1 on the edge for {negative}. A new case has {clues}.",
         positive=dataset.klass(1),
@@ -297,7 +297,7 @@ def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     )
     line = _formulas(working.step(working.index("widest")))
     keys = ["norm", "width", "f", *["distance"] * (level > 1), "decision"]
-    given = [Text(story), *line, dataset.excerpt(), fitted.plane(dataset)]
+    given = [Text(statement), *line, dataset.excerpt(), fitted.plane(dataset)]
     problem = fitted.problem(given, working, ["widest", "new point"], keys)
     widest, last = problem.solution
     end = max(i for i, b in enumerate(last.blocks) if "decision" in blanks(Step("", "", (b,))))
@@ -318,7 +318,7 @@ def boosting(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         say(" Tree {number} asks “{test}?”.", number=str(k + 1), test=question_at(dataset, tree, 0))
         for k, tree in enumerate(trees)
     ]
-    story = say(
+    statement = say(
         "Gradient boosting predicts {target}, starting from the mean, with learning rate {rate}."
         "{tests} Yes leads to leaf 1, and no to leaf 2. A leaf's value is its rows' mean "
         "residual.{rounds}",
@@ -336,7 +336,7 @@ def boosting(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         "start",
         *(f"{step}:{k + 1}" for k in range(rounds) for step in ("residuals", "tree", "update")),
     ]
-    problem = fitted.problem([Text(story), dataset.excerpt()], working, steps, keys, False)
+    problem = fitted.problem([Text(statement), dataset.excerpt()], working, steps, keys, False)
     sizes = [abs(float(ask.answer)) for ask in problem.asks]
     require(
         min(sizes) > 1e-6 * max(sizes) and len({round(size, 9) for size in sizes}) == len(sizes)

@@ -4,8 +4,8 @@ from functools import partial
 
 from ...working.steps import LazyStep, Working
 from . import conditioning, theorem
+from .named_events import NamedEvents
 from .pictures import CELL_COLOURS, TERM_COLOURS
-from .story import NamedEvents
 
 _STEPS = {
     "events": ("The two events", conditioning.events),

@@ -6,8 +6,8 @@ from ...working.inline import Fraction, Inline, Spoiler, say, sentences
 from ...working.numbers import about, counted, equals, percent
 from ...working.steps import Block, Formula, Text
 from ..naive_bayes.notation import probability
+from .named_events import LIKELIHOOD_KEYS, POSTERIOR_KEY, NamedEvents
 from .pictures import square
-from .story import LIKELIHOOD_KEYS, POSTERIOR_KEY, NamedEvents
 
 
 def events(named: NamedEvents) -> Iterator[Block]:

@@ -11,8 +11,8 @@ from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Point
 from ...working.inline import Inline, Swatch, joined, plain, say
 from ...working.numbers import about
 from ..state import Change
+from .named_events import NamedEvents, shown
 from .state import give_numbers
-from .story import NamedEvents, shown
 
 #: The colour roles of the four cells, by (A, B), and of the four terms of the theorem.
 CELLS = {(True, False): 0, (False, True): 1, (True, True): 2, (False, False): 3}

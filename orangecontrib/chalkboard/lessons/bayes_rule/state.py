@@ -9,7 +9,7 @@ from ...learners.inspection import misread
 from ...methods.events import Events
 from ..state import REBUILD, REDRAW, Change, Option, State
 from .givens import GIVENS, GivenAs
-from .story import NamedEvents
+from .named_events import NamedEvents
 
 #: A column, the index of one of its values, and the user's own name for that event.
 TableEvent = tuple[DiscreteVariable, int, str]

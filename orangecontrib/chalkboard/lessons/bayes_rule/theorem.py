@@ -8,8 +8,8 @@ from ...working.steps import Block, Formula, Grid, Text
 from ..errors import advice
 from ..naive_bayes.notation import probability
 from .conditioning import meaning
+from .named_events import POSTERIOR_KEY, NamedEvents, shown
 from .pictures import CASES, CELLS, EVIDENCE, LIKELIHOOD, POSTERIOR, PRIOR, icon_array, square
-from .story import POSTERIOR_KEY, NamedEvents, shown
 
 DEFINITIONS = (
     (PRIOR, "prior", "The {term} is how likely {a} was before we knew anything."),

@@ -12,7 +12,7 @@ from ...methods.threads import Progress, part_of
 from ...working.steps import LazyStep, RepeatedSteps, Working
 from ..base import Deferred, Lesson, Request
 from ..choices import LessonState
-from ..opening import data_and_question
+from ..opening import question_step
 from . import candidates, evaluation, outputs, prediction, split_types
 from .candidate_search import CandidateSearch
 from .catalogue import METHODS
@@ -100,13 +100,8 @@ class EnsembleLesson(Lesson[EnsembleState]):
 
     def working(self, request: Request[EnsembleState]) -> Working:
         method, dataset, context = self.method, self.dataset, self.context(request)
-        chosen = self.question_features()
         opening = [
-            LazyStep(
-                "question",
-                "The data and the question",
-                lambda: data_and_question(dataset, request, context.plane, chosen),
-            ),
+            question_step(self, request),
             *split_types.steps(context),
             LazyStep("start", method.start_title, partial(method.start, context)),
         ]

@@ -14,7 +14,7 @@ from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, plain, s
 from ...working.numbers import about, asked, counted, equals, number, percent, relation
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from . import candidates, pictures
-from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, guarded, leading
+from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, leading
 from .evaluation import progress_so_far
 from .tree_picture import LeafLabel, tree_chart
 
@@ -154,7 +154,7 @@ class AdaBoostRound(Round[AdaBoost]):
         few = len(self.sample.rows) == len(dataset.used) and 1 < wrong.sum() <= MOST_TERMS
         terms = joined("+", map(self.old_weight, np.flatnonzero(wrong))) if few else ()
         worked = (relation(terms), *terms) if few else ()
-        yield Formula(("ε", guarded(self.error_keys, worked), *equals(self.error, terms)))
+        yield Formula(("ε", Spoiler(self.error_keys, worked), *equals(self.error, terms)))
         y, verdicts = self.sample.y, ("right", "✕ wrong")
         cells: list[tuple[Inline, ...]] = [
             (context.klass(y[i]), about(self.old_weight(i)), verdicts[int(wrong[i])])
@@ -186,7 +186,7 @@ class AdaBoostRound(Round[AdaBoost]):
             note = (
                 "With ε = 0, α would be infinite. We put in {}, so that this stump decides alone."
             )
-            yield Text(guarded(self.error_keys, say(note, error)), "note")
+            yield Text(Spoiler(self.error_keys, say(note, error)), "note")
         extra: tuple[Inline, ...] = ("+", f"½ ln({classes} − 1)") if classes > 2 else ()
         words, worked = (("½ ln", Fraction(("1 − ", e), e), *extra) for e in ("ε", error))
         yield Formula(("α", "=", *words, relation(error), *worked, "≈", self.alpha))

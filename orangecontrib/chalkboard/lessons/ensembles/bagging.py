@@ -16,6 +16,7 @@ from ...working.inline import (
     Inline,
     Link,
     Select,
+    Spoiler,
     Swatch,
     joined,
     plain,
@@ -27,7 +28,7 @@ from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..error_curve import Series, error_curve
 from ..errors import baseline_row
 from . import candidates, pictures
-from .context import MOST_TERMS, EnsembleContext, Round, guarded, leading
+from .context import MOST_TERMS, EnsembleContext, Round, leading
 from .curves import error_measure, round_cursor, rounds_axis
 from .tree_picture import LeafLabel, route, tree_chart
 
@@ -152,7 +153,7 @@ class BaggingRound(Round[Bagging]):
         description = f"the question's leaf of tree {k:,}"
         leaf = dataset.link("its leaf", description, lambda: context.all_leaves(tree) == path[-1])
         spoils = _repeats_first(context, tree.value[path[-1]]) if k > 1 else ()
-        answer = guarded(spoils, self.prediction(path[-1]), "the same as tree 1")
+        answer = Spoiler(spoils, self.prediction(path[-1]), "the same as tree 1")
         yield Text(say("In {leaf} this tree says {answer}.", leaf=leaf, answer=answer), "result")
         if np.isfinite(error := self.record.member_errors[k - 1]):
             count, measure = counted(self.record.left_out[k - 1], "row"), error_measure(dataset)
@@ -225,7 +226,7 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
         if k <= MOST_TERMS:
             values = context.record.trees.value[context.reached(k)]
             terms = (
-                guarded(_repeats_first(context, v), number(v), "tree 1's answer") for v in values
+                Spoiler(_repeats_first(context, v), number(v), "tree 1's answer") for v in values
             )
             top = signed_terms(terms)
         blank = asked(f"votes:{k}", "The average of the trees", number(estimate[0]))
@@ -235,7 +236,7 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
     for output in leading(totals):
         klass, key = context.klass(output), f"votes:{k}:{output}"
         blank = asked(key, say("The share of the votes for {}", klass), number(estimate[output]))
-        votes = guarded((key,) if k == 1 else (), number(totals[output]), "its votes")
+        votes = Spoiler((key,) if k == 1 else (), number(totals[output]), "its votes")
         name = say("share of votes for {}", klass)
         formulas[key] = Formula((name, "=", Fraction(votes, number(k)), *equals(blank)))
     return formulas

@@ -16,6 +16,7 @@ from ...working.inline import (
     Inline,
     Link,
     Select,
+    Spoiler,
     Swatch,
     joined,
     plain,
@@ -30,7 +31,7 @@ from ..dataset import MOST_POINTS
 from ..plane import ScatterPlane, numeric_axis, padded
 from . import pictures
 from .candidate_search import NodeCandidates, Place
-from .context import EnsembleContext, Round, guarded
+from .context import EnsembleContext, Round
 from .options import EnsembleOptions
 from .tree_picture import question_at
 
@@ -118,7 +119,7 @@ class CandidateStep(Round[Any]):
     def score(self, i: int, cover: str) -> Inline:
         """The score of the i-th test listed."""
         candidate = self.shown[i]
-        return guarded(self.spoils(candidate), about(number(self.found.scores[candidate])), cover)
+        return Spoiler(self.spoils(candidate), about(number(self.found.scores[candidate])), cover)
 
     def notes(self) -> Iterator[Block]:
         count, tied = len(self.candidates), int(self.found.tied.sum())

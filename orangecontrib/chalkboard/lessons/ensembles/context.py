@@ -15,7 +15,7 @@ from ...methods.slices import NO_AXIS, AxisCells, EnsembleSlice, axis_cells
 from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
 from ...working.chart import Axis
-from ...working.inline import Inline, Link, Spoiler, joined, say
+from ...working.inline import Inline, Link, joined, say
 from ...working.steps import Block, LazyStep, Text
 from ..base import StepContext
 from ..dataset import Dataset
@@ -39,11 +39,6 @@ MOST_TERMS, MOST_CLASSES, MOST_CLASS_LINKS = 5, 4, 8
 def leading(values: Floats) -> Ints:
     """The classes with the highest values, as many as a step shows, in their own order."""
     return np.sort(np.argsort(-values, kind="stable")[:MOST_CLASSES])
-
-
-def guarded(keys: tuple[str, ...], content: Inline, cover: Inline = ()) -> Inline:
-    """`content`, as a spoiler if there are blanks that it would give away."""
-    return Spoiler(keys, content, cover) if keys else content
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...learners.ensembles import EnsembleModel
-from ...working.inline import Inline, Link, say, sentences, strong
+from ...working.inline import Inline, Link, Spoiler, say, sentences, strong
 from ...working.numbers import counted
 from ...working.steps import Block, Grid, Text
 from ..error_curve import error_curve
@@ -20,12 +20,12 @@ from ..errors import (
     caveats,
     doubts,
     error_blocks,
+    holdout_sentence,
     mistakes,
     unseen_name,
-    unseen_story,
 )
 from . import pictures
-from .context import EnsembleContext, guarded
+from .context import EnsembleContext
 from .curves import LOG_LOSS, LossCurves, Measure, error_measure, loss_chart, rounds_axis
 from .options import EnsembleOptions, stop_at
 
@@ -47,7 +47,7 @@ def _cells(
     curves: LossCurves, measure: Measure, k: int, spoils: tuple[str, ...]
 ) -> tuple[Inline, Inline]:
     training = measure.shown(curves.training[measure.row, k])
-    return guarded(spoils, training, "…"), measure.shown(curves.unseen[measure.row, k])
+    return Spoiler(spoils, training, "…"), measure.shown(curves.unseen[measure.row, k])
 
 
 def _loss_grid(context: EnsembleContext, curves: LossCurves, names: Mapping[int, str]) -> Grid:
@@ -79,7 +79,7 @@ def how_many_rounds(context: EnsembleContext) -> Iterator[Block]:
             "More rounds fit the training rows better. What matters is the curve for rows that the "
             "model has not seen."
         )
-        yield Text(sentences(lead, unseen_story(curves.method)))
+        yield Text(sentences(lead, holdout_sentence(curves.method)))
         if curves.measure is LOG_LOSS:
             meaning = say(
                 "The **log loss** is the mean of −ln(the probability given to the true class). "

@@ -37,11 +37,10 @@ def answer(context: EnsembleContext) -> Iterator[Block]:
                 "**A tie** between {}. The commoner class is chosen, and then the one listed first."
             )
             yield Text(Spoiler(tuple(keys), say(tie, listed(map(context.klass, tied)))), "warning")
-        result = " = ", chosen_class(dataset, context.classes[context.label(k)])
+        result = chosen_class(dataset, context.classes[context.label(k)])
     else:
         value = number(estimate[0])
-        blank = Blank("decision", "The prediction", value.value, strong(value))
-        result = " = " if value.exact else " ≈ ", blank
+        result = Blank("decision", "The prediction", value.value, strong(value))
     yield conclusion(dataset, context.question, result)
     yield pictures.staged_prediction(context, k, tuple(keys), draggable=False)
     yield pictures.importances(context, k)

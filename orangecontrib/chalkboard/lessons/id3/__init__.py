@@ -9,7 +9,7 @@ from ...methods.threads import Progress, part_of
 from ...working.steps import Block, LazyStep, RepeatedSteps, Working
 from ..base import Lesson, Request
 from ..errors import advice, count_errors, error_blocks
-from ..opening import data_and_question
+from ..opening import question_step
 from . import finished_tree, impurity, pictures, pruning, splitting
 from .context import TreeContext
 from .nodes import NodeRows
@@ -37,7 +37,7 @@ class TreeLesson(Lesson[TreeState]):
             self.pruning = try_pruning(self.evaluator, self.dataset, part_of(progress, 0.3, 1))
 
     def working(self, request: Request[TreeState]) -> Working:
-        dataset, axes, chosen = self.dataset, self.axes(request.state), self.question_features()
+        dataset, axes = self.dataset, self.axes(request.state)
         context = TreeContext(dataset, request, *axes, self.nodes, self.pruning)
         splits, whole = len(context.tree.splits), context.tree_keys()
 
@@ -46,10 +46,7 @@ class TreeLesson(Lesson[TreeState]):
         ) -> LazyStep:
             return LazyStep(key, title, partial(build, context), needs)
 
-        def question(context: TreeContext) -> Iterator[Block]:
-            return data_and_question(dataset, request, context.plane, chosen)
-
-        opening = [step("question", "The data and the question", question)]
+        opening = [question_step(self, request)]
         closing = [
             step("follow", "Follow the question", finished_tree.follow_step, *whole),
             step("rules", "The tree as rules", finished_tree.rules_step, *whole),
@@ -64,13 +61,13 @@ class TreeLesson(Lesson[TreeState]):
             step("limits", "Cure 1: stop early", pruning.early_stopping_step),
             step("pruning", "Cure 2: prune", pruning.reduced_error_step),
             step("testing", "Cure 3: test each split", pruning.significance_step),
-            step("errors", "How good is it?", self._errors_step, *context.baseline_keys),
+            step("errors", "How good is it?", self._errors_step),
         ]
         loop = RepeatedSteps(splits, splits, partial(splitting.split_steps, context), "Split")
         return Working("A decision tree, step by step", opening, dataset.colours, loop, closing)
 
     def _errors_step(self, context: TreeContext) -> Iterator[Block]:
-        yield from error_blocks(self.dataset, self.errors)
+        yield from error_blocks(self.dataset, self.errors, baseline_spoils=context.baseline_keys)
         yield from advice(
             "when people must be able to read the decision. It takes categories and numbers "
             "together, needs no scaling, and can predict a number too.",

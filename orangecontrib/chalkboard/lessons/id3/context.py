@@ -11,7 +11,7 @@ from ...methods.arrays import Floats, Ints
 from ...methods.id3.criteria import Criterion
 from ...methods.id3.tree import MEAN, StopReason, Tree
 from ...working.abridging import listed
-from ...working.inline import Inline, Link, Name, Select, Spoiler, say
+from ...working.inline import Inline, Link, Name, Select, say
 from ...working.numbers import about, counted, number
 from ..base import StepContext
 from ..plane import ScatterPlane
@@ -32,11 +32,6 @@ STOP_REASONS = {
     StopReason.CHANCE: "its split could be chance",
     StopReason.PRUNED: "pruned",
 }
-
-
-def covered(keys: tuple[str, ...], content: Inline, cover: Inline = "?") -> Inline:
-    """`content`, as a spoiler if there are any keys for it to give away."""
-    return Spoiler(keys, content, cover) if keys else content
 
 
 @dataclass(frozen=True)

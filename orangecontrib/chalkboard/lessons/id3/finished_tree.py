@@ -64,7 +64,7 @@ def _prediction(context: TreeContext, node: int) -> Iterator[Block]:
         mean = asked("decision", "The prediction", number(predicted))
         share = Fraction(number(predicted * summary[WEIGHT]), total)
         yield Formula(("their mean", Spoiler(DECISION, equals(share)), *equals(mean)))
-        yield conclusion(dataset, context.question, equals(mean))
+        yield conclusion(dataset, context.question, mean)
         return
     few, shares = len(dataset.classes) <= 3, context.tree.probabilities(node)
     for k in dataset.classes if few else [int(predicted)]:
@@ -75,7 +75,7 @@ def _prediction(context: TreeContext, node: int) -> Iterator[Block]:
     if leaders(shares[:, None]).sum() > 1:
         tie = "A tie goes to the class that is commoner in the table, and then to the first."
         yield Text(Spoiler(DECISION, tie), "note")
-    yield conclusion(dataset, context.question, (" = ", chosen_class(dataset, int(predicted))))
+    yield conclusion(dataset, context.question, chosen_class(dataset, int(predicted)))
 
 
 def rules_step(context: TreeContext) -> Iterator[Block]:

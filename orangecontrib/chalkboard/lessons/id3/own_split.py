@@ -7,12 +7,12 @@ import numpy as np
 from ...methods.id3.criteria import CandidateSplit
 from ...methods.id3.tree import Tree
 from ...working.chart import Cursor
-from ...working.inline import Inline, Link, joined, plain, say, sentences
+from ...working.inline import Inline, Link, Spoiler, joined, plain, say, sentences
 from ...working.numbers import about, counted
 from ...working.steps import Block, Grid, Text
 from . import pictures
 from .candidates import branch_chart
-from .context import TreeContext, covered
+from .context import TreeContext
 from .notation import bits
 from .state import TreeState
 from .thresholds import threshold_charts
@@ -80,7 +80,7 @@ def own_split_step(context: TreeContext, split: int) -> Iterator[Block]:
     yield Grid(tuple(columns), tuple(zip(*columns.values(), strict=True)), spoils=keys)
     size = _size_verdict(subtrees[0], subtrees[1]) if subtrees[0] and subtrees[1] else None
     verdict = sentences(_gain_verdict(context, greedy, own), size)
-    yield Text(covered(keys, verdict, "Find the winner first, in the step before."), "result")
+    yield Text(Spoiler(keys, verdict, "Find the winner first, in the step before."), "result")
     if np.isfinite(own.threshold) and len(nodes.cuts(node, own.feature).values) > 1:
         text = plain(dataset.threshold(own.feature, own.threshold))
         cursor = Cursor(own.threshold, text, lambda x: TreeState.own_split.to((node, var.name, x)))

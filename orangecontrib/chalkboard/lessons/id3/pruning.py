@@ -8,14 +8,14 @@ from ...methods.id3.pruning import SignificanceTests, significance
 from ...methods.id3.tree import StopReason, Tree
 from ...working.abridging import with_more
 from ...working.chart import Axis, Chart, Cursor
-from ...working.inline import Fraction, Inline, Link, plain, say, sentences
+from ...working.inline import Fraction, Inline, Link, Spoiler, plain, say, sentences
 from ...working.numbers import about, asked, counted, equals, number, percent
 from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..error_curve import Series, error_curve
 from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_name
 from . import pictures
-from .context import TreeContext, covered
+from .context import TreeContext
 from .notation import SQUARED
 from .pruning_results import STOPPING_RULES, PruningResults, ValidationCurve
 from .state import TreeState, set_limit
@@ -36,7 +36,7 @@ def _row(context: TreeContext, name: Inline, curve: ValidationCurve, i: int) -> 
     errors = (_error(context, values[i]) for values in (curve.training, curve.unseen))
     # A tree of one leaf is the baseline.
     keys = context.baseline_keys if curve.leaves[i] == 1 else ()
-    return name, f"{curve.leaves[i]:,.0f}", *(covered(keys, error) for error in errors)
+    return name, f"{curve.leaves[i]:,.0f}", *(Spoiler(keys, error, "?") for error in errors)
 
 
 def _limit_row(
@@ -56,7 +56,7 @@ def _comparison(
     """A grid of these rows, between the full tree and the baseline."""
     what, dataset = "Error" if context.tree.classes else "Squared error", context.dataset
     name, *errors = baseline_row(dataset, dataset.baseline, results.method.baseline)
-    baseline = name, "1", *(covered(context.baseline_keys, error) for error in errors)
+    baseline = name, "1", *(Spoiler(context.baseline_keys, error, "?") for error in errors)
     header = "", "Leaves", f"{what},\ntraining", f"{what},\n{unseen_name(results.method)}"
     full = _row(context, "The full tree", results.curves["prune"], -1)
     yield Grid(header, (full, *rows, baseline))
@@ -122,7 +122,7 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
         cut = np.flatnonzero(found.closed)
         node = int(cut[np.argmax((found.as_branches - found.as_leaf)[cut])]) if len(cut) else 0
         take = say("Take the node with {}.", context.where(node, grown))
-        place = covered(context.tree_keys(), take, "Take one node.") if node else "Take the root."
+        place = Spoiler(context.tree_keys(), take, "Take one node.") if node else "Take the root."
         losses = say(
             "Its {loss} on the rows set aside: {kept} with its branches, and {cut} as a leaf.",
             loss="mistakes" if context.tree.classes else "squared error",
@@ -152,8 +152,8 @@ def _chi_squared(context: TreeContext, tree: Tree, tests: SignificanceTests) -> 
         seen, expected = tree.summary[child], tests.terms[child]
         cells = ((number(seen[k]), " (", about(number(expected[k])), ")") for k in classes)
         label = context.branch_label(*tree.branch_to(child))
-        rows.append((covered(keys, label, f"branch {i}"), *cells))
-    clue = covered(keys, dataset.feature(int(tree.feature[0])), "The root")
+        rows.append((Spoiler(keys, label, f"branch {i}"), *cells))
+    clue = Spoiler(keys, dataset.feature(int(tree.feature[0])), "The root")
     header = say("{}: seen (expected)", clue), *map(dataset.klass, classes)
     yield Grid(header, with_more(rows, len(children) - len(rows)))
     rule = "χ²", "=", "Σ", Fraction(("(seen − expected)", SQUARED), "expected")
@@ -175,7 +175,7 @@ def _root_test(context: TreeContext, tree: Tree) -> Iterator[Block]:
         terms = zip(tests.terms[0], freedom, strict=True)
         worked = Fraction(*((number(variance), f" / {degrees}") for variance, degrees in terms))
         f = asked("statistic", "F at the root", number(tests.statistic[0]))
-        numbers = covered(context.root_keys(), equals(worked))
+        numbers = Spoiler(context.root_keys(), equals(worked), "?")
         yield Formula(("F", "=", rule, numbers, *equals(f, worked)))
     else:
         return

@@ -9,13 +9,13 @@ from ...methods.id3.tree import VARIANCE
 from ...methods.splits.criteria import TIE
 from ...working.abridging import more, the_other, with_more
 from ...working.commands import GoToStep
-from ...working.inline import Blank, Command, Inline, Link, plain, say, sentences, strong
+from ...working.inline import Blank, Command, Inline, Link, Spoiler, plain, say, sentences, strong
 from ...working.numbers import about, equals
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..bars import Bar, bar_chart
 from . import pictures
 from .candidates import gain_step, impurity_blank, score_blank
-from .context import TreeContext, covered
+from .context import TreeContext
 from .own_split import own_split_step
 from .state import TreeState
 from .thresholds import threshold_step
@@ -88,7 +88,7 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
         jump: Command = GoToStep(f"gain {j}:{split + 1}")
         if not context.has_few_features:
             jump = TreeState.focus_on.to(feature.text) + TreeState.step.to(f"gain:{split + 1}")
-        name = covered(context.threshold_keys(split, j), test, feature)
+        name = Spoiler(context.threshold_keys(split, j), test, feature)
         rows.append((Link(name, jump), about(score)))
         bars.append((plain(feature), [Bar(scores[j], text, "muted", spoils)]))
     header = "Candidate", score_name.capitalize()
@@ -101,10 +101,10 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
     unit = 1 if tree.classes else tree.summary[node, VARIANCE]
     if scores[best] <= 0:
         note = "No clue gains anything alone. We split anyway: two together may, as in XOR."
-        yield Text(covered(keys, note, ()), "note")
+        yield Text(Spoiler(keys, note), "note")
     elif np.sum(scores >= scores[best] - TIE * unit) > 1:
         note = "It is tied with another. A tie goes to the first column."
-        yield Text(covered(keys, note, ()), "note")
+        yield Text(Spoiler(keys, note), "note")
     yield Text("Click a candidate to see it written out.", "hint")
     yield pictures.tree_chart(context, node, split)
     yield bar_chart(f"The {score_name} of each candidate", bars)

@@ -15,7 +15,7 @@ from ...working.steps import Block, LazyStep, Working
 from ..base import Lesson, Request
 from ..dataset import Dataset
 from ..errors import advice, count_errors, error_blocks
-from ..opening import data_and_question
+from ..opening import question_step
 from ..plane import ScatterPlane
 from .answer import new_point, vote
 from .as_points import scaling
@@ -75,11 +75,6 @@ class MarginLesson(Lesson[MarginState]):
         if self.svm is not None:
             record, c = self.model.record, self.model.learner.C
             context = MarginContext(dataset, request, *axes, record, self.svm, self.drawn, c)
-        plane = partial(ScatterPlane, dataset, *axes, request.question.values)
-
-        def opening() -> Iterator[Block]:
-            chosen, is_on = self.question_features(), self.trained_on.__contains__
-            return data_and_question(dataset, request, plane(), chosen, is_on)
 
         def ending() -> Iterator[Block]:
             yield from error_blocks(dataset, self.errors)
@@ -92,10 +87,11 @@ class MarginLesson(Lesson[MarginState]):
             if context:
                 yield context.picture()
             else:
-                yield plane().chart("Each marker is a row.", *plane().points())
+                plane = ScatterPlane(dataset, *axes, request.question.values)
+                yield plane.chart("Each marker is a row.", *plane.points())
 
         steps = [
-            LazyStep("question", "The data and the question", opening),
+            question_step(self, request, is_on=self.trained_on.__contains__),
             *(self._steps(context) if context else ()),
             LazyStep("errors", "How good is it?", ending),
         ]

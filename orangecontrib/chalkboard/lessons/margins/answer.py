@@ -91,7 +91,7 @@ def _number_from(context: MarginContext, f: float, score: Blank) -> Iterator[Blo
         mean, sd = number(machine.target_centre), number(machine.target_width)
         worked = mean, "+", sd, "×", ("(", score, ")")
         yield Formula(("back in its own units:\u2002", *worked, *equals(blank, worked)))
-    yield conclusion(context.dataset, context.question, (f" {relation(predicted)} ", blank))
+    yield conclusion(context.dataset, context.question, blank)
     yield context.picture(QUESTION_KEY, context.query_marker(("f", "decision")))
 
 
@@ -111,7 +111,7 @@ def _class_from(context: MarginContext, f: float, score: Blank) -> Iterator[Bloc
         labels, shares = context.machine.classify(np.array([[f]]))
         winner, share = dataset.classes[labels[0]], number(shares.max(), rounded=bool(f))
         yield Text(Spoiler(("f",), say(of_two)))
-        yield conclusion(dataset, context.question, (" = ", chosen_class(dataset, winner)))
+        yield conclusion(dataset, context.question, chosen_class(dataset, winner))
         sigmoid = Fraction("1", ("1 + e", sup(("−", number(svm.slope, rounded=True), " × |f|"))))
         posterior = asked(f"posterior:{winner}", "Its probability", share)
         yield Formula(("its probability", "≈", sigmoid, *equals(posterior)))
@@ -163,7 +163,7 @@ def vote(context: MarginContext) -> Iterator[Block]:
         names = listed(dataset.klass(classes[k]) for k in tied)
         tie = say("**A tie** between {}. The more probable of them is chosen.", names)
         yield Text(Spoiler(("decision",), tie), "warning")
-    yield conclusion(dataset, context.question, (" = ", chosen_class(dataset, winner)))
+    yield conclusion(dataset, context.question, chosen_class(dataset, winner))
     posterior = asked(f"posterior:{winner}", "Its probability", number(shares.max(), rounded=True))
     yield Text(say("From the pairs' odds together, its probability is {}.", about(posterior)))
     bars = []

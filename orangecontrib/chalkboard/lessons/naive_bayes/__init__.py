@@ -9,8 +9,8 @@ from ...methods.threads import Progress, part_of
 from ...working.inline import Swatch
 from ...working.steps import Block, LazyStep, Working
 from ..base import Lesson, Request
-from ..errors import advice, count_errors
-from ..opening import data_and_question
+from ..errors import advice, count_errors, error_blocks
+from ..opening import question_step
 from ..plane import ScatterPlane
 from . import counting, decision, independence, likelihoods, orange
 from .query import RowQuery
@@ -38,12 +38,8 @@ class NaiveBayesLesson(Lesson[NaiveBayesState]):
         stock, orange_title = self.stock, orange.title(query, self.stock)
         tables = "Frequency tables" if query.counted or not query.measured else "Bell curves"
 
-        def opening() -> Iterator[Block]:
-            plane = ScatterPlane(dataset, across, up, query.values)
-            return data_and_question(dataset, request, plane, query.features, query.is_on)
-
         steps = (
-            LazyStep("question", "The data and the question", opening),
+            question_step(self, request, query.features, query.is_on),
             LazyStep("priors", "Priors", partial(counting.priors, query)),
             LazyStep("frequencies", tables, partial(counting.frequencies, query)),
             LazyStep("likelihoods", "Likelihoods", partial(likelihoods.likelihoods, query)),
@@ -59,7 +55,7 @@ class NaiveBayesLesson(Lesson[NaiveBayesState]):
         return Working("Naïve Bayes, step by step", steps, dataset.colours)
 
     def _ending(self, query: RowQuery, across: int, up: int | None) -> Iterator[Block]:
-        yield from counting.model_errors(query, self.errors)
+        yield from error_blocks(self.dataset, self.errors, baseline_spoils=query.prior_keys)
         yield from advice(
             "for text, for many categorical features, and as a quick baseline. It trains in one "
             "scan of the table, and shrugs off features that do not matter.",

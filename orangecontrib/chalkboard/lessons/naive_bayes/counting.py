@@ -12,7 +12,6 @@ from ...working.numbers import about, counted, equals, number
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..choices import LessonState
-from ..errors import ErrorCounts, error_blocks
 from . import pictures
 from .notation import probability
 from .query import RowQuery, count_key
@@ -61,13 +60,6 @@ def priors(query: RowQuery) -> Iterator[Block]:
     )
     yield Text("Click a blue number to light up the rows that it counts.", "hint")
     yield bar_chart("Each class's share of the rows", bars)
-
-
-def model_errors(query: RowQuery, counts: ErrorCounts | None) -> Iterator[Block]:
-    """The model's errors. The baseline's is 1 less the largest prior, so it waits for those."""
-    for block in error_blocks(query.dataset, counts):
-        is_baseline = isinstance(block, Formula) and plain(block.parts).startswith("baseline")
-        yield replace(block, spoils=query.prior_keys) if is_baseline else block
 
 
 def frequencies(query: RowQuery) -> Iterator[Block]:

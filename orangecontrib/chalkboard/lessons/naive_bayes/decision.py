@@ -10,7 +10,7 @@ from ...working.commands import GoToStep
 from ...working.inline import Inline, Link, Spoiler, joined, say, sentences
 from ...working.numbers import about, equals, from_log, percent, relation
 from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
-from ..opening import chosen_class
+from ..opening import chosen_class, predicted
 from . import pictures
 from .notation import probability
 from .query import DECISION, NEGLIGIBLE, RowQuery
@@ -44,9 +44,7 @@ def _prediction(query: RowQuery) -> Inline:
     options = listed(map(dataset.class_name, query.classes), 6, " or ")
     question = say("Which class is chosen: {}?", options)
     answer = replace(chosen_class(dataset, query.winner), question=question)
-    slots: dict[str, Inline] = {"target": dataset.target_name, "answer": answer, "share": share}
-    whole = say("We predict {target} = {answer}, with probability {share}.", **slots)
-    return Spoiler(query.conclusion, whole, say("We predict {target} = {answer}.", **slots))
+    return predicted(dataset, answer, Spoiler(query.conclusion, share))
 
 
 def _truth(query: RowQuery) -> Inline | None:

@@ -10,8 +10,7 @@ from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, LazyStep, Working
 from ..base import Deferred, Lesson, Request
 from ..errors import advice, count_errors, error_blocks
-from ..opening import data_and_question
-from ..plane import ScatterPlane
+from ..opening import question_step
 from . import measuring, sorting, voting
 from .choosing import MOST_JUDGED, LeaveOneOutErrors, choosing
 from .context import NeighbourContext
@@ -56,10 +55,6 @@ class NeighbourLesson(Lesson[NeighbourState]):
             key, find = self.deferred(request)
             return find(no_progress) if request.ready is None else request.ready.get(key)
 
-        def opening() -> Iterator[Block]:
-            plane = ScatterPlane(dataset, *self.axes(request.state), request.question.values)
-            return data_and_question(dataset, request, plane, self.question_features())
-
         def ending() -> Iterator[Block]:
             yield from error_blocks(dataset, self.errors)
             yield from advice(
@@ -77,7 +72,7 @@ class NeighbourLesson(Lesson[NeighbourState]):
                 LazyStep("decision", "The decision", partial(voting.decision, context)),
             ]
         steps = [
-            LazyStep("question", "The data and the question", opening),
+            question_step(self, request),
             LazyStep("scaling", "One scale for all clues", partial(measuring.scaling, context)),
             LazyStep("distance", "The distance to each row", partial(measuring.distance, context)),
             LazyStep("sorted", "Nearest first", partial(sorting.in_order, context)),

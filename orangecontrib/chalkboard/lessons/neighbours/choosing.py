@@ -88,7 +88,7 @@ def choosing(context: NeighbourContext, curve: LeaveOneOutErrors | None) -> Iter
     )
     yield Text("Drag the line in the picture to change k.", "hint")
     series = [Series.unseen("", curve.errors, np.arange(1, last + 1))]
-    top, label = top_of(series), f"k = {k:,} →" if k > last else f"k = {k:,}"
+    top, label = top_of(series, bool(classes)), f"k = {k:,} →" if k > last else f"k = {k:,}"
     marks: list[Mark] = [
         Points(curve.best, least, "good", "ring"),
         Cursor(min(k, last), label, lambda x: NeighbourState.k.to(round(x))),

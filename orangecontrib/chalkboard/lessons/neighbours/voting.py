@@ -140,7 +140,7 @@ def decision(context: NeighbourContext) -> Iterator[Block]:
         )
         tie = say(rule, listed(map(dataset.klass, tied)))
         yield Text(Spoiler(tuple(own.key for own in blanks.values()), tie), "note")
-    yield conclusion(dataset, context.question, (" = ", chosen_class(dataset, int(winner))))
+    yield conclusion(dataset, context.question, chosen_class(dataset, int(winner)))
     yield context.picture()
     yield bar_chart("Share of the votes", bars, 1)
 
@@ -165,5 +165,5 @@ def average(context: NeighbourContext) -> Iterator[Block]:
     share = Fraction(top, weight)
     blank = asked("decision", "The prediction", number(mean), as_shown(total) / as_shown(weight))
     yield Formula(("average", *equals(share), *equals(blank, share)))
-    yield conclusion(dataset, context.question, equals(blank))
+    yield conclusion(dataset, context.question, blank)
     yield context.picture()

@@ -11,8 +11,7 @@ from ...working.steps import Block, LazyStep, Text, Working
 from ..base import Lesson, Request
 from ..choices import LessonState
 from ..errors import count_errors, error_blocks
-from ..opening import chosen_class, conclusion, data_and_question
-from ..plane import ScatterPlane
+from ..opening import chosen_class, conclusion, question_step
 from . import folds, pictures, steps
 from .context import OverfittingContext
 from .state import OverfittingState
@@ -54,7 +53,6 @@ class OverfittingLesson(Lesson[OverfittingState]):
             level = min(request.state.level, len(study.values) - 1)
         context = OverfittingContext(dataset, request, *axes, study, self.method, level)
         builders = [
-            ("question", "The data and the question", self._question_step),
             ("dial", "Too simple, too complex", steps.complexity_step),
             ("function", "A model is a function", steps.function_step),
             ("samples", "Another sample", steps.samples_step),
@@ -67,17 +65,13 @@ class OverfittingLesson(Lesson[OverfittingState]):
             builders.append(("choice", "Choosing the complexity", folds.choice_step))
         builders.append(("errors", "How good is it?", self._errors_step))
         pages = [LazyStep(key, title, partial(build, context)) for key, title, build in builders]
-        return Working("Overfitting", pages, dataset.colours)
-
-    def _question_step(self, context: OverfittingContext) -> Iterator[Block]:
-        plane = ScatterPlane(self.dataset, context.across, context.up, context.question.values)
-        is_on = self.features.__contains__
-        return data_and_question(self.dataset, context.request, plane, self.features, is_on)
+        first = question_step(self, request, self.features, self.features.__contains__)
+        return Working("Overfitting", [first, *pages], dataset.colours)
 
     def _errors_step(self, context: OverfittingContext) -> Iterator[Block]:
         dataset, question = self.dataset, context.question
         decision = chosen_class(dataset, int(self.model(question.values[None])[0]))
-        yield conclusion(dataset, question, (" = ", decision))
+        yield conclusion(dataset, question, decision)
         spoils = ("training",) if self.study.uses_every_row and len(self.study.new) else ()
         yield from error_blocks(dataset, self.errors, spoils)
         if (rows := self.model.rows or len(dataset.used)) < len(dataset.used):

@@ -13,8 +13,8 @@ from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Poin
 from ...working.inline import Inline, Swatch
 from ...working.steps import Block, Text
 from ..dataset import Dataset
-from ..error_curve import Series, error_curve
-from ..plane import class_legend, column_axis, marker_size, scatter_within, share_axis
+from ..error_curve import Series, error_curve, top_of
+from ..plane import class_legend, column_axis, marker_size, scatter_within
 from ..regions import along, even_edges
 from .context import ERROR_KEYS, OverfittingContext
 from .state import OverfittingState
@@ -105,8 +105,7 @@ def validation_curve(
     """Errors from the simplest setting to the most complex, and the baseline's on the same rows."""
     study, errors, last = context.study, unseen.values, len(context.study.values) - 1
     series = Series.training(study.errors()[0]), unseen
-    # An error that runs away is the point here, so the axis reaches over the whole of it.
-    top = 1.45 * float(np.nanmax([0.05, *series[0].values, *errors]))
+    top = top_of(series)
     marks, caption = list[Mark](), tuple[Inline, ...]()
     if baseline.rows and baseline.error < 0.75 * top:
         caption = Swatch("muted", "line"), "baseline"
@@ -126,8 +125,7 @@ def validation_curve(
     axis = Axis(
         f"{study.family.parameter}, from simple to complex", -0.5, last + 0.5, ticks, step=1
     )
-    chart = error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
-    return replace(chart, y=share_axis("Error", top))
+    return error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
 
 
 def new_rows_curve(context: OverfittingContext) -> Iterator[Chart]:

@@ -17,7 +17,7 @@ from ...working.numbers import equals, number, relation
 from ...working.steps import Block, Formula, LazyStep, Text, Working
 from ..base import Lesson, Request
 from ..errors import advice, count_errors, error_blocks
-from ..opening import chosen_class, conclusion, data_and_question
+from ..opening import chosen_class, conclusion, question_step
 from ..plane import ScatterPlane
 from . import one_feature, two_features
 from .counting import BEST, LINE, TRIED, error_keys
@@ -96,11 +96,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
     def working(self, request: Request[ThresholdState]) -> Working:
         dataset, search, rule, state = self.dataset, self.search, self.rule, request.state
 
-        def opening() -> Iterator[Block]:
-            plane = ScatterPlane(dataset, *self.axes(state), request.question.values)
-            return data_and_question(dataset, request, plane, self.question_features())
-
-        steps = [LazyStep("question", "The data and the question", opening)]
+        steps = [question_step(self, request)]
 
         def add(key: str, title: str, build: Callable[..., Iterable[Block]], *args: object) -> None:
             steps.append(LazyStep(key, title, partial(build, *args)))
@@ -155,7 +151,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
                 "side that it is on."
             )
         decision = chosen_class(dataset, label)
-        yield conclusion(dataset, request.question, (" = ", decision))
+        yield conclusion(dataset, request.question, decision)
         taken, own = bool(branches.weights[:, branch].any()), branches.costed[:, branch]
         yield Text(PROBABILITY_RULES[taken, len(set(branches.costs)) > 1])
         share = number(branches.shares[label, branch])

@@ -36,10 +36,6 @@ def _mistakes(dataset: Dataset, rule: ThresholdRule, name: str) -> Iterator[Bloc
     return mistakes(dataset, rule.branch_classes, lambda: rule.branches(dataset.table.X), name)
 
 
-def _covered(keys: tuple[str, ...], figure: Inline) -> Inline:
-    return Spoiler(keys, figure, "…") if keys else figure
-
-
 def try_threshold(search: ThresholdSearch, threshold: float) -> Iterator[Block]:
     """The step in which the student drags a threshold."""
     dataset, rule = search.dataset, search.rule_at(threshold)
@@ -163,7 +159,7 @@ def rank(
             cut = search.answer() if search and j == chosen else dataset.threshold(j, threshold)
         keys = error_keys(BEST if search else TRIED) if j == chosen else ()
         name, pick = dataset.feature(j), choose_feature(dataset.features[j].name)
-        rows.append((Link(name, pick), cut, _covered(keys, percent(loss))))
+        rows.append((Link(name, pick), cut, Spoiler(keys, percent(loss), "…")))
         bar = Bar(loss, percent(loss), "accent" if j == chosen else "muted", keys, pick)
         bars.append((plain(name), [bar]))
     yield Grid(("Clue", "Best threshold", loss_name(branches)), tuple(rows), (shown.index(chosen),))
@@ -194,7 +190,7 @@ def unequal_costs(search: ThresholdSearch) -> Iterator[Block]:
         keys = error_keys(BEST) if is_best else ()
         cut = search.answer() if is_best else dataset.threshold(search.j, rule.threshold or 0)
         link = Link(f"×\u202f{cost:g}", choice + ThresholdState.cost.to(cost))
-        rows.append((link, cut, *(_covered(keys, figure) for figure in figures)))
+        rows.append((link, cut, *(Spoiler(keys, figure, "…") for figure in figures)))
     header = "Cost", "Threshold", ("Wrong", "\n", klass), ("Other", "\n", "mistakes"), "Error"
     yield Grid(header, tuple(rows), (list(search.by_cost).index(search.costs[costly]),))
     yield Text("The error may rise while the cost falls.")

@@ -18,9 +18,9 @@ from ...working.steps import Block, LazyStep, Working
 from ..bars import Bar, bar_chart
 from ..base import Lesson, Request
 from ..dataset import Dataset
-from ..errors import advice, baseline_name, count_errors, unseen_name
+from ..errors import advice, baseline_name, count_errors, error_blocks, unseen_name
 from ..naive_bayes import independence
-from ..naive_bayes.counting import frequencies, model_errors, priors
+from ..naive_bayes.counting import frequencies, priors
 from ..naive_bayes.likelihoods import likelihoods
 from ..naive_bayes.query import RowQuery
 from ..naive_bayes.state import NaiveBayesState
@@ -99,7 +99,7 @@ class WordsLesson(Lesson[NaiveBayesState]):
 
     def _ending(self, row: RowQuery) -> Iterator[Block]:
         errors, dataset = self.errors, self.dataset
-        yield from model_errors(row, errors)
+        yield from error_blocks(row.dataset, errors, baseline_spoils=row.prior_keys)
         yield from advice(
             "for spam, sentiment and topics. It trains in one scan of the messages, and copes "
             "with any number of words.",

@@ -130,9 +130,8 @@ def decision(message: MessageQuery) -> Iterator[Block]:
     if len(message.tied) > 1:
         tie = say("**A tie.** The commoner class is chosen, and then the one listed first.")
         yield Text(Spoiler(message.conclusion, tie), "warning")
-    share = percent(message.posterior_value(winner))
-    sure = Spoiler(message.conclusion, f", with probability {share}")
-    yield conclusion(dataset, message.question, (" = ", chosen_class(dataset, winner), sure))
+    sure = Spoiler(message.conclusion, percent(message.posterior_value(winner)))
+    yield conclusion(dataset, message.question, chosen_class(dataset, winner), sure)
     yield pictures.posteriors(message)
 
 
