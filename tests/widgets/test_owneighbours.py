@@ -104,7 +104,7 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
         self.go("tally")
         self.assertIn("sum = 1200 + 1280 = 2480", self.text())
         self.choose(self.widget.weights_choice, "1/distance")
-        self.assertIn("Rent=1216", self.text())
+        self.assertIn("Rent = 1216", self.text())
 
     @mock.patch.dict(METRICS, minkowski=MINKOWSKI)
     def test_a_new_distance_is_in_the_list(self):
