@@ -5,11 +5,13 @@ import gc
 import os
 import socket
 import tempfile
+from dataclasses import replace
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests themselves run side by side
+for _library in ("OPENBLAS", "OMP"):  # the tests themselves run side by side
+    os.environ.setdefault(f"{_library}_NUM_THREADS", "1")
 _home = tempfile.TemporaryDirectory(prefix="chalkboard-tests-", ignore_cleanup_errors=True)
 for _kind in ("CONFIG", "DATA", "CACHE"):
     os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_home.name, _kind.lower())
@@ -19,8 +21,9 @@ with contextlib.suppress(ImportError):  # has to precede the QApplication
 
 
 def pytest_collection_finish():
-    """Spares every later garbage collection a walk over the modules and the list of tests."""
+    """Spares the garbage collector its walks over the modules and the list of tests."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +32,11 @@ def no_network(monkeypatch):
         raise AssertionError(f"A test tried to connect to {address}")
 
     monkeypatch.setattr(socket.socket, "connect", refuse)
+
+
+@pytest.fixture
+def short_dial(monkeypatch):
+    """Three depths in place of nine, for the tests that are about something else."""
+    from orangecontrib.chalkboard.learners.complexity import FAMILIES
+
+    monkeypatch.setitem(FAMILIES, "tree", replace(FAMILIES["tree"], values=(1, 2, 6)))

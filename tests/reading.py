@@ -33,9 +33,9 @@ def step_named(explanation, key):
 
 
 def answers(explanation):
-    """Every blank's answer, by key."""
+    """Every blank's answer, by key, in the steps that a handout would have."""
     found = {}
-    for i in range(len(explanation)):
+    for i in explanation.working.printed:
         for key, blank in blanks(explanation.step(i)).items():
             found[key] = blank.answer if isinstance(blank.answer, str) else float(blank.answer)
     return found

@@ -108,7 +108,7 @@ class Workflow:
         )
         return sorted({node.title for node in nodes})
 
-    def settle(self, timeout=60, quiet=0.3):
+    def settle(self, timeout=60, quiet=0.04):
         """Wait until no node has been busy for `quiet` seconds.
 
         The quiet spell covers widgets that start from a timer, such as File.
@@ -116,7 +116,7 @@ class Workflow:
         """
         start = last_busy = time.monotonic()
         while time.monotonic() - last_busy < quiet:
-            QTest.qWait(10)
+            QTest.qWait(2)
             time.sleep(0.005)  # let worker threads have the interpreter
             if busy := self.busy():
                 last_busy = time.monotonic()

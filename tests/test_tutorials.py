@@ -2,7 +2,9 @@
 
 import io
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -24,6 +26,26 @@ from tests.run_workflow import run_workflow
 BAYES = "Step-by-step Naïve Bayes"
 
 
+@contextmanager
+def opened(name):
+    """A tutorial, which has to run from any folder with no prompt, and carry its three notes."""
+    with (
+        TemporaryDirectory() as folder,
+        run_workflow(shutil.copy(workflows()[name], folder), timeout=300) as flow,
+    ):
+        assert flow.problems() == []
+        ours = [
+            flow.widget(node.title)
+            for node in flow.scheme.nodes
+            if "chalkboard" in node.description.qualified_name
+        ]
+        assert ours
+        assert all(w.panel.working is not None for w in ours if hasattr(w, "panel"))
+        notes = [note.text.split(":")[0] for note in flow.scheme.annotations]
+        assert notes == ["**Do", "**Look for", "**Question"]
+        yield flow
+
+
 def read(widget, key):
     widget.panel.stepper.go(widget.panel.working.index(key))
     return text_of(widget.panel.shown)
@@ -42,15 +64,20 @@ def test_every_widget_is_in_a_tutorial():
     assert {path.stem for path in Path(widgets.__file__).parent.glob("ow*.py")} <= used
 
 
+def test_the_homework_tutorial_sets_a_problem():
+    with opened("homework") as flow:
+        assert "Work out" in text_of(flow.widget("Worksheet").panel.shown)
+
+
 def test_the_scene_trains_on_some_fish_and_tests_on_the_others():
-    with run_workflow(workflows()["scene"]) as flow:
+    with opened("scene") as flow:
         assert len(flow.widget("Fish Threshold Search").lesson.dataset) == 35
         assert len(flow.widget("Predictions").data) == 15
 
 
 def test_the_data_decides_which_method_wins():
     winners = {"insects": BAYES, "rings": "Neighbour Vote", "breast-cancer": "Margin Viewer"}
-    with run_workflow(workflows()["which-method"]) as flow:
+    with opened("which-method") as flow:
         for name, winner in winners.items():
             flow.widget("Course Data").Outputs.data.send(load_dataset(name))
             flow.settle()
@@ -61,27 +88,13 @@ def test_the_data_decides_which_method_wins():
             ] == [winner]
 
 
-@pytest.mark.parametrize("name", workflows())
-def test_it_runs_from_anywhere_with_no_prompt(name, tmp_path):
-    with run_workflow(shutil.copy(workflows()[name], tmp_path), timeout=180) as flow:
-        assert flow.problems() == []
-        ours = [
-            node.title
-            for node in flow.scheme.nodes
-            if "chalkboard" in node.description.qualified_name
-        ]
-        assert ours
-        for widget in map(flow.widget, ours):
-            assert not hasattr(widget, "panel") or widget.panel.working is not None
-        assert [note.text.split(":")[0] for note in flow.scheme.annotations] == [
-            "**Do",
-            "**Look for",
-            "**Question",
-        ]
+def test_every_tutorial_is_opened_here():
+    source = Path(__file__).read_text(encoding="utf-8")
+    assert [name for name in workflows() if f'"{name}"' not in source] == []
 
 
 def test_saved_from_one_installation_the_data_is_found_in_another():
-    with run_workflow(workflows()["golf"]) as flow:
+    with opened("golf") as flow:
         widget = flow.widget("Golf")
         saved = widget.recent_paths[0]
         flow.scheme.save_to(io.BytesIO(), pickle_fallback=True)
@@ -90,7 +103,7 @@ def test_saved_from_one_installation_the_data_is_found_in_another():
 
 
 def test_golf_and_test_and_score_agree():
-    with run_workflow(workflows()["golf"]) as flow:
+    with opened("golf") as flow:
         assert "P(Yes | X) ≈ 0.8224" in read(flow.widget(BAYES), "decision")
         results = flow.output("Test and Score", "Evaluation Results")
         assert results.learner_names == [BAYES, "Orange's Naive Bayes"]
@@ -117,12 +130,12 @@ def test_the_command_opens_a_copy_and_never_overwrites_saved_work(tmp_path):
     [("drew", "P(Female | X) ≈ 0.6667"), ("insects", "P(Grasshopper | X) ≈ 0.8333")],
 )
 def test_the_first_figure_of_the_notes(name, shown):
-    with run_workflow(workflows()[name]) as flow:
+    with opened(name) as flow:
         assert shown in read(flow.widget(BAYES), "decision")
 
 
 def test_rent_reaches_the_figures_of_its_notes_and_tree_viewer():
-    with run_workflow(workflows()["rent"]) as flow:
+    with opened("rent") as flow:
         assert "1418" in read(flow.widget("Boosting Rounds"), "start")
         assert "Square feet < 825?" in read(flow.widget("Boosting Rounds"), "tree:2")
         flow.settle(quiet=0.6)
@@ -134,7 +147,7 @@ def test_rent_reaches_the_figures_of_its_notes_and_tree_viewer():
 
 
 def test_boosting_overfits_the_noise_and_the_panel_beats_its_members():
-    with run_workflow(workflows()["bagging"], timeout=180) as flow:
+    with opened("bagging") as flow:
         assert "That is overfitting" in read(flow.widget("Boosting"), "rounds")
         assert "Bagging, 300 rounds | 0% |" in read(flow.widget("Boosting"), "compare")
         record = flow.output("Bagging", "Model").record
@@ -142,7 +155,7 @@ def test_boosting_overfits_the_noise_and_the_panel_beats_its_members():
 
 
 def test_all_seven_learners_reach_the_confusion_matrix():
-    with run_workflow(workflows()["attrition"], timeout=300) as flow:
+    with opened("attrition") as flow:
         assert flow.problems() == []
         results = flow.output("Test and Score", "Evaluation Results")
         assert len(set(results.learner_names)) == len(flow.widget("Confusion Matrix").learners) == 7
@@ -159,7 +172,7 @@ def accuracy(flow):
 
 
 def test_the_fish_story_has_all_six_figures():
-    with run_workflow(workflows()["fish"]) as flow:
+    with opened("fish") as flow:
         widget = flow.widget("Fish Threshold Search")
         assert "17/50 = 0.34" in read(widget, "try")
         assert "The best threshold is 9." in read(widget, "search")
@@ -169,7 +182,7 @@ def test_the_fish_story_has_all_six_figures():
         assert "The best threshold is 3.5." in read(widget, "search")
         assert "4/50 = 0.08" in read(widget, "search")
         assert "2/50 = 0.04" in read(widget, "line")
-    with run_workflow(workflows()["overfitting"]) as flow:
+    with opened("overfitting") as flow:
         widget = flow.widget("Overfitting Explorer")
         widget.slider.setValue(widget.slider.maximum())
         assert "training rows = 0/50" in read(widget, "dial")
@@ -177,41 +190,41 @@ def test_the_fish_story_has_all_six_figures():
 
 
 def test_the_margin_tutorials_reach_the_figures_of_their_notes():
-    with run_workflow(workflows()["patients"]) as flow:
+    with opened("patients") as flow:
         text = read(flow.widget("Margin Viewer"), "widest")
         assert "f = 0.5 × Test A + 0.5 × Test B + (−5)" in text
         assert "≈ 2.828" in text
         assert len(flow.output("Margin Viewer", "Support Vectors")) == 3
-    with run_workflow(workflows()["rings"]) as flow:
+    with opened("rings") as flow:
         assert accuracy(flow) == pytest.approx(0.6, abs=0.05)
         for kernel in ("poly", "rbf"):
             flow.widget("Margin Viewer").do(MarginState.kernel.to(kernel))
             assert accuracy(flow) == 1
-    with run_workflow(workflows()["breast-cancer"]) as flow:
+    with opened("breast-cancer") as flow:
         assert "40 of 569" in read(flow.widget("Margin Viewer"), "support")
         assert accuracy(flow) == pytest.approx(0.97, abs=0.006)
 
 
 def test_the_neighbour_and_tree_tutorials_reach_the_figures_of_their_notes():
-    with run_workflow(workflows()["choosing-k"]) as flow:
+    with opened("choosing-k") as flow:
         assert "salmon = 2" in read(flow.widget("The vote"), "tally")
         errors = flow.output("Choosing k", "Error by k").get_column("Error")
         assert (errors[0], errors.argmin() + 1, errors.min()) == (0.31, 20, 0.185)
-    with run_workflow(workflows()["golf-id3"]) as flow:
+    with opened("golf-id3") as flow:
         assert "≈ 0.2467" in read(flow.widget("Step-by-step Tree"), "winner:1")
         assert flow.widget("Tree Viewer").model.leaf_count() == 5
-    with run_workflow(workflows()["fuel"]) as flow:
+    with opened("fuel") as flow:
         assert "displacement < 190.5" in read(flow.widget("Step-by-step Tree"), "rules")
         assert flow.widget("Tree Viewer").model.leaf_count() == 8
 
 
 def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
-    with run_workflow(workflows()["conditional"]) as flow:
+    with opened("conditional") as flow:
         assert "0.3/0.5 = 0.6" in read(flow.widget("Socks and shoes"), "divide")
         assert "3/5 = 0.6" in read(flow.widget("From a table"), "divide")
-    with run_workflow(workflows()["spam"]) as flow:
+    with opened("spam") as flow:
         assert "spam, with probability 85%" in read(flow.widget(BAYES), "decision")
-    with run_workflow(workflows()["sentiment"]) as flow:
+    with opened("sentiment") as flow:
         assert "(21%)" in read(flow.widget(BAYES), "errors")
         assert "disappointed" in read(flow.widget(BAYES), "telling")
 

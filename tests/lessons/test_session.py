@@ -38,6 +38,8 @@ from tests.awkward_tables import LEARNABLE, TABLES
 from tests.lessons.sessions import CASES, STATES, table
 from tests.reading import text_of
 
+pytestmark = pytest.mark.usefixtures("short_dial")
+
 
 @pytest.fixture(params=STATES)
 def state(request):

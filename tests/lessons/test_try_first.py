@@ -72,7 +72,7 @@ def figures_in(step):
 
 def leaks(case):
     """As (blank, step, the line's wording)."""
-    seen = defaultdict(list)
+    seen, cleared = defaultdict(list), set()
     for seed in SEEDS:
         asked = {}
         for step in steps(case, seed):
@@ -86,13 +86,18 @@ def leaks(case):
             assert set(step.needs).isdisjoint(set(blanks(step)) - earlier), step.key
             for place, figure in figures_in(hide(step, {*step.needs, *out})):
                 for key in keys[len(out) :]:
-                    seen[key, place].append((asked[key], says(figure, asked[key])))
+                    if (key, place) in cleared:
+                        continue
+                    if says(figure, asked[key]):
+                        seen[key, place].append(asked[key])
+                    else:
+                        cleared.add((key, place))
     return {
         (key, place[0], place[3])
         for (key, place), found in seen.items()
         if len(found) >= 8
-        and all(same for _, same in found)
-        and max(sum(answer == other for other, _ in found) for answer, _ in found) <= len(found) - 3
+        and (key, place) not in cleared
+        and max(map(found.count, found)) <= len(found) - 3
     }
 
 

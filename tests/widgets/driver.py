@@ -57,7 +57,8 @@ class Driver(WidgetTest):
 
     def settle(self):
         deadline = time.monotonic() + 60
-        while self.busy and time.monotonic() < deadline:
+        runners = self.widget.findChildren(JobRunner)
+        while any(runner.busy for runner in runners) and time.monotonic() < deadline:
             time.sleep(0.002)
             QApplication.processEvents()
         self.assertFalse(self.busy)

@@ -18,13 +18,17 @@ from tests.tables import random_table
 from tests.widgets import driver, promises
 
 
-class EveryMethod(promises.Promises):
+class EveryMethod(promises.StepPromises):
     widget_class = OWBoosting
     first_sum = "start"
 
+    def setUp(self):
+        self.enterContext(mock.patch(f"{OWBoosting.__module__}.MS_TO_SETTLE", 5))
+        super().setUp()
+
     def scrub(self, number):
         self.panel.stepper.slider.setValue(number)
-        QTest.qWait(MS_TO_SETTLE + 50)
+        self.process_events(lambda: not self.widget._settled.isActive())
 
     def test_the_rounds_outputs_follow_the_slider_with_no_refit(self):
         data = Table("heart_disease")
@@ -87,7 +91,7 @@ class EveryMethod(promises.Promises):
         self.assertEqual(first.y, second.y)
 
 
-class TestGradientBoosting(EveryMethod, driver.Driver):
+class TestGradientBoosting(EveryMethod, promises.Promises, driver.Driver):
     settings = {"rounds": 4}
 
     def test_rent_by_hand(self):

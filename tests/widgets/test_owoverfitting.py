@@ -1,6 +1,7 @@
 import threading
 
 import numpy as np
+import pytest
 from Orange.classification import KNNLearner, LogisticRegressionLearner, MajorityLearner
 from Orange.data import Table
 from Orange.evaluation import CrossValidation
@@ -12,9 +13,15 @@ from tests.tables import numbered_iris
 from tests.widgets import driver, promises
 
 
-class TestOverfitting(promises.Promises, driver.Driver):
+@pytest.mark.usefixtures("short_dial")
+class TestPromises(promises.Promises, driver.Driver):
     widget_class = OWOverfitting
     first_sum = "dial"
+    settings = {"family": "tree", "level": 1}
+
+
+class TestOverfitting(driver.Driver):
+    widget_class = OWOverfitting
     settings = {"family": "tree", "level": 1}
 
     def fish(self, key, family="RBF kernel"):

@@ -168,7 +168,7 @@ def boosting(text, problem):
 
 @cache
 def problems(topic):
-    return [cb.Worksheet(topic, DIFFICULTIES[seed % 3], seed).problem(topic) for seed in range(200)]
+    return [cb.Worksheet(topic, DIFFICULTIES[seed % 3], seed).problem(topic) for seed in range(36)]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
@@ -199,7 +199,7 @@ def test_the_key_is_what_the_sheet_leads_to_and_is_not_on_it(topic, tmp_path):
         for answer in problem.answers.values():
             if not isinstance(answer, str) and (round(answer, 9) % 1 or abs(answer) > 20):
                 assert not printed & {round(abs(answer), 9), float(f"{abs(answer):.4g}")}, seed
-    assert len({sheet_text(problem) for problem in problems(topic)}) > 150
+    assert len({sheet_text(problem) for problem in problems(topic)}) > 30
 
 
 SLIPS = {

@@ -1,14 +1,28 @@
 """What a model says all over a picture."""
 
 from collections.abc import Callable
+from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..methods.arrays import Floats, Ints
+from ..methods.arrays import Bools, Floats, Ints
 from ..working.chart import Axis
 
 #: A region is found on this many cells each way, and then twice refined along its borders.
 COARSE, REFINEMENTS = 96, 2
+
+
+def _doubled(cells: NDArray[Any]) -> NDArray[Any]:
+    return cells.repeat(2, axis=1).repeat(2, axis=0)
+
+
+def _near_a_border(regions: Ints) -> Bools:
+    """Whether any of a cell's eight neighbours has another class."""
+    padded, size = np.pad(regions, 1, mode="edge"), len(regions)
+    shifted = (padded[i : i + size, j : j + size] for i in range(3) for j in range(3))
+    return reduce(np.logical_or, (other != regions for other in shifted))
 
 
 def sharp_regions(classify: Callable[[Floats, Floats], Floats], size: int = COARSE) -> Ints:
@@ -16,15 +30,9 @@ def sharp_regions(classify: Callable[[Floats, Floats], Floats], size: int = COAR
     regions, unsure = np.zeros((size, size), dtype=np.int16), np.ones((size, size), dtype=bool)
     for step in range(REFINEMENTS + 1):
         if step:
-            around = np.lib.stride_tricks.sliding_window_view(
-                np.pad(regions, 1, mode="edge"), (3, 3)
-            )
-            unsure = (around != regions[..., None, None]).any(axis=(2, 3))
-            regions, unsure = (
-                part.repeat(2, axis=0).repeat(2, axis=1) for part in (regions, unsure)
-            )
+            regions, unsure = _doubled(regions), _doubled(_near_a_border(regions))
             size *= 2
-        up, across = np.nonzero(unsure)
+        up, across = np.divmod(np.flatnonzero(unsure), size)
         regions[up, across] = classify((across + 0.5) / size, (up + 0.5) / size)
     return regions
 
