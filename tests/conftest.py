@@ -35,8 +35,13 @@ def no_network(monkeypatch):
 
 
 @pytest.fixture
-def short_dial(monkeypatch):
-    """Three depths in place of nine, for the tests that are about something else."""
-    from orangecontrib.chalkboard.learners.complexity import FAMILIES
+def few_fits(monkeypatch):
+    """Two folds and three depths, for the tests that are not about the evaluation's figures."""
+    from orangecontrib.chalkboard.learners import complexity, evaluation
+    from orangecontrib.chalkboard.lessons.overfitting import study
 
-    monkeypatch.setitem(FAMILIES, "tree", replace(FAMILIES["tree"], values=(1, 2, 6)))
+    trees = replace(complexity.FAMILIES["tree"], values=(1, 2, 6))
+    monkeypatch.setitem(complexity.FAMILIES, "tree", trees)
+    monkeypatch.setattr(evaluation, "FOLDS", 2)
+    monkeypatch.setattr(study, "DRAWS", 1)
+    monkeypatch.setattr(study, "SAMPLES", 2)

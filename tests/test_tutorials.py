@@ -66,7 +66,7 @@ def test_every_widget_is_in_a_tutorial():
 
 def test_the_homework_tutorial_sets_a_problem():
     with opened("homework") as flow:
-        assert "Work out" in text_of(flow.widget("Worksheet").panel.shown)
+        assert "Work out" in text_of(flow.widget("Set homework").panel.shown)
 
 
 def test_the_scene_trains_on_some_fish_and_tests_on_the_others():

@@ -15,6 +15,8 @@ from orangecontrib.chalkboard.working.steps import Formula, Grid
 from tests.catalogue import CLASSIFIERS
 from tests.tables import random_table
 
+pytestmark = pytest.mark.usefixtures("few_fits")
+
 SPELLINGS = [
     (r"<sup>(.*?)</sup>", r"**(\1)"),
     (

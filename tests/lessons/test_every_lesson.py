@@ -23,6 +23,8 @@ from tests.catalogue import CLASSIFIERS
 from tests.reading import answers, text_of
 from tests.tables import random_table
 
+pytestmark = pytest.mark.usefixtures("few_fits")
+
 
 @pytest.fixture(params=CLASSIFIERS)
 def make(request):

@@ -9,6 +9,8 @@ from orangecontrib.chalkboard.working.blanks import walk
 from orangecontrib.chalkboard.working.inline import Link, Select, plain
 from tests.lessons.sessions import CASES, CLASSES, steps, steps_of
 
+pytestmark = pytest.mark.usefixtures("few_fits")
+
 COUNT = re.compile(r"(\d+)(?:/\d+| rows?| points?| messages?)?")
 TEST = re.compile(r"(clue[A-C]|kind) (=|is|<|≥) ([a-z]+|[\d.]*\d)")
 #: Here one row can count twice: a message for a word that it repeats, or a row in a resample.

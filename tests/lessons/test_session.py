@@ -38,7 +38,7 @@ from tests.awkward_tables import LEARNABLE, TABLES
 from tests.lessons.sessions import CASES, STATES, table
 from tests.reading import text_of
 
-pytestmark = pytest.mark.usefixtures("short_dial")
+pytestmark = pytest.mark.usefixtures("few_fits")
 
 
 @pytest.fixture(params=STATES)

@@ -16,6 +16,8 @@ from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label
 from orangecontrib.chalkboard.working.steps import Formula, Grid
 from tests.lessons.sessions import CASES, CLASSES, steps
 
+pytestmark = pytest.mark.usefixtures("few_fits")
+
 SEEDS = range(14)
 FIGURE = re.compile(rf"−?\d[\d,]*\.?\d*%?|{'|'.join(CLASSES)}|clue[A-C]|\bc\d\b")
 

@@ -10,6 +10,7 @@ from unittest import mock
 from urllib.parse import quote
 
 import numpy as np
+import pytest
 from AnyQt.QtCore import QPointF, Qt
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import (
@@ -34,6 +35,7 @@ from orangecontrib.chalkboard.working.inline import Select
 from tests.awkward_tables import TABLES
 from tests.tables import numbered_iris
 
+few_fits = pytest.mark.usefixtures("few_fits")
 PAINTED = ("no_class", "huge_values", "long_names", "wide")
 
 
@@ -43,6 +45,7 @@ class StepPromises:
     #: The key of a step that has a number to click and a blank.
     first_sum = ""
 
+    @few_fits
     def test_awkward_tables_are_painted_at_every_step_or_refused(self):
         """The steps of all the others are built with no widget."""
         self.open()
@@ -57,6 +60,7 @@ class StepPromises:
                 for output in vars(self.widget.Outputs):
                     self.output(output)
 
+    @few_fits
     def test_a_clicked_number_lights_its_rows_and_sends_them(self):
         self.feed(self.golf)
         self.open()
@@ -71,6 +75,7 @@ class StepPromises:
         self.click(self.panel.rows.clear_button)
         self.assertIsNone(self.output("selected_data"))
 
+    @few_fits
     def test_try_first_takes_a_typed_answer(self):
         self.feed(self.golf)
         self.open()
@@ -91,6 +96,7 @@ class StepPromises:
         self.widget.do(AskRow(3))
         self.assertIn(first, gaps(self.panel.shown))
 
+    @few_fits
     def test_the_training_error_stands_beside_a_named_other(self):
         iris = Table("iris")
         self.feed(iris[::2])
@@ -104,6 +110,7 @@ class StepPromises:
         self.feed(self.golf, "test_data")
         self.assertIn("none of the features", str(self.widget.Warning.test_data))
 
+    @few_fits
     def test_the_report_holds_the_working_and_keeps_names_text(self):
         self.widget.create_report_html()
         self.feed(TABLES["markup_names"]())
@@ -125,6 +132,7 @@ class StepPromises:
 class Promises(StepPromises):
     """Mixed into a Driver. The first step's first chart must be the table's points."""
 
+    @few_fits
     def test_with_nothing_connected_it_says_what_to_connect(self):
         self.assertIn("Connect a table", self.text())
         self.assertEqual(self.output("learner").name, self.widget.name_field.placeholderText())
@@ -134,6 +142,7 @@ class Promises(StepPromises):
         for name in vars(self.widget.Outputs).keys() - {"learner"}:
             self.assertIsNone(self.output(name), name)
 
+    @few_fits
     def test_its_settings_are_saved_as_literals(self):
         self.feed(self.golf)
         self.widget.do(DeletePoint(2))
@@ -142,6 +151,7 @@ class Promises(StepPromises):
         self.reopen()
         self.assertEqual(self.widget.state, state)
 
+    @few_fits
     def test_a_handout_saved_during_the_evaluation_has_its_results(self):
         self.send_signal(self.widget.Inputs.data, self.golf, widget=self.widget)
         with mock.patch.object(self.widget, "_evaluated"):
@@ -153,6 +163,7 @@ class Promises(StepPromises):
         self.assertIn("by cross-validation", path.read_text(encoding="utf-8"))
         self.assertNotIn("takes a moment", path.read_text(encoding="utf-8"))
 
+    @few_fits
     def test_stepping_and_asking_send_neither_learner_nor_model(self):
         self.feed(self.golf)
         with (
@@ -167,6 +178,7 @@ class Promises(StepPromises):
         learner.assert_not_called()
         model.assert_not_called()
 
+    @few_fits
     def test_points_are_moved_added_and_deleted_with_undo_on_a_copy(self):
         data = TABLES["only_numeric"]()
         before = data.X.copy()
@@ -205,6 +217,7 @@ class Promises(StepPromises):
         self.settle()
         self.assertIs(self.output("model").instances, data)
 
+    @few_fits
     def test_the_step_and_the_question_come_back_with_the_workflow(self):
         self.feed(self.golf)
         self.feed(self.golf[5:9], "test_data")
@@ -225,6 +238,7 @@ class Promises(StepPromises):
         self.feed(Table("iris"))
         self.assertEqual((self.panel.stepper.index, self.widget.state.question_row), (0, (0, 0)))
 
+    @few_fits
     def test_one_click_puts_an_id_back_and_the_workflow_remembers(self):
         self.feed(numbered_iris())
         self.open()
@@ -242,6 +256,7 @@ class Promises(StepPromises):
         self.settle()
         self.assertIn("Left out: Id.", self.text())
 
+    @few_fits
     def test_a_workflow_of_format_1_keeps_its_id_and_its_defaults_do_not(self):
         defaults = {"zoom": 1.0, "picture_box": {}, "question": {}}
         self.widget_class.migrate_settings(defaults, 1)
@@ -254,6 +269,7 @@ class Promises(StepPromises):
     def lesson_on_golf(self):
         return Session(self.widget.state, self.golf).fit_job()(lambda _: None)
 
+    @few_fits
     def test_the_first_step_does_not_wait_for_the_evaluation_and_a_change_cancels_it(self):
         cancelled, gui_thread, threads = threading.Event(), threading.current_thread(), []
 
@@ -278,6 +294,7 @@ class Promises(StepPromises):
         self.assertNotIn(gui_thread, threads)
         self.assertEqual(len(self.output("model").instances), 150)
 
+    @few_fits
     def test_a_preprocessor_is_in_the_learner_and_one_that_fails_gets_a_sentence(self):
         self.feed(Table("iris"))
         self.feed(Normalize(), "preprocessor")
@@ -297,6 +314,7 @@ class Promises(StepPromises):
         self.assertIn("disconnect it", self.text())
         self.assertNotIn("axis", self.text())
 
+    @few_fits
     def test_controls_have_accessible_names(self):
         self.feed(Table("heart_disease"))
         kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractSpinBox, QAbstractSlider)
@@ -312,6 +330,7 @@ class Promises(StepPromises):
         self.assertGreater(len(controls), 20)
         self.assertEqual([control for control in controls if not control.accessibleName()], [])
 
+    @few_fits
     def test_quick_changes_end_on_the_last_and_deleting_stops_everything(self):
         iris, heart = Table("iris"), Table("heart_disease")
         self.open()

@@ -2,7 +2,6 @@ from unittest import mock
 
 import numpy as np
 from AnyQt.QtCore import Qt
-from AnyQt.QtTest import QTest
 from Orange.data import Table
 from Orange.widgets.data.owrank import OWRank
 from Orange.widgets.evaluate.owparameterfitter import OWParameterFitter
@@ -10,7 +9,7 @@ from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
-from orangecontrib.chalkboard.widgets.owboosting import MS_TO_SETTLE, OWBoosting
+from orangecontrib.chalkboard.widgets.owboosting import OWBoosting
 from orangecontrib.chalkboard.working.commands import DeletePoint
 from tests.awkward_tables import TABLES
 from tests.reading import text_of
@@ -56,7 +55,7 @@ class EveryMethod(promises.StepPromises):
         self.assertEqual(self.panel.working.rounds, whole.rounds)
         self.go("answer")
         self.widget.use_button.click()
-        QTest.qWait(MS_TO_SETTLE + 50)
+        self.process_events(lambda: not self.widget._settled.isActive())
         self.assertEqual(self.output("model").rounds, 2)
         np.testing.assert_array_equal(
             self.output("predictions").get_column("Prediction"), self.output("model")(data)
@@ -102,7 +101,7 @@ class TestGradientBoosting(EveryMethod, promises.Promises, driver.Driver):
         for _ in range(5):
             self.press(Qt.Key_Right)
         self.assertIn("1 | 1418 | −258 | −145.5 | 1272.5", self.text())
-        QTest.qWait(MS_TO_SETTLE + 50)
+        self.process_events(lambda: not self.widget._settled.isActive())
         self.assertEqual(
             self.output("predictions").get_column("Residual").tolist(),
             [-112.5, -72.5, 7.5, 177.5, 0],

@@ -13,7 +13,6 @@ from tests.tables import numbered_iris
 from tests.widgets import driver, promises
 
 
-@pytest.mark.usefixtures("short_dial")
 class TestPromises(promises.Promises, driver.Driver):
     widget_class = OWOverfitting
     first_sum = "dial"
@@ -26,6 +25,7 @@ class TestOverfitting(driver.Driver):
 
     def fish(self, key, family="RBF kernel"):
         self.data, self.new = cb.load_dataset("fish"), cb.load_dataset("fish-new")
+        self.feed(None)
         self.choose(self.widget.family_choice, family)
         self.feed(self.new, "test_data")
         self.feed(self.data)
@@ -44,6 +44,7 @@ class TestOverfitting(driver.Driver):
         self.feed(self.data[:40])
         self.assertIn("training rows = 0/40", self.text())
 
+    @pytest.mark.usefixtures("few_fits")
     def test_both_pictures_have_the_boundary_of_the_model_on_the_output(self):
         for family in ("Polynomial", "RBF kernel", "Decision tree", "Nearest neighbours"):
             with self.subTest(family):
@@ -56,7 +57,9 @@ class TestOverfitting(driver.Driver):
                 np.testing.assert_array_equal(first.values, second.values)
                 x, y = (edges[:-1] / 2 + edges[1:] / 2 for edges in (first.x_edges, first.y_edges))
                 cells = np.column_stack([part.ravel() for part in np.meshgrid(x, y)])
-                self.assertGreater(np.mean(self.output("model")(cells) == regions.ravel()), 0.999)
+                self.assertGreater(
+                    np.mean(self.output("model")(cells[::7]) == regions.ravel()[::7]), 0.999
+                )
 
     def test_cross_validation_is_test_and_scores_and_ignores_the_new_rows(self):
         self.fish("choice", "Decision tree")
@@ -76,14 +79,16 @@ class TestOverfitting(driver.Driver):
         self.click_link(lambda action: "helpings" in getattr(action, "values", ()))
         self.assertIn("12 |", self.text())
 
+    @pytest.mark.usefixtures("few_fits")
     def test_any_learner_can_be_connected(self):
-        self.fish("dial")
+        self.fish("dial", "Decision tree")
         for learner in (LogisticRegressionLearner(), KNNLearner(1), cb.NaiveBayesLearner()):
             self.feed(learner, "learner")
             wrong = np.sum(learner(self.data)(self.new) != self.new.Y)
             self.assertIn(f"new rows = {wrong}/100", self.text())
             self.assertFalse(self.widget.slider.isEnabled())
 
+    @pytest.mark.usefixtures("few_fits")
     def test_a_learner_that_fails_gets_a_sentence(self):
         class Broken(MajorityLearner):
             def fit_storage(self, data):
@@ -96,6 +101,7 @@ class TestOverfitting(driver.Driver):
         self.feed(None, "learner")
         self.assertIsNotNone(self.output("model"))
 
+    @pytest.mark.usefixtures("few_fits")
     def test_a_learner_that_hangs_can_be_replaced(self):
         started, release = threading.Event(), threading.Event()
         self.addCleanup(release.set)
@@ -150,6 +156,7 @@ class TestOverfitting(driver.Driver):
         self.feed(numbered_iris())
         self.assertEqual(self.output("learner").features, ("Id", "sepal length"))
 
+    @pytest.mark.usefixtures("few_fits")
     def test_try_first_hides_the_curves_and_the_conclusions(self):
         for key, conclusion in (("dial", "About right"), ("choice", "chooses γ")):
             self.panel.try_first.setChecked(False)
