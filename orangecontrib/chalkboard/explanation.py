@@ -16,9 +16,9 @@ from . import saving
 from .frames import from_pandas
 from .learners.base import ChalkboardLearner, ChalkboardModel, TableWarning
 from .learners.checks import Refusal
-from .lessons.base import Lesson, Request
+from .lessons.base import Lesson, WorkingRequest
 from .lessons.catalogue import lesson_for
-from .lessons.question import Question
+from .lessons.question import QueryInstance
 from .render import document
 from .render.latex import latex
 from .render.markdown import markdown
@@ -144,11 +144,11 @@ def explain(
         raise Refusal(refusal)
     for sentence in lesson.evaluator.test.caveats:
         warnings.warn(sentence, TableWarning, stacklevel=2)
-    request = Request(lesson.fitted_for, question_of(lesson, query))
+    request = WorkingRequest(lesson.fitted_for, question_of(lesson, query))
     return Explanation(lesson.evaluated().working(request), fitted)
 
 
-def question_of(lesson: Lesson[Any], query: Query) -> Question:
+def question_of(lesson: Lesson[Any], query: Query) -> QueryInstance:
     """The query, in any of the forms that `explain` takes, in the model's columns."""
     model, dataset = lesson.model, lesson.dataset
     if query is None:

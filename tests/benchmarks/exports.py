@@ -43,7 +43,7 @@ def run():
     timer = QTimer(interval=1, timeout=lambda: ticks.append(time.perf_counter()))
     timer.start()
     widget.saver.start(folder, lambda progress: sheets.save(folder / "k.pdf", True, progress))
-    while widget.saver.waiting:
+    while widget.saver.jobs.busy:
         APP.processEvents()
         time.sleep(0.001)
     print(f"    longest stall while saving {1000 * max(b - a for a, b in pairwise(ticks)):.0f} ms")

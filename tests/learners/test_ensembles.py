@@ -17,7 +17,7 @@ from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.methods import trees
 from orangecontrib.chalkboard.methods.bagging import resample
 from orangecontrib.chalkboard.methods.coding import BINS, EXACT_ROWS
-from orangecontrib.chalkboard.methods.slices import EnsembleSlice, axis_cells
+from orangecontrib.chalkboard.methods.slices import LeafRegions, axis_cells
 from orangecontrib.chalkboard.methods.trees import as_columns
 from tests.awkward_tables import LEARNABLE, TABLES
 from tests.tables import from_rows, one_row, published, random_table
@@ -273,7 +273,7 @@ def test_a_slice_is_the_models_own_scores(learner, most):
     points = np.tile(data.X[4], (5, len(across.values), 1))
     points[..., 3], points[..., 2] = across.values, up.values[:, None]
     found = (
-        EnsembleSlice(record.trees, data.X[4], across, up).scores(3, 0, 7 * record.per_round)
+        LeafRegions(record.trees, data.X[4], across, up).scores(3, 0, 7 * record.per_round)
         + record.start[:, None, None]
     )
     np.testing.assert_allclose(

@@ -14,7 +14,7 @@ from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.render.raster import raster
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.blanks import blanks, hide, walk
-from orangecontrib.chalkboard.working.chart import Chart, Field
+from orangecontrib.chalkboard.working.chart import Chart, Heatmap
 from orangecontrib.chalkboard.working.inline import Link, Number, Select
 from tests.awkward_tables import TABLES
 from tests.lessons.sessions import steps_of
@@ -151,7 +151,7 @@ def test_every_pixel_of_the_regions_is_the_models_answer(learner):
     chart = next(
         block for block in cb.explain(model, data).step(-1).blocks if isinstance(block, Chart)
     )
-    field = next(mark for mark in chart.marks if isinstance(mark, Field))
+    field = next(mark for mark in chart.marks if isinstance(mark, Heatmap))
     pixels = raster(field, chart, Theme(classes=((1, 0, 0), (2, 0, 0))), 90, 70)
     x, y = (
         axis.low + (axis.high - axis.low) * (np.arange(n) + 0.5) / n

@@ -7,7 +7,7 @@ import pytest
 from Orange.data import DiscreteVariable, Domain, Table, TimeVariable
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.lessons.base import Request
+from orangecontrib.chalkboard.lessons.base import WorkingRequest
 from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson, outputs
 from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
 from orangecontrib.chalkboard.working.blanks import Verdict, blanks, check, hide, walk
@@ -18,7 +18,9 @@ from tests.tables import from_rows, published, random_table
 
 
 def step(lesson, key, ready=None, **chosen):
-    working = lesson.working(Request(EnsembleState(**chosen), lesson.ask_row(0), ready=ready))
+    working = lesson.working(
+        WorkingRequest(EnsembleState(**chosen), lesson.ask_row(0), ready=ready)
+    )
     return working.step(working.index(key))
 
 
@@ -114,8 +116,8 @@ def test_a_count_lights_its_rows_and_all_rivals_can_be_listed():
 def test_a_long_table_is_searched_in_the_background_except_on_paper():
     lesson = lesson_of(cb.BoostingLearner(2), random_table(0, 60_000, (), 9, 2))
     assert "takes a moment" in text_of(step(lesson, "rivals:2", {}))
-    assert lesson.deferred(Request(EnsembleState(step="tree:2"), lesson.ask_row(0))) is None
-    key, job = lesson.deferred(Request(EnsembleState(step="rivals:2"), lesson.ask_row(0)))
+    assert lesson.deferred(WorkingRequest(EnsembleState(step="tree:2"), lesson.ask_row(0))) is None
+    key, job = lesson.deferred(WorkingRequest(EnsembleState(step="rivals:2"), lesson.ask_row(0)))
     assert "tried 1,143 tests" in text_of(step(lesson, "rivals:2", {key: job(lambda _: None)}))
     assert "tried 1,143 tests" in text_of(step(lesson, "rivals:1"))
 

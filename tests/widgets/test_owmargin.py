@@ -153,7 +153,7 @@ class TestMargin(promises.Promises, driver.Driver):
     def test_the_learner_carries_the_two_features_shown(self):
         self.feed(Table("iris"))
         self.choose(self.widget.features_choice, "the two shown")
-        self.choose(self.widget.picture_box.across_choice, "sepal length")
+        self.choose(self.widget.plot_controls.across_choice, "sepal length")
         self.reopen()
         self.feed(Table("iris"))
         self.assertEqual(self.output("learner").features, ("sepal length", "petal width"))

@@ -107,7 +107,7 @@ class TestNaiveBayes(promises.Promises, driver.Driver):
 
     def test_a_day_dragged_to_another_cell_is_counted_there(self):
         self.feed(self.golf)
-        self.choose(self.widget.picture_box.up_choice, "Temperature")
+        self.choose(self.widget.plot_controls.up_choice, "Temperature")
         self.open()
         self.drag(self.spot(1, 2), self.spot(0, 0))
         self.assertEqual(self.output("model").instances[6].list[:2], ["Sunny", "Hot"])

@@ -9,7 +9,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS
 from orangecontrib.chalkboard.render.scale import to_unit
 from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
-from orangecontrib.chalkboard.working.chart import Field, Line
+from orangecontrib.chalkboard.working.chart import Heatmap, Line
 from orangecontrib.chalkboard.working.commands import SetClues
 from tests.learners.test_neighbours import MINKOWSKI
 from tests.tables import from_rows
@@ -67,7 +67,7 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
     def test_the_regions_are_the_models_and_the_cells_lie_halfway(self):
         self.ask_about_the_new_fish()
         self.go("regions")
-        field, model = self.marks(Field)[0], self.output("model")
+        field, model = self.marks(Heatmap)[0], self.output("model")
         x, y = ((edges[1:] + edges[:-1])[::16] / 2 for edges in (field.x_edges, field.y_edges))
         places = np.column_stack([part.ravel() for part in np.meshgrid(x, y)])
         np.testing.assert_array_equal(field.values[::16, ::16].ravel(), model(places))

@@ -8,7 +8,7 @@ from Orange.evaluation import CrossValidation
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
-from orangecontrib.chalkboard.working.chart import Field, Line
+from orangecontrib.chalkboard.working.chart import Heatmap, Line
 from tests.tables import numbered_iris
 from tests.widgets import driver, promises
 
@@ -50,7 +50,7 @@ class TestOverfitting(driver.Driver):
             with self.subTest(family):
                 self.fish("dial", family)
                 first, second = (
-                    next(mark for mark in chart.marks if isinstance(mark, Field))
+                    next(mark for mark in chart.marks if isinstance(mark, Heatmap))
                     for chart in self.panel.picture.charts[:2]
                 )
                 regions = first.values

@@ -17,7 +17,7 @@ from scipy.sparse import issparse
 from ..methods.arrays import Floats, Ints, Matrix
 from ..methods.hashing import scrambled
 from ..methods.threads import Progress, no_progress
-from ..storage import Stored
+from ..storage import PicklableMixin
 from .cells import quoted
 from .checks import NO_ROWS, Refusal, features_problem, row_weights, target_problem, targets
 from .identifiers import id_columns, set_aside
@@ -46,7 +46,7 @@ def class_indices(data: Table) -> Ints:
     return np.where(np.isfinite(y), y, 0).astype(np.intp)
 
 
-class ChalkboardModel(Stored, Model):
+class ChalkboardModel(PicklableMixin, Model):
     """A model made of plain arrays, which remembers how it was trained."""
 
     #: Whether its record refers to the training rows by their places.
@@ -190,8 +190,8 @@ def _signature(data: Table, texts: Sequence[str]) -> tuple[float, ...]:
     return len(data), size, int(keys.sum()), int(scrambled(keys, np.arange(len(keys))).sum())
 
 
-class ChalkboardLearner(Stored, Learner):
-    """Subclasses keep each constructor argument as an attribute, and define `train`."""
+class ChalkboardLearner(PicklableMixin, Learner):
+    """The base of our learners. A subclass keeps each argument as an attribute, and has `train`."""
 
     supports_weights = True
     predicts_numbers = False

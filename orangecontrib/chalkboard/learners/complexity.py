@@ -31,7 +31,7 @@ KERNEL_SAMPLE = 5_000
 
 
 class ComplexityModel(ChalkboardModel):
-    """Another model, given only the chosen features. A family's gets them standardised."""
+    """A wrapper that gives another model only the chosen features, standardised for a family."""
 
     #: How many rows it learnt from.
     rows: int | None = None

@@ -28,7 +28,7 @@ MOST_ROWS_FOR_ALL_FOLDS = 5_000
 
 
 @dataclass(frozen=True)
-class Holdout:
+class ModelWithTestSet:
     """A model, and labelled rows that it did not learn from, in the model's columns."""
 
     model: ChalkboardModel
@@ -114,15 +114,15 @@ class Evaluator:
     def method(self) -> "EvaluationMethod":
         return self._plan[0]
 
-    def holdouts(self, progress: Progress) -> tuple["EvaluationMethod", Iterator[Holdout]]:
+    def holdouts(self, progress: Progress) -> tuple["EvaluationMethod", Iterator[ModelWithTestSet]]:
         method, rows, folds = self._plan
         if method.kind == "test":
-            return method, iter([Holdout(self.model, rows)])
+            return method, iter([ModelWithTestSet(self.model, rows)])
         return method, self._fit_folds(rows, folds, progress)
 
     def _fit_folds(
         self, data: Table, folds: list[tuple[Ints, Ints]], progress: Progress
-    ) -> Iterator[Holdout]:
+    ) -> Iterator[ModelWithTestSet]:
         """What is an ID was settled on the whole table."""
         learner, data = copy.copy(self.model.learner), set_aside(data, list(self.model.ids))
         learner.keep_ids = True
@@ -132,7 +132,7 @@ class Evaluator:
                 model = learner(data[train], step)
             except Refusal:  # such as a fold whose rows all have weight 0
                 continue
-            yield Holdout(model, labelled(model.data_to_model_domain(data[test])))
+            yield ModelWithTestSet(model, labelled(model.data_to_model_domain(data[test])))
 
 
 @dataclass(frozen=True)

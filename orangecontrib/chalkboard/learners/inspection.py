@@ -26,7 +26,7 @@ _GARBLED = re.compile("[\x80-\x9f\ufffd]|[ÃÂ][\xa0-\xbf]|(?<=[a-z])Ê$")
 
 
 class _TableSample:
-    """A table as it would read in the spreadsheet."""
+    """Some rows of a table as they would read in a spreadsheet, to check for typing slips."""
 
     def __init__(self, data: Table) -> None:
         self.data, domain = data, data.domain

@@ -17,7 +17,7 @@ MOST_NAMED = 3
 
 
 class Mismatch(Refusal, DomainTransformationError):
-    """New rows that the model cannot read. Orange's widgets know it by its second parent."""
+    """The refusal of rows that a model cannot read. Orange knows it by its second parent."""
 
 
 def same_columns(ours: Domain, theirs: Domain) -> bool:

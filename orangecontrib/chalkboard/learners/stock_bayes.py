@@ -18,7 +18,7 @@ CELLS_AT_A_TIME = 1_000_000
 
 @dataclass(frozen=True)
 class StockFeature:
-    """A feature as Orange sees it: a numeric one has been cut into ranges."""
+    """One feature of Orange's own Naive Bayes, which cuts a numeric one into ranges."""
 
     variable: DiscreteVariable
     cut: bool

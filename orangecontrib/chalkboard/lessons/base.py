@@ -17,7 +17,7 @@ from ..working.steps import Working
 from .choices import LessonState
 from .dataset import Dataset
 from .errors import ErrorCounts
-from .question import Question, restored_values
+from .question import QueryInstance, restored_values
 
 MOST_CLUES_IN_THE_QUESTION = 12
 
@@ -27,11 +27,11 @@ Deferred: TypeAlias = tuple[Hashable, Callable[[Progress], Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class Request(Generic[AnyState]):
-    """What a working is wanted for. A new request never refits."""
+class WorkingRequest(Generic[AnyState]):
+    """The state and the query instance that a working is built for. A new one never refits."""
 
     state: AnyState
-    question: Question
+    question: QueryInstance
     #: How far the step's animation has run, from 0 to 1.
     played: float = 1.0
     #: The `Deferred` parts that are ready, by key. With None, each is made when it is needed.
@@ -43,7 +43,7 @@ class StepContext(Generic[AnyState]):
     """What the steps of one working share. Each lesson adds its own model's numbers."""
 
     dataset: Dataset
-    request: Request[AnyState]
+    request: WorkingRequest[AnyState]
     #: The features drawn across and up; None going up stands for the target.
     across: int
     up: int | None
@@ -53,7 +53,7 @@ class StepContext(Generic[AnyState]):
         return self.request.state
 
     @property
-    def question(self) -> Question:
+    def question(self) -> QueryInstance:
         return self.request.question
 
 
@@ -103,11 +103,11 @@ class Lesson(Generic[AnyState]):
         other.is_evaluated = True
         return other
 
-    def working(self, request: Request[AnyState]) -> Working:
+    def working(self, request: WorkingRequest[AnyState]) -> Working:
         """The steps, each of which is built when it is asked for."""
         raise NotImplementedError
 
-    def deferred(self, request: Request[AnyState]) -> Deferred | None:
+    def deferred(self, request: WorkingRequest[AnyState]) -> Deferred | None:
         """The slow part that this request's steps would show, if they have one."""
         return None
 
@@ -122,15 +122,15 @@ class Lesson(Generic[AnyState]):
         ours, theirs = self.model.learner.params, earlier.model.learner.params
         return all(ours[name] == theirs[name] for name in ours.keys() - settings)
 
-    def ask_row(self, row: int, test: bool = False) -> Question:
+    def ask_row(self, row: int, test: bool = False) -> QueryInstance:
         """A row of the training table, or of the Test Data, as the question."""
-        return Question.from_row(self.test_table if test else self.dataset.table, row, test)
+        return QueryInstance.from_row(self.test_table if test else self.dataset.table, row, test)
 
-    def ask(self, table: Table) -> Question:
+    def ask(self, table: Table) -> QueryInstance:
         """A table of one row, in the model's columns, as the question."""
-        return Question(row_of(table.X, 0))
+        return QueryInstance(row_of(table.X, 0))
 
-    def question(self, state: LessonState) -> Question:
+    def question(self, state: LessonState) -> QueryInstance:
         """The state's row if the table has it, or else its values, or else the first row."""
         test, row = state.question_row or (0, -1)
         if 0 <= row < len((self.test_table if test else self.dataset.table) or ()):
@@ -145,7 +145,7 @@ class Lesson(Generic[AnyState]):
             return first
         message = kept.get(self.text_name or "")
         values = restored_values(self.dataset.features, kept, first.values)
-        return Question(values, message=message if isinstance(message, str) else first.message)
+        return QueryInstance(values, message=message if isinstance(message, str) else first.message)
 
     def informative_features(self) -> list[int]:
         """The features in the order in which they are worth drawing."""

@@ -11,10 +11,10 @@ from ..working.chart import Mark
 from ..working.inline import Blank, Inline, Name, Spoiler, say, strong
 from ..working.numbers import counted, relation
 from ..working.steps import COMMAND_KEY, Block, Grid, LazyStep, Text
-from .base import Lesson, Request
+from .base import Lesson, WorkingRequest
 from .dataset import Dataset, value_of
 from .plane import ScatterPlane, query_line
-from .question import Question
+from .question import QueryInstance
 
 #: With more features than this, only the lesson's chosen few are listed.
 MOST_LISTED = 16
@@ -22,7 +22,7 @@ MOST_LISTED = 16
 
 def question_step(
     lesson: Lesson[Any],
-    request: Request[Any],
+    request: WorkingRequest[Any],
     chosen: Sequence[int] | None = None,
     is_on: Callable[[int], bool] = lambda _: True,
 ) -> LazyStep:
@@ -36,7 +36,7 @@ def question_step(
 
 def _data_and_question(
     lesson: Lesson[Any],
-    request: Request[Any],
+    request: WorkingRequest[Any],
     chosen: Sequence[int] | None,
     is_on: Callable[[int], bool],
 ) -> Iterator[Block]:
@@ -114,7 +114,7 @@ def predicted(dataset: Dataset, answer: Blank, sure: Spoiler | None = None) -> I
 
 
 def conclusion(
-    dataset: Dataset, question: Question, answer: Blank, sure: Spoiler | None = None
+    dataset: Dataset, question: QueryInstance, answer: Blank, sure: Spoiler | None = None
 ) -> Text:
     """The answer, beside the truth if the question is a row."""
     if not np.isfinite(question.truth):

@@ -116,7 +116,7 @@ def class_legend(dataset: Dataset, classes: Sequence[int]) -> Inline:
 
 
 class ScatterPlane:
-    """The sheet's sample of rows, and the query, spread out within their categories."""
+    """The axes and points of a scatter plot of the sample and the query instance."""
 
     def __init__(self, dataset: Dataset, across: int, up: int | None, query: Floats | None) -> None:
         self.dataset, self.labels = dataset, dataset.y[dataset.sample]

@@ -12,8 +12,8 @@ from ..methods.arrays import Floats, Matrix, row_of
 
 
 @dataclass(frozen=True)
-class Question:
-    """A value or NaN for each of the model's features.
+class QueryInstance:
+    """The case to predict: a value or NaN for each of the model's features.
 
     If it is a row of a table, `row` says which, and `truth` is that row's target.
     """
@@ -27,7 +27,7 @@ class Question:
     counts: Matrix = None
 
     @classmethod
-    def from_row(cls, table: Table, row: int, test: bool = False) -> "Question":
+    def from_row(cls, table: Table, row: int, test: bool = False) -> "QueryInstance":
         return cls(row_of(table.X, row), (int(test), row), targets(table)[row])
 
     @property

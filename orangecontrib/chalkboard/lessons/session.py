@@ -26,18 +26,18 @@ from ..working.commands import (
 )
 from ..working.inline import Command
 from ..working.steps import Step, Working
-from .base import AnyState, Deferred, Lesson, Request
+from .base import AnyState, Deferred, Lesson, WorkingRequest
 from .catalogue import lesson_for
 from .choices import Inputs, LessonState
 from .edits import Edit, EditLog, edited, fingerprint, source_rows
 from .question import stored_value
-from .state import NONE, REDRAW, REFIT, Change, Effect
+from .state import NONE, REDRAW, REFIT, Change, RefreshScope
 
 MOST_DEFERRED_KEPT = 8
 
 
 class Session(Generic[AnyState]):
-    """Commands go in, and each says what to make again. `finish` makes it all, at once.
+    """A state, its input tables and their lesson. Each command says what to make again.
 
     A window runs the slow parts as jobs instead, which read copies and change nothing here.
     """
@@ -52,7 +52,7 @@ class Session(Generic[AnyState]):
 
     # Changing
 
-    def connect(self, **inputs: Any) -> Effect:
+    def connect(self, **inputs: Any) -> RefreshScope:
         """Replaces some of the `Inputs`. A lesson on other rows is dropped."""
         before = self.inputs
         self.inputs = now = replace(before, **inputs)
@@ -69,7 +69,7 @@ class Session(Generic[AnyState]):
         """For when there is nothing true to show."""
         self.lesson, self.inputs = None, replace(self.inputs, prepared=None)
 
-    def do(self, command: Command) -> Effect:
+    def do(self, command: Command) -> RefreshScope:
         """Applies a command. One that names a row does nothing unless `rows_are_current`."""
         edits, undone = self.edits, self.undone
         match command:
@@ -106,14 +106,14 @@ class Session(Generic[AnyState]):
         self._apply(self.pinned_axes())
         return self._log((*edits, edit), ())
 
-    def _apply(self, change: Change) -> Effect:
+    def _apply(self, change: Change) -> RefreshScope:
         self.state, effect = self.state.after(change)
         if effect:
             before, self.learner = self.learner, self._make_learner()
             if (type(before), before.params) != (type(self.learner), self.learner.params):
                 effect |= REFIT
-            self.needs_fit |= Effect.NEW_MODEL in effect
-            if Effect.NEW_ANSWERS in effect:
+            self.needs_fit |= RefreshScope.NEW_MODEL in effect
+            if RefreshScope.NEW_ANSWERS in effect:
                 self.state = self.state.replace(revealed=())
             if REDRAW in effect:
                 self._remember_question()
@@ -125,7 +125,7 @@ class Session(Generic[AnyState]):
         learner.name = state.name or state.default_name(self.inputs) or learner.name
         return learner
 
-    def _ask(self, values: dict[str, Any]) -> Effect:
+    def _ask(self, values: dict[str, Any]) -> RefreshScope:
         if values.items() <= self.state.question_values.items():
             return REDRAW  # a star that is dropped where it was goes back to its place
         return self._apply(
@@ -211,7 +211,7 @@ class Session(Generic[AnyState]):
                 return "add", None, {**values, target: float(usual if klass is None else klass)}
         raise TypeError(f"A lesson has no use for {command!r}")
 
-    def _log(self, edits: tuple[Edit, ...], undone: tuple[Edit, ...]) -> Effect:
+    def _log(self, edits: tuple[Edit, ...], undone: tuple[Edit, ...]) -> RefreshScope:
         """Makes these the Data's edits. A row that the state names stays the same row."""
         identity, own = self.inputs.identity, self._log_for(self.state)
         assert identity is not None
@@ -245,7 +245,7 @@ class Session(Generic[AnyState]):
 
         return fit
 
-    def adopt(self, lesson: Lesson[AnyState]) -> Effect:
+    def adopt(self, lesson: Lesson[AnyState]) -> RefreshScope:
         """Takes a fitted lesson, or its evaluated copy. A first fit may call for another."""
         before, self.lesson = self.lesson, lesson
         if before is not None and before.model is lesson.model:
@@ -281,14 +281,14 @@ class Session(Generic[AnyState]):
 
     # Showing
 
-    def request(self, played: float = 1.0, waits: bool = True) -> Request[AnyState]:
+    def request(self, played: float = 1.0, waits: bool = True) -> WorkingRequest[AnyState]:
         """Unless it `waits`, a step goes without the `deferred` parts that are not ready."""
         assert self.lesson is not None
-        return Request(
+        return WorkingRequest(
             self.state, self.lesson.question(self.state), played, None if waits else self._ready
         )
 
-    def working(self, request: Request[AnyState] | None = None) -> Working:
+    def working(self, request: WorkingRequest[AnyState] | None = None) -> Working:
         """The steps of the lesson as it stands."""
         assert self.lesson is not None
         return self.lesson.working(request or self.request())
@@ -299,12 +299,12 @@ class Session(Generic[AnyState]):
         step = working.step(working.resume(self.state.step))
         return hide(step, self.state.revealed) if self.state.try_first else step
 
-    def deferred(self, request: Request[AnyState]) -> Deferred | None:
+    def deferred(self, request: WorkingRequest[AnyState]) -> Deferred | None:
         """The slow part that is still to be made. Its result is to be passed to `keep`."""
         found = self.lesson and self.lesson.deferred(request)
         return found if found and found[0] not in self._ready else None
 
-    def keep(self, key: Hashable, part: object) -> Effect:
+    def keep(self, key: Hashable, part: object) -> RefreshScope:
         """Takes a deferred part."""
         self._ready = dict([*self._ready.items(), (key, part)][-MOST_DEFERRED_KEPT:])
         return REDRAW

@@ -12,7 +12,7 @@ from ..working.inline import Command
 Value = TypeVar("Value")
 
 
-class Effect(Flag):
+class RefreshScope(Flag):
     """What has to be made again after a change."""
 
     NONE = 0
@@ -25,7 +25,12 @@ class Effect(Flag):
     REFIT = NEW_MODEL | NEW_ANSWERS
 
 
-NONE, REDRAW, REBUILD, REFIT = Effect.NONE, Effect.REDRAW, Effect.REBUILD, Effect.REFIT
+NONE, REDRAW, REBUILD, REFIT = (
+    RefreshScope.NONE,
+    RefreshScope.REDRAW,
+    RefreshScope.REBUILD,
+    RefreshScope.REFIT,
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Change(Command):
 class Option(Generic[Value]):
     """A field of a `State`. One that is `per_table` is reset by a table with other columns."""
 
-    def __init__(self, default: Value, effect: Effect, per_table: bool = False) -> None:
+    def __init__(self, default: Value, effect: RefreshScope, per_table: bool = False) -> None:
         self.default, self.effect, self.per_table = default, effect, per_table
 
     def __set_name__(self, _owner: type, name: str) -> None:
@@ -114,13 +119,13 @@ class State:
         """With any value dropped that the others have made meaningless."""
         return self
 
-    def after(self, change: Change) -> tuple[Self, Effect]:
+    def after(self, change: Change) -> tuple[Self, RefreshScope]:
         """The state that `change` leads to, and what must then be made again."""
         new, effect, options = self.replace(**change.values).consistent(), NONE, self.options()
         for name in change.values:
             if getattr(new, name) != getattr(self, name):
                 effect |= options[name].effect
-        return new.replace(revealed=()) if Effect.NEW_ANSWERS in effect else new, effect
+        return new.replace(revealed=()) if RefreshScope.NEW_ANSWERS in effect else new, effect
 
     def table_defaults(self) -> Change:
         """Resets whatever belonged to a table with other columns."""

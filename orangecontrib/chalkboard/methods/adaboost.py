@@ -16,9 +16,9 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints, sum_by
 from .decision import softmax
-from .ensemble import WEIGHTED_ERROR, Ensemble, SplitCriterion, TrainingRows
+from .ensemble import WEIGHTED_ERROR, Ensemble, EnsembleCriterion, TrainingRows
 from .splits.binary import BinaryTreeGrower, as_trees
-from .splits.criteria import TIE, SplitTarget, first_best, whole_weights
+from .splits.criteria import TIE, SplitStatistics, first_best, whole_weights
 from .splits.histograms import HistogramBuilder
 from .splits.levels import TreeLevel
 from .threads import Progress
@@ -40,7 +40,7 @@ class AdaBoost(Ensemble):
     ending: Literal["perfect", "chance"] | None
 
     @property
-    def criterion(self) -> SplitCriterion:
+    def criterion(self) -> EnsembleCriterion:
         return WEIGHTED_ERROR
 
     def tree_target(
@@ -90,7 +90,7 @@ def fit_adaboost(rows: TrainingRows, rounds: int, progress: Progress) -> AdaBoos
     ending: Literal["perfect", "chance"] | None = None
     while len(stumps) < rounds and ending is None:
         progress(len(stumps) / rounds)
-        target = SplitTarget.of(WEIGHTED_ERROR.purity, classes, y, whole_weights(w, 1)[0])
+        target = SplitStatistics.of(WEIGHTED_ERROR.purity, classes, y, whole_weights(w, 1)[0])
         stump = BinaryTreeGrower(counter, 1)
         leaf = stump.grow(TreeLevel.of_table(target))
         votes, weights = stump_votes(leaf, y, w, stump.nodes, classes)

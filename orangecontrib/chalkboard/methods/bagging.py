@@ -14,7 +14,7 @@ from .decision import choose, leaders
 from .ensemble import GINI, Ensemble, TrainingRows
 from .hashing import Keys, scrambled
 from .splits.binary import BinaryTreeGrower, as_trees
-from .splits.criteria import SplitTarget, whole_weights
+from .splits.criteria import SplitStatistics, whole_weights
 from .splits.histograms import HistogramBuilder
 from .splits.levels import TreeLevel
 from .splits.search import Cut, best_tests
@@ -150,7 +150,7 @@ def fit_bagging(
         drawn = np.array([resample(seed, number, n, random) for number in numbers])
         tree, row = np.nonzero(drawn)
         y, times = rows.y[row], drawn[tree, row]
-        target = SplitTarget.of(GINI.purity, classes, y, times * weights[row])
+        target = SplitStatistics.of(GINI.purity, classes, y, times * weights[row])
         roots = TreeLevel.of_roots(len(drawn), tree, row, target)
         growth = ForestGrower(coded, per_split, _root_keys(seed, numbers))
         leaf, nodes, w = growth.grow(roots), growth.nodes, times * rows.w[row]

@@ -19,7 +19,7 @@ from .arrays import Floats, Ints, sum_by
 from .decision import softmax
 from .ensemble import SQUARED_ERROR, Ensemble, TrainingRows
 from .splits.binary import BinaryTreeGrower, as_trees
-from .splits.criteria import TOTAL, SplitTarget, by_packed_squared_error, whole_weights
+from .splits.criteria import TOTAL, SplitStatistics, by_packed_squared_error, whole_weights
 from .splits.histograms import HistogramBuilder
 from .splits.levels import TreeLevel
 from .threads import Progress
@@ -124,7 +124,7 @@ class ResidualTargets:
     def weigh(self, values: Floats) -> Floats:
         return values * self.w if self.weighted else values
 
-    def of(self, residuals: Floats) -> tuple[SplitTarget, Floats]:
+    def of(self, residuals: Floats) -> tuple[SplitStatistics, Floats]:
         """The target of a tree for each line of `residuals`, and each one's Σ w·|residual|."""
         weighted = self.weigh(residuals)
         totals = np.abs(weighted).sum(axis=1, keepdims=True) + 1e-280
@@ -134,7 +134,7 @@ class ResidualTargets:
         else:
             amounts = np.stack([np.tile(self.weights, len(shares)), shares.ravel()])
         y = residuals / (totals * (1e-12 / self.total) + self._rounding)  # in units of their noise
-        return SplitTarget(self.purity, 0, y.ravel(), amounts), totals[:, 0]
+        return SplitStatistics(self.purity, 0, y.ravel(), amounts), totals[:, 0]
 
 
 def fit_boosting(

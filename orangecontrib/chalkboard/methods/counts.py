@@ -38,7 +38,7 @@ def histogram_edges(values: Floats, bars: int) -> Floats:
 
 
 @dataclass(frozen=True)
-class ValueSlots:
+class CategoryIndex:
     """Numbers every value of every counted feature, so that one table holds all the counts.
 
     Feature f owns `sizes[f]` slots from `starts[f]`, and one more for "unknown". A numeric
@@ -61,7 +61,7 @@ class ValueSlots:
     def codes(self, f: int, values: Floats) -> Ints:
         """The index of each of one feature's values, or of its bar; `sizes[f]` if unknown."""
         edges = {0: self.edges[f]} if f in self.edges else {}
-        return ValueSlots(np.array([0]), self.sizes[[f]], edges).find(values[:, None]).ravel()
+        return CategoryIndex(np.array([0]), self.sizes[[f]], edges).find(values[:, None]).ravel()
 
     def find(self, block: Floats) -> Ints:
         """The slot of every cell: rows by counted features."""
@@ -108,7 +108,7 @@ class ValueSlots:
 
 
 def count(
-    x: Matrix, y: Ints, w: Floats, classes: int, slots: ValueSlots, progress: Progress
+    x: Matrix, y: Ints, w: Floats, classes: int, slots: CategoryIndex, progress: Progress
 ) -> Floats:
     """count(x, c), the weight of the rows of class c that have value x: slots by classes."""
     size, width = int(slots.starts[-1]), len(slots.columns)

@@ -18,7 +18,7 @@ LEAST_PROBABILITY = 1e-15
 
 
 @dataclass(frozen=True)
-class SplitCriterion:
+class EnsembleCriterion:
     """How a tree compares the tests at a node, whose rows have targets `y` and weights `w`."""
 
     purity: Purity
@@ -47,9 +47,9 @@ def _errors_left(gains: Floats, y: Floats, w: Floats) -> Floats:
     return np.where(errors > 1e-14, errors, 0)
 
 
-GINI = SplitCriterion(by_gini, True, lambda gains, _, w: gains / w.sum(), _gini)
-SQUARED_ERROR = SplitCriterion(by_squared_error, False, lambda gains, *_: gains, _mean)
-WEIGHTED_ERROR = SplitCriterion(by_error, True, _errors_left, _error)
+GINI = EnsembleCriterion(by_gini, True, lambda gains, _, w: gains / w.sum(), _gini)
+SQUARED_ERROR = EnsembleCriterion(by_squared_error, False, lambda gains, *_: gains, _mean)
+WEIGHTED_ERROR = EnsembleCriterion(by_error, True, _errors_left, _error)
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Ensemble:
         return len(self.trees) // self.per_round
 
     @property
-    def criterion(self) -> SplitCriterion:
+    def criterion(self) -> EnsembleCriterion:
         """What its trees choose their tests by."""
         return GINI if len(self.classes) and not self.FITS_RESIDUALS else SQUARED_ERROR
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from .arrays import Bools, Floats, Ints, Matrix, column, fill_blocks
-from .counts import ValueSlots, count, histogram_edges
+from .counts import CategoryIndex, count, histogram_edges
 from .decision import decide, leaders, softmax
 from .gaussians import Gaussians, fit_gaussians
 from .threads import Progress, part_of
@@ -56,7 +56,7 @@ class NaiveBayes:
 
     alpha: float
     class_counts: Floats
-    slots: ValueSlots
+    slots: CategoryIndex
     counts: Floats  # slots by classes
     gaussians: Gaussians
 
@@ -246,7 +246,7 @@ def fit_naive_bayes(
             size = len(edges[len(counted)]) - 1
         counted.append(j)
         counted_sizes.append(size)
-    slots = ValueSlots(np.array(counted, np.intp), np.array(counted_sizes, np.intp), edges)
+    slots = CategoryIndex(np.array(counted, np.intp), np.array(counted_sizes, np.intp), edges)
     share, columns = (
         len(counted) / max(1, len(counted) + len(measured)),
         np.array(measured, np.intp),

@@ -41,7 +41,7 @@ def axis_cells(
 NO_AXIS = AxisCells(-2, np.array([0.0, 1.0]), np.zeros(1))
 
 
-class EnsembleSlice:
+class LeafRegions:
     """The rectangles of the leaves over two axes, with the other features at `values`."""
 
     def __init__(self, trees: Trees, values: Floats, across: AxisCells, up: AxisCells) -> None:

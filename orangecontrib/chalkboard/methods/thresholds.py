@@ -12,17 +12,17 @@ import numpy as np
 from .arrays import BLOCK_CELLS, Floats, Ints, Matrix, column, sum_by
 from .coding import code_features, midpoints
 from .decision import choose, leaders
-from .splits.criteria import TIE, SplitTarget, by_error, whole_weights
+from .splits.criteria import TIE, SplitStatistics, by_error, whole_weights
 from .splits.levels import TreeLevel
 from .splits.search import best_in_each_feature, every_cut
 from .threads import Progress, in_parallel
 from .trees import as_columns
 
 
-def _target(y: Ints, w: Floats, classes: int) -> tuple[SplitTarget, float]:
+def _target(y: Ints, w: Floats, classes: int) -> tuple[SplitStatistics, float]:
     """The target that the split search takes, with the unit of its gains."""
     weights, unit = whole_weights(w, w.sum())
-    return SplitTarget.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
+    return SplitStatistics.of(by_error, classes, y, weights).localised(y * 0, 1)[0], unit
 
 
 def _baseline(y: Ints, w: Floats) -> float:

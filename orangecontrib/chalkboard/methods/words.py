@@ -97,7 +97,7 @@ def _presence(counts: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True)
-class TextModel:
+class EventModel:
     """A model of a message's words: what it counts, and how the lesson words that."""
 
     title: str
@@ -116,7 +116,7 @@ class TextModel:
 
 
 TEXT_MODELS = {
-    "multinomial": TextModel(
+    "multinomial": EventModel(
         "Multinomial",
         binary=False,
         counted=lambda counts: counts,
@@ -128,7 +128,7 @@ TEXT_MODELS = {
         count_question="In {klass}, the count of “{word}”",
         formula=("count + α", "all words in the class + α × vocabulary"),
     ),
-    "bernoulli": TextModel(
+    "bernoulli": EventModel(
         "Bernoulli",
         binary=True,
         counted=_presence,
@@ -154,7 +154,7 @@ class WordCounts:
     totals: Floats  # of each class: its words or, for Bernoulli, its messages
 
     @property
-    def model(self) -> TextModel:
+    def model(self) -> EventModel:
         """The model by which the words were counted."""
         return next(model for model in TEXT_MODELS.values() if model.binary == self.bernoulli)
 
@@ -217,7 +217,11 @@ class WordCounts:
 
 
 def fit_words(
-    vocabulary: tuple[str, ...], counts: Matrix, memberships: Matrix, model: TextModel, alpha: float
+    vocabulary: tuple[str, ...],
+    counts: Matrix,
+    memberships: Matrix,
+    model: EventModel,
+    alpha: float,
 ) -> WordCounts:
     """Counts by class. `memberships` is messages by classes, and holds each message's weight."""
     few = memberships.shape[1] <= 8  # then a dense product is the quicker

@@ -6,12 +6,12 @@ from itertools import groupby
 
 from ..working.blanks import renamed, walk
 from ..working.chart import Chart
-from ..working.commands import AnswerBlank
+from ..working.commands import OpenAnswerField
 from ..working.inline import (
     Action,
     Command,
     Fraction,
-    Gap,
+    HiddenBlank,
     Inline,
     Link,
     Name,
@@ -64,7 +64,7 @@ def _unbroken(html: str) -> str:
 
 
 class Html:
-    """Renders for the page that `ruler` measures.
+    """Writes blocks and sentences as HTML, for the page that `ruler` measures.
 
     With `live`, links are kept, and `actions[n]` is what the link "action:n" does.
     `picture` turns a chart into HTML; without it, charts are left to be drawn elsewhere.
@@ -165,7 +165,7 @@ class Html:
                 return f'<span style="color: {self.theme.stroke(role)}">{mark}</span>&nbsp;'
             case Link():
                 return self._link(piece)
-            case Gap():
+            case HiddenBlank():
                 return self._gap(piece)
         raise TypeError(f"Cannot render {piece!r}")
 
@@ -180,7 +180,7 @@ class Html:
             link.action, f"<u>{content}</u>" if isinstance(link.action, Command) else content
         )
 
-    def _gap(self, gap: Gap) -> str:
+    def _gap(self, gap: HiddenBlank) -> str:
         if gap.label:
             return _unbroken(f"<small>({gap.label})</small>{'_' * 8}")
         key = gap.key
@@ -188,7 +188,7 @@ class Html:
         fill, ink = map(self.theme.colour, colours)
         style = f"background-color: {fill}; color: {ink}; text-decoration: none"
         box = f'<span style="{style}"><b>&nbsp;&nbsp;?&nbsp;&nbsp;</b></span>'
-        return self._anchor(AnswerBlank(key), box) if self.live else box
+        return self._anchor(OpenAnswerField(key), box) if self.live else box
 
     def _anchor(self, action: Action, content: str) -> str:
         self.actions.append(action)

@@ -4,7 +4,7 @@ from ..working.chart import Chart
 from ..working.handout import Handout, Section, runs_of
 from ..working.inline import (
     Fraction,
-    Gap,
+    HiddenBlank,
     Inline,
     Link,
     Name,
@@ -72,7 +72,7 @@ class _Writer:
             case Tint(role, content, strength):
                 colour = self.theme.tint(role, strength)[1:].upper()
                 return rf"\colorbox[HTML]{{{colour}}}{{{self.inline(content)}}}"
-            case Gap(_, label):
+            case HiddenBlank(_, label):
                 return rf"\gap{{{label}}}"
         raise TypeError(f"Cannot render {piece!r}")
 

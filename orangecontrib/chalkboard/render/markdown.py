@@ -5,7 +5,7 @@ import re
 from ..working.chart import Chart
 from ..working.handout import Handout
 from ..working.inline import (
-    Gap,
+    HiddenBlank,
     Inline,
     Link,
     Name,
@@ -56,7 +56,7 @@ def _piece(piece: Inline) -> str:
             return "" if button else inline(content)
         case Tint(_, content):
             return inline(content)
-        case Gap(_, label):
+        case HiddenBlank(_, label):
             return (f"({label})" if label else "") + r"\_" * 8
     raise TypeError(f"Cannot render {piece!r}")
 

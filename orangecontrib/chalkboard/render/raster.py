@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..working.chart import Axis, Chart, Field
+from ..working.chart import Axis, Chart, Heatmap
 from .scale import to_unit
 from .theme import Theme
 
@@ -11,7 +11,9 @@ from .theme import Theme
 REGION, BORDER, STRONGEST = 60, 230, 170
 
 
-def raster(field: Field, chart: Chart, theme: Theme, width: int, height: int) -> NDArray[np.uint8]:
+def raster(
+    field: Heatmap, chart: Chart, theme: Theme, width: int, height: int
+) -> NDArray[np.uint8]:
     """RGBA, rows from the bottom up. Each pixel takes the one cell that its centre is in."""
     values = np.asarray(field.values)
     if field.role is None:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ..working.borders import Floats, borders
-from ..working.chart import Bars, Chart, Cursor, Field, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Heatmap, Label, Line, Mark, Points
 from ..working.inline import plain
 from .raster import REGION, STRONGEST
 from .scale import LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, ticks, to_unit
@@ -20,7 +20,7 @@ MOST_CELLS, SHADES = 200, 8
 
 
 @dataclass(frozen=True)
-class Outline:
+class PathShape:
     """Polygons or, with no `fill`, lines."""
 
     parts: list[Floats]
@@ -44,7 +44,7 @@ class TextShape:
     size: float = 1
 
 
-Shape = Outline | TextShape
+Shape = PathShape | TextShape
 
 
 def height_of(chart: Chart) -> int:
@@ -170,28 +170,28 @@ class Drawing:
             )
         ends = [(1, 0)] * bool(self.x_ticks) + [(0, 1)] * bool(self.y_title)
         lines += [self.place(np.array([(0, 0), end])) for end in ends]
-        yield Outline(lines, self.theme.colour("muted"))
+        yield PathShape(lines, self.theme.colour("muted"))
 
     def _mark(self, mark: Mark) -> Iterator[Shape]:
         chart, theme = self.chart, self.theme
-        if isinstance(mark, Field):
+        if isinstance(mark, Heatmap):
             yield from self._field(mark)
         elif isinstance(mark, Bars) and mark.role != "paper":
             corners = zip(*np.clip(bar_corners(mark, chart), 0, 1), strict=True)
             boxes = [self.place(_box(*own)) for own in corners]
             fill = theme.mixed(mark.role, 0.18) if mark.faint else theme.colour(mark.role)
-            yield Outline(boxes, None if mark.faint else theme.stroke(mark.role), fill)
+            yield PathShape(boxes, None if mark.faint else theme.stroke(mark.role), fill)
         elif isinstance(mark, Line):
             runs = _inside(to_unit(chart.x, mark.x), to_unit(chart.y, mark.y))
             width = max(0.8 * LINE_PX * mark.width, 0.6)
-            yield Outline(
+            yield PathShape(
                 [*map(self.place, runs)], theme.stroke(mark.role), None, width, mark.dashed
             )
         elif isinstance(mark, Points):
             yield from self._points(mark)
         elif isinstance(mark, Cursor):
             at = float(to_unit(chart.x, mark.x)[0].clip(0, 1))
-            yield Outline(
+            yield PathShape(
                 [self.place(np.array([[at, 0], [at, 1]]))], theme.colour("accent"), width=2
             )
             yield from self._label(
@@ -210,11 +210,11 @@ class Drawing:
         radii = size[seen] * 0.45 * POINT_PX * SHAPE_SIZES[mark.shape]
         if mark.shape in ("class", "star"):
             parts = centres[:, None] + radii[:, None, None] * marker
-            yield Outline([*parts], self.theme.colour("ink"), self.theme.colour(mark.role), 0.6)
+            yield PathShape([*parts], self.theme.colour("ink"), self.theme.colour(mark.role), 0.6)
         else:
             marker = marker if mark.shape == "cross" else np.vstack([marker, marker[:1]])
             parts = centres[:, None] + radii[:, None, None] * marker
-            yield Outline([*parts], self.theme.stroke(mark.role), width=1.2)
+            yield PathShape([*parts], self.theme.stroke(mark.role), width=1.2)
 
     def _label(self, mark: Label, x: float, y: float) -> Iterator[Shape]:
         lines, (side, level) = mark.text.split("\n"), mark.anchor
@@ -225,7 +225,7 @@ class Drawing:
         top = min(max(y - (1 - level) * height, 1), self.bottom - height)
         stroke = self.theme.stroke(mark.role)
         if mark.boxed:
-            yield Outline(
+            yield PathShape(
                 [_box(left, left + width, top, top + height)], stroke, self.theme.colour("paper")
             )
         colour, at = (
@@ -235,7 +235,7 @@ class Drawing:
         for i, line in enumerate(lines):
             yield TextShape(at, top + 1 + 1.3 * FONT_PX * (i + 0.5), line, colour, side, size=size)
 
-    def _field(self, field: Field) -> Iterator[Shape]:
+    def _field(self, field: Heatmap) -> Iterator[Shape]:
         values = np.asarray(field.values)
         if field.role is not None:
             values = np.round(values.clip(0, 1) * SHADES).astype(int)
@@ -260,13 +260,13 @@ class Drawing:
                 boxes.setdefault(int(values[rows[0], start]), []).append(self.place(box))
         for value, parts in sorted(boxes.items()):
             if field.role is not None:
-                yield Outline(
+                yield PathShape(
                     parts, fill=self.theme.mixed(field.role, value / SHADES * STRONGEST / 255)
                 )
             elif value >= 0:
-                yield Outline(parts, fill=self.theme.mixed(value, REGION / 255))
+                yield PathShape(parts, fill=self.theme.mixed(value, REGION / 255))
         if field.role is None and field.bordered:
-            yield Outline(
+            yield PathShape(
                 [*map(self.place, _inside(*borders(values, xs, ys)))], self.theme.colour("ink")
             )
 

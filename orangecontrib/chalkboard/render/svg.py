@@ -6,7 +6,7 @@ from html import escape
 
 from ..working.chart import Chart
 from ..working.inline import plain
-from .shapes import FONT_PX, WIDTH_PX, Drawing, Outline, Shape
+from .shapes import FONT_PX, WIDTH_PX, Drawing, PathShape, Shape
 from .theme import Theme
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -18,7 +18,7 @@ def xml_safe(text: str) -> str:
 
 
 def _element(shape: Shape) -> str:
-    if isinstance(shape, Outline):
+    if isinstance(shape, PathShape):
         close = "Z" if shape.fill else ""
         path = "".join(
             "M" + " ".join(f"{v:g}" for v in part.round(1).ravel().tolist()) + close

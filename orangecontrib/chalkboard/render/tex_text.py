@@ -98,7 +98,7 @@ def _script(char: str) -> str | None:
 
 
 class Escaper:
-    """Remembers the scripts that it has met, for which the preamble then finds fonts."""
+    """Escapes text for LaTeX, and notes its scripts, for which the preamble then finds fonts."""
 
     def __init__(self) -> None:
         self.scripts: set[str] = set()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..working.chart import Chart
-from .shapes import WIDTH_PX, Drawing, Outline, TextShape
+from .shapes import WIDTH_PX, Drawing, PathShape, TextShape
 from .theme import Theme
 
 #: Points to a pixel, at which two pictures fit across the page.
@@ -23,7 +23,7 @@ def _node(words: TextShape, text: str) -> str:
     return rf"\node[{options}] at ({words.x:.1f},{words.y:.1f}) {{{text}}};"
 
 
-def _paths(shape: Outline) -> Iterator[str]:
+def _paths(shape: PathShape) -> Iterator[str]:
     look = [f"line width={SCALE * shape.width:.2f}pt", *["dashed"] * shape.dashed]
     look += [
         f"{name}={_colour(c)}" for name, c in (("draw", shape.stroke), ("fill", shape.fill)) if c
@@ -46,5 +46,7 @@ def tikz(chart: Chart, theme: Theme, escape: Callable[[str], str]) -> str:
         rf"\useasboundingbox (0,0) rectangle ({WIDTH_PX},{drawing.height});",
     ]
     for shape in drawing:
-        lines += _paths(shape) if isinstance(shape, Outline) else [_node(shape, escape(shape.text))]
+        lines += (
+            _paths(shape) if isinstance(shape, PathShape) else [_node(shape, escape(shape.text))]
+        )
     return "\n".join([*lines, r"\end{tikzpicture}"])

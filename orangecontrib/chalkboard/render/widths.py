@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..working.inline import (
     Fraction,
-    Gap,
+    HiddenBlank,
     Inline,
     Link,
     Number,
@@ -39,7 +39,7 @@ def _guess_char(char: str) -> float:
 
 @dataclass(frozen=True)
 class TextMeasure:
-    """Measures in ems, for a page that is `width` of them wide."""
+    """Measures text in ems, for a page that is `width` of them wide."""
 
     width: float = 40
     text_ems: Callable[[str], float] = guess_ems
@@ -56,7 +56,7 @@ class TextMeasure:
                 total += self.text_ems(f"{piece.digits} × 10") + 0.8 * self.text_ems(
                     f"−{abs(piece.exponent)}"
                 )
-            elif isinstance(piece, Swatch | Gap):
+            elif isinstance(piece, Swatch | HiddenBlank):
                 total += 1.15 if isinstance(piece, Swatch) else 6 if piece.label else 1.7
             else:
                 text = f" {piece} " if piece in RELATIONS + OPERATORS else plain(piece)

@@ -50,7 +50,7 @@ KINDS = {
     "tree": "methods.id3.tree.Tree",
     "tree learner": "learners.id3.TreeLearner",
     "tree model": "learners.id3.Id3Model",
-    "value slots": "methods.counts.ValueSlots",
+    "value slots": "methods.counts.CategoryIndex",
     "word counts": "methods.words.WordCounts",
     "words model": "learners.naive_bayes.WordsModel",
 }
@@ -99,7 +99,7 @@ def load(version: int, kind: str, stored: dict[str, Any]) -> Any:
     return _restored((kind, stored))
 
 
-class Stored:
+class PicklableMixin:
     """A model or a learner that is pickled through `load`."""
 
     def __new__(cls, *args: object, **_options: object) -> Self:

@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QGraphicsItem, QGraphicsPathItem
 from ..render.raster import raster
 from ..render.scale import LINE_PX, POINT_PX, SHAPE_SIZES, bar_corners, to_unit
 from ..render.theme import Theme, shape
-from ..working.chart import Bars, Chart, Cursor, Field, Handle, Label, Line, Mark, Points
+from ..working.chart import Bars, Chart, Cursor, Handle, Heatmap, Label, Line, Mark, Points
 
 #: Fewer points than this are drawn as shapes, which stay sharp in a saved image.
 MOST_UNCACHED_POINTS = 80
@@ -37,7 +37,7 @@ def items(
     mark: Mark, chart: Chart, theme: Theme, font: QFont, pixels: QSize
 ) -> Iterator[QGraphicsItem]:
     """The scene's items for one mark."""
-    if isinstance(mark, Field):
+    if isinstance(mark, Heatmap):
         image = raster(mark, chart, theme, max(pixels.width(), 1), max(pixels.height(), 1))
         yield pg.ImageItem(image, axisOrder="row-major", levels=(0, 255), rect=QRectF(0, 0, 1, 1))
     elif isinstance(mark, Bars):

@@ -77,7 +77,7 @@ def label(text: str = "", wrap: bool = False) -> QLabel:
 
 
 class TextField(QLineEdit):
-    """Orange's dark palettes leave placeholder text black, so this one sets its own."""
+    """A line to type in. It colours its placeholder, which Orange's dark palettes leave black."""
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__(accessibleName=name, placeholderText=placeholder)
@@ -172,7 +172,7 @@ class Choice(QComboBox):
 
 
 class NumberField(QDoubleSpinBox):
-    """Reads what Try first reads, and keeps every digit. With a whole `step` it gives ints."""
+    """A spin box that reads what Try first reads. With a whole `step` it gives ints."""
 
     #: Why what was typed has not been taken, or nothing once a value is.
     refused = Signal(str)

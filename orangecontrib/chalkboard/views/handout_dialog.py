@@ -36,7 +36,7 @@ def parse_rounds(text: str, last: int) -> list[int]:
 
 
 class HandoutDialog(QDialog):
-    """A step of a round is listed once, and stands for that step of every chosen round."""
+    """Asks which steps to print. A round's step is listed once, for all the chosen rounds."""
 
     def __init__(
         self, parent: QWidget, working: Working, show: Callable[[Inline], str], blanks: bool

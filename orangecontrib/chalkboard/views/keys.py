@@ -43,7 +43,7 @@ def press_or(act: Callable[[], object]) -> None:
 
 
 class KeyFilter(QObject):
-    """A text field keeps the arrows and Space only while something is being typed in it."""
+    """Lets a text field keep the arrows and Space only while something is being typed in it."""
 
     def __init__(self, home: QWidget) -> None:
         super().__init__(home)

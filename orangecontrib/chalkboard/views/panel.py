@@ -13,7 +13,7 @@ from Orange.data import Table
 from ..render.theme import Theme
 from ..working.blanks import awaited, blanks, gaps, hide
 from ..working.chart import Chart
-from ..working.commands import AnswerBlank, ClearSelection, GoToRound, GoToStep, Reveal
+from ..working.commands import ClearSelection, GoToRound, GoToStep, OpenAnswerField, Reveal
 from ..working.inline import Action, Inline, Name, Select, plain
 from ..working.numbers import counted
 from ..working.steps import COMMAND_KEY, Grid, Step, Text, Working
@@ -143,7 +143,7 @@ class Panel(QWidget):
                 self.select(action)
             case ClearSelection():
                 self.select(None)
-            case AnswerBlank(key):
+            case OpenAnswerField(key):
                 self._gap = key
                 self.answers.reply.clear()
                 self._render(keep_place=True)

@@ -23,7 +23,7 @@ MOST_FITTED = 100
 
 
 class RowsModel(QAbstractTableModel):
-    """Reads the table a cell at a time, so its size does not matter."""
+    """Qt's model of the table. It reads a cell at a time, so the size does not matter."""
 
     def __init__(self) -> None:
         super().__init__()

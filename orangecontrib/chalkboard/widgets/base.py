@@ -15,10 +15,10 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.checks import Refusal, targets
-from ..lessons.base import Lesson, Request
+from ..lessons.base import Lesson, WorkingRequest
 from ..lessons.choices import LessonState
 from ..lessons.session import Session
-from ..lessons.state import REDRAW, Effect
+from ..lessons.state import REDRAW, RefreshScope
 from ..methods.arrays import Ints
 from ..methods.threads import Progress, part_of
 from ..views.controls import TextField
@@ -30,8 +30,8 @@ from ..working.steps import Working
 from .animation import StepAnimation
 from .jobs import JobRunner, log_failure
 from .panelled import OWPanel
-from .picture_box import PictureBox
-from .question import QuestionBox
+from .plot_controls import PlotControls
+from .question import QueryInstanceControls
 
 LEARNING = "Learning from the table…"
 NO_DATA = say(
@@ -103,14 +103,14 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
         )
         gui.vBox(self.controlArea, "Name").layout().addWidget(self.name_field)
         self.add_controls()
-        self.picture_box = PictureBox(self.controlArea, self.do)
-        self.question = QuestionBox(self.controlArea, self.do)
+        self.plot_controls = PlotControls(self.controlArea, self.do)
+        self.question = QueryInstanceControls(self.controlArea, self.do)
         self.question.message.finished.connect(self.panel.setFocus)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
         self.finish_layout()
         shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.do(Undo()))
         shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.do(Redo()))
-        self.respond(Effect.REFIT)
+        self.respond(RefreshScope.REFIT)
 
     @property
     def state(self) -> Any:
@@ -133,7 +133,7 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
     def send_tables(self) -> None:
         """Sends the widget's own outputs that depend on the model alone. There may be no lesson."""
 
-    def send_other_tables(self, request: Request[Any] | None) -> None:
+    def send_other_tables(self, request: WorkingRequest[Any] | None) -> None:
         """Sends those that depend on more. This is called often, so guard each with `is_new`."""
 
     def features_off(self) -> Collection[str] | None:
@@ -234,9 +234,9 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
 
     # Showing
 
-    def respond(self, effect: Effect) -> None:
+    def respond(self, effect: RefreshScope) -> None:
         session, request = self.session, None
-        if Effect.NEW_MODEL in effect:
+        if RefreshScope.NEW_MODEL in effect:
             self._fit()
         if self.lesson is not None:
             request = session.request(self.animation.played if self.animation else 1, waits=False)
@@ -249,7 +249,7 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
         if effect:
             self.controls_for_options.show(self.state)
             self.show_controls()
-            self.picture_box.show(session)
+            self.plot_controls.show(session)
             self.name_field.setPlaceholderText(self.state.default_name(session.inputs) or self.name)
             self._send_learner_and_model()
         self.send_other_tables(request)
@@ -264,7 +264,7 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
         self.panel.set_tables(None, None)
         self.question.clear()
 
-    def _run_deferred(self, request: Request[Any]) -> None:
+    def _run_deferred(self, request: WorkingRequest[Any]) -> None:
         if (found := self.session.deferred(request)) and found[0] != self._deferring:
             self._deferring, job = found
             self.deferrer.skip_waiting()

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Cancelled(BaseException):
-    """Not an Exception, so that nothing on the way out of a job can swallow it."""
+    """Ends a cancelled job. It is no Exception, so that nothing on the way out swallows it."""
 
 
 def log_failure(failure: BaseException) -> None:

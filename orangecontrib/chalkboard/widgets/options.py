@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 class OptionControls:
-    """Makes such controls, and sets them from the state. A `name` is for screen readers."""
+    """Makes a control for an option, and sets it from the state. A `name` is for screen readers."""
 
     def __init__(self, do: Callable[[Change], object]) -> None:
         self._do = do

@@ -14,7 +14,7 @@ from ..lessons.bayes_rule import working
 from ..lessons.bayes_rule.givens import GIVENS, GivenAs
 from ..lessons.bayes_rule.named_events import NamedEvents
 from ..lessons.bayes_rule.state import BayesRuleState, event_columns, give_as, give_numbers
-from ..lessons.state import REBUILD, Effect
+from ..lessons.state import REBUILD, RefreshScope
 from ..methods.arrays import Ints
 from ..views.controls import Choice, NumberField, TextField, show_rows
 from ..working.inline import Inline, Name, plain, quoting
@@ -127,7 +127,7 @@ class OWBayesRule(OWPanel):
             change += give_as(way, self.named) if self.named else BayesRuleState.way.to(way)
         self.do(change)
 
-    def respond(self, effect: Effect) -> None:
+    def respond(self, effect: RefreshScope) -> None:
         if not effect:
             return
         self.Error.clear()

@@ -12,7 +12,7 @@ from Orange.widgets.widget import Msg, Output
 from orangewidget.utils.signals import LazyValue
 
 from ..learners.ensembles import MAX_DEPTH, MAX_ROUNDS
-from ..lessons.base import Request
+from ..lessons.base import WorkingRequest
 from ..lessons.ensembles import outputs
 from ..lessons.ensembles.catalogue import METHODS
 from ..lessons.ensembles.options import stop_at
@@ -91,7 +91,7 @@ class OWBoosting(OWLesson):
         self.use_all_button.setVisible(self.state.cut is not None)
         self.Information.cut(cut, shown=cut is not None)
 
-    def send_other_tables(self, request: Request[Any] | None) -> None:
+    def send_other_tables(self, request: WorkingRequest[Any] | None) -> None:
         lesson, k = self.lesson, self.panel.stepper.round
         self.use_button.setEnabled(k > 0)
         if self.is_new("losses", lesson):

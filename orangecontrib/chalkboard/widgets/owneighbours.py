@@ -10,7 +10,7 @@ from Orange.widgets.widget import Output
 from orangewidget.utils.signals import LazyValue
 
 from ..learners.neighbours import MAX_K
-from ..lessons.base import Request
+from ..lessons.base import WorkingRequest
 from ..lessons.neighbours import outputs
 from ..lessons.neighbours.state import NeighbourState
 from ..methods.neighbours.metrics import METRICS
@@ -50,7 +50,7 @@ class OWNeighbours(OWLesson):
         self.form.addRow("Votes", self.weights_choice)
         self.form.addRow(self.scale_box)
 
-    def send_other_tables(self, request: Request[Any] | None) -> None:
+    def send_other_tables(self, request: WorkingRequest[Any] | None) -> None:
         lesson, neighbours = self.lesson, None
         asked = request and request.question.values.tobytes()
         if self.is_new("neighbours", lesson and lesson.model, asked):

@@ -10,7 +10,7 @@ from Orange.widgets import gui
 from Orange.widgets.widget import Input, Output
 
 from ..learners.complexity import FAMILIES
-from ..lessons.base import Request
+from ..lessons.base import WorkingRequest
 from ..lessons.overfitting.state import OverfittingState
 from ..views.controls import Choice, label
 from ..working.inline import Name
@@ -77,7 +77,7 @@ class OWOverfitting(OWLesson):
             control.setEnabled(guest is None)
         self.setting_label.setText(state.setting if guest is None else "Set in its own widget.")
 
-    def send_other_tables(self, request: Request[Any] | None) -> None:
+    def send_other_tables(self, request: WorkingRequest[Any] | None) -> None:
         if self.is_new("errors", lesson := self.lesson):
             ready = lesson is not None and lesson.study.is_complete
             self.Outputs.errors.send(lesson.study.error_table() if ready else None)

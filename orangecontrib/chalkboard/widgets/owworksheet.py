@@ -11,7 +11,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.checks import Refusal
 from ..learners.inspection import suspicions
-from ..lessons.state import REBUILD, Change, Effect
+from ..lessons.state import REBUILD, Change, RefreshScope
 from ..saving import FORMATS
 from ..views.controls import Choice, TextField, button, check_box, show_rows
 from ..views.handout_dialog import ask_for_file
@@ -176,7 +176,7 @@ class OWWorksheet(OWPanel):
         shown = state.topics.index(state.topic) if state.topics else -1
         self.topic_choice.offer([TOPICS[key][0] for key in state.topics], shown)
 
-    def respond(self, effect: Effect) -> None:
+    def respond(self, effect: RefreshScope) -> None:
         if not effect:
             return
         self.maker.cancel()

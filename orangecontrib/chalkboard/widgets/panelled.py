@@ -18,7 +18,7 @@ from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import LazyValue
 
 from .. import saving
-from ..lessons.state import Change, Effect, State
+from ..lessons.state import Change, RefreshScope, State
 from ..methods.arrays import Ints
 from ..methods.threads import Progress, part_of
 from ..storage import format1
@@ -43,7 +43,7 @@ MOST_COLUMNS_AT_ONCE = 2_000
 
 
 class Utf8Svg(SvgFormat):
-    """Orange's reads its file back in the system's code page, which on Windows has no ●."""
+    """Save Image's SVG writer. Orange's reads back in the system's code page, which may lack ●."""
 
     @classmethod
     def write_image(cls, filename: str, context: object) -> None:
@@ -117,7 +117,7 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
             self.state, effect = self.state.after(command)
             self.respond(effect)
 
-    def respond(self, effect: Effect) -> None:
+    def respond(self, effect: RefreshScope) -> None:
         """Brings the controls, the panel and the outputs up to date with the state."""
         raise NotImplementedError
 

@@ -9,14 +9,14 @@ from AnyQt.QtWidgets import QWidget
 from Orange.widgets import gui
 
 from ..lessons.base import Lesson
-from ..lessons.question import Question
+from ..lessons.question import QueryInstance
 from ..views.controls import Choice, MessageField, NumberField
 from ..views.query_form import QueryForm
 from ..working.commands import AskRow, SetClues, SetMessage
 from ..working.inline import Command
 
 
-class QuestionBox:
+class QueryInstanceControls:
     """Shows a question, and sends the commands that change it."""
 
     def __init__(self, area: QWidget, do: Callable[[Command], None]) -> None:
@@ -42,7 +42,9 @@ class QuestionBox:
         self.message.hide()
         self.box.setEnabled(False)
 
-    def show(self, lesson: Lesson[Any], question: Question, off: Collection[str] | None) -> None:
+    def show(
+        self, lesson: Lesson[Any], question: QueryInstance, off: Collection[str] | None
+    ) -> None:
         """With `off`, every feature has a switch, and those named are switched off."""
         tables = [table for table in (lesson.dataset.table, lesson.test_table) if table is not None]
         source, row = question.row or (min(self.table.currentIndex(), len(tables) - 1), -1)

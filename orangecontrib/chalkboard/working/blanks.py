@@ -10,7 +10,19 @@ from unicodedata import normalize
 
 from .chart import Axis, Chart
 from .commands import Reveal
-from .inline import Blank, Fraction, Gap, Inline, Link, Name, Number, Spoiler, Styled, Tint, flatten
+from .inline import (
+    Blank,
+    Fraction,
+    HiddenBlank,
+    Inline,
+    Link,
+    Name,
+    Number,
+    Spoiler,
+    Styled,
+    Tint,
+    flatten,
+)
 from .numbers import WIDE, as_shown
 from .steps import RELATIONS, Formula, Grid, Step, Text
 from .typed import Typed
@@ -48,7 +60,7 @@ def hide(
     node: Node,
     revealed: Container[str] = (),
     labels: Mapping[str, str] | None = None,
-    echoes: Mapping[Decimal, Gap] | None = None,
+    echoes: Mapping[Decimal, HiddenBlank] | None = None,
 ) -> Node:
     """`node` without the answers that are not `revealed`, or anything that would give them away.
 
@@ -65,7 +77,7 @@ def hide(
             show = Link("Reveal them", Reveal(node.needs), button=True)
             return Step(node.key, hidden(node.title), (Text((_CLOSED, show), "note"),))
         if isinstance(node, Blank) and node.key not in revealed:
-            return Gap(node.key, labels.get(node.key, "") if labels else "")
+            return HiddenBlank(node.key, labels.get(node.key, "") if labels else "")
         if echoes and isinstance(node, Number):
             return echoes.get(node.value, node)
         if isinstance(node, Spoiler) and not all(key in revealed for key in node.keys):
@@ -115,7 +127,7 @@ def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
     for part in reversed(parts):
         if part in RELATIONS:
             part, gap_ahead = "≈" if gap_ahead else part, False
-        gap_ahead |= any(isinstance(inner, Gap) for inner in walk(part))
+        gap_ahead |= any(isinstance(inner, HiddenBlank) for inner in walk(part))
         loosened.append(part)
     return tuple(reversed(loosened))
 
@@ -134,7 +146,7 @@ def blanks(step: Step) -> dict[str, Blank]:
 
 def gaps(step: Step) -> list[str]:
     """The keys of a hidden step's gaps, in reading order."""
-    return list(dict.fromkeys(node.key for node in walk(step) if isinstance(node, Gap)))
+    return list(dict.fromkeys(node.key for node in walk(step) if isinstance(node, HiddenBlank)))
 
 
 def awaited(step: Step) -> set[str]:

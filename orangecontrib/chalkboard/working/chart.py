@@ -60,7 +60,7 @@ class Bars(_Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Field(_Mark):
+class Heatmap(_Mark):
     """Cells between the edges, never blurred. `values` is rows of cells, from the bottom up.
 
     They are classes (−1 is none) or, with a `role`, strengths of its colour from 0 to 1.
@@ -103,12 +103,12 @@ class Handle(_Mark):
     moved: Callable[[float, float], Command]
 
 
-Mark: TypeAlias = Points | Line | Bars | Field | Label | Cursor | Handle
+Mark: TypeAlias = Points | Line | Bars | Heatmap | Label | Cursor | Handle
 
 
 @dataclass(frozen=True)
 class Axis:
-    """From `low` to `high`, which may be reversed. Without `ticks`, round ones are chosen.
+    """A scale from `low` to `high`, maybe reversed. Without `ticks`, round ones are chosen.
 
     An axis of the table's own `column` lets points be moved along it, in multiples of `step`.
     """
@@ -128,7 +128,7 @@ def no_axis(low: float = 0, high: float = 1) -> Axis:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`caption` says what to see, and is the legend too. `weight` is its share of the room.
+    """A picture. `caption` says what to see, and is the legend. `weight` is its share of room.
 
     A `square` chart is drawn as high as it is wide, which keeps right angles right. Dragging one
     that `turns` sends its command for the whole move, as shares of the width and the height.

@@ -21,7 +21,7 @@ class GoToRound(Command):
 
 
 @dataclass(frozen=True)
-class AnswerBlank(Command):
+class OpenAnswerField(Command):
     """Let the student type the answer to this blank."""
 
     key: str

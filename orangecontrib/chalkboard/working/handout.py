@@ -6,13 +6,13 @@ from decimal import Decimal
 
 from .blanks import blanks, gaps, hide
 from .chart import Chart
-from .inline import Gap, Inline
+from .inline import HiddenBlank, Inline
 from .steps import Block, Colour, Grid, Step, Text, Working
 
 
 @dataclass(frozen=True)
 class Section:
-    """One idea, which a page break does not part if it can help it."""
+    """One step of a handout, which a page break does not part if it can help it."""
 
     title: Inline
     blocks: tuple[Block, ...]
@@ -23,7 +23,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Handout:
-    """Its sections may be made as they are read, and so be read only once."""
+    """A document of sections. They may be made as they are read, and so be read only once."""
 
     title: str
     sections: Iterable[Section]
@@ -61,7 +61,7 @@ def sections_of(
 ) -> Iterator[Section]:
     """Given `revealed`, the other answers are gaps, numbered in the order in which they come."""
     labels: dict[str, str] = {}
-    echoes: dict[Decimal, Gap] = {}
+    echoes: dict[Decimal, HiddenBlank] = {}
     for index in steps:
         step = replace(working.step(index), needs=())  # on paper nothing can be revealed
         if revealed is not None:
@@ -71,7 +71,7 @@ def sections_of(
                 answer = asked[key].answer if key in asked else ""
                 # With fewer digits, another number is often the same by chance.
                 if isinstance(answer, Decimal) and len(answer.normalize().as_tuple().digits) > 2:
-                    echoes.setdefault(answer, Gap(key, labels[key]))
+                    echoes.setdefault(answer, HiddenBlank(key, labels[key]))
             step = hide(step, revealed, labels, echoes)
         place = f"Step {index % len(working) + 1:,} of {len(working):,}: "
         yield Section((place, step.title), on_paper(step), working.colours)

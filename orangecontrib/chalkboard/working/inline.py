@@ -42,7 +42,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Fraction:
-    """Stacked in a formula, and written with a slash elsewhere."""
+    """A fraction, which is stacked in a formula and written with a slash elsewhere."""
 
     top: "Inline"
     bottom: "Inline"
@@ -50,7 +50,7 @@ class Fraction:
 
 @dataclass(frozen=True)
 class Styled:
-    """Bold, lowered, raised or struck out."""
+    """Content that is bold, lowered, raised or struck out."""
 
     style: Literal["strong", "sub", "sup", "struck"]
     content: "Inline"
@@ -58,7 +58,7 @@ class Styled:
 
 @dataclass(frozen=True)
 class Tint:
-    """On a ground of the role's colour, with a `strength` from 0 to 1."""
+    """Content on a ground of the role's colour, with a `strength` from 0 to 1."""
 
     role: Role
     content: "Inline"
@@ -125,7 +125,7 @@ class Blank:
 
 
 @dataclass(frozen=True)
-class Gap:
+class HiddenBlank:
     """What is left of a hidden blank. On paper it has a number."""
 
     key: str
@@ -151,7 +151,7 @@ Inline: TypeAlias = (
     | Swatch
     | Link
     | Blank
-    | Gap
+    | HiddenBlank
     | Spoiler
     | tuple["Inline", ...]
 )
@@ -283,6 +283,6 @@ def _plain(piece: Inline) -> str:
             return f"{piece.digits}×10{str(piece.exponent).translate(_RAISED)}"
         case Styled(content=content) | Link(content=content) | Tint(content=content):
             return plain(content)
-        case Gap():
+        case HiddenBlank():
             return "?"
     return ""

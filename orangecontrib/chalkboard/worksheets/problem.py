@@ -27,7 +27,7 @@ def require(fit: object) -> None:
 
 
 class SeededRandom:
-    """Only Random.random() is promised to be the same in every Python, so all is built on it."""
+    """Random choices built on Random.random(), which alone is the same in every Python."""
 
     def __init__(self, seed: str) -> None:
         self._random = Random(seed).random

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from Orange.data import Table
 
-from ..lessons.state import NONE, REBUILD, REDRAW, Change, Effect, Option, State
+from ..lessons.state import NONE, REBUILD, REDRAW, Change, Option, RefreshScope, State
 from . import Worksheet
 from .practice import check_at, next_topic, practice_problem
 from .problem import Problem
@@ -43,7 +43,7 @@ class WorksheetState(State):
             state = state.replace(practised=next_topic(topics, self.scores, ""), counted=())
         return state
 
-    def after(self, change: Change) -> tuple["WorksheetState", Effect]:
+    def after(self, change: Change) -> tuple["WorksheetState", RefreshScope]:
         """A problem of another difficulty has had none of its blanks counted."""
         new, effect = super().after(change)
         return new.replace(counted=()) if new.difficulty != self.difficulty else new, effect

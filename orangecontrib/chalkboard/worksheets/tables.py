@@ -65,7 +65,7 @@ def _table(
 
 
 class MadeUpRows:
-    """Each method gives the problem's rows, and after them one more to ask about."""
+    """Invents the rows of a problem, and after them one more to ask about."""
 
     def categories(self, random: SeededRandom, rows: int, features: int) -> Table:
         target, *clues = (

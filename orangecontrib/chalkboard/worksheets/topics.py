@@ -14,13 +14,13 @@ from ..learners.naive_bayes import NaiveBayesLearner
 from ..learners.neighbours import NeighborsLearner
 from ..learners.thresholds import ThresholdLearner
 from ..lessons import bayes_rule
-from ..lessons.base import Request
+from ..lessons.base import WorkingRequest
 from ..lessons.bayes_rule.named_events import NamedEvents
 from ..lessons.catalogue import lesson_for
 from ..lessons.dataset import Dataset
 from ..lessons.ensembles.tree_picture import question_at
 from ..lessons.plane import ScatterPlane
-from ..lessons.question import Question
+from ..lessons.question import QueryInstance
 from ..methods.thresholds import ThresholdSweep
 from ..working.abridging import listed
 from ..working.blanks import blanks, gaps, hide
@@ -42,15 +42,15 @@ EVENTS = (
 
 
 @dataclass(frozen=True)
-class FittedTable:
-    """A table's last row is the question, and the others are learnt from."""
+class TrainingSetWithQuery:
+    """A model fitted on all of a table but its last row, which is the query instance."""
 
     model: ChalkboardModel
     table: Table
     query: Table
 
     @classmethod
-    def of(cls, learner: ChalkboardLearner, rows: Table) -> "FittedTable":
+    def of(cls, learner: ChalkboardLearner, rows: Table) -> "TrainingSetWithQuery":
         table = rows[np.arange(len(rows) - 1)]
         require(
             not rows.domain.has_discrete_class
@@ -63,7 +63,7 @@ class FittedTable:
     def lesson(self, **chosen: object) -> tuple[Dataset, Working]:
         lesson = lesson_for(self.model, self.table)
         return lesson.dataset, lesson.working(
-            Request(lesson.state_type(**chosen), Question(self.query.X[0]))
+            WorkingRequest(lesson.state_type(**chosen), QueryInstance(self.query.X[0]))
         )
 
     def clues(self, dataset: Dataset) -> Inline:
@@ -147,7 +147,7 @@ def _formulas(step: Step) -> list[Block]:
 def naive_bayes(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     """A posterior, from a small table of categories."""
     alpha = level // 2
-    fitted = FittedTable.of(
+    fitted = TrainingSetWithQuery.of(
         NaiveBayesLearner(alpha), source.categories(random, 8 + 2 * level, 2 + (level > 0))
     )
     share, counts = fitted.model(fitted.query, 1)[0, 1], fitted.model.record.class_counts
@@ -176,7 +176,7 @@ def naive_bayes(random: SeededRandom, level: int, source: MadeUpRows) -> Problem
 
 def thresholds(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     """The error of one threshold, and then the best."""
-    fitted = FittedTable.of(
+    fitted = TrainingSetWithQuery.of(
         ThresholdLearner(), source.numbers(random, 8 + 2 * level + random.between(0, 3), 1)
     )
     x, y = fitted.table.X[:, 0], fitted.table.Y.astype(int)
@@ -223,7 +223,7 @@ def neighbours(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
         random.one(("euclidean", "manhattan")) if level == 1 else "euclidean",
     )
     learner = NeighborsLearner(k, metric, False, "distance" if level == 2 else "uniform")
-    fitted = FittedTable.of(learner, source.numbers(random, 7 + level, 2))
+    fitted = TrainingSetWithQuery.of(learner, source.numbers(random, 7 + level, 2))
     far = fitted.model.record.space.distances(fitted.table.X, fitted.query.X)
     order, share = np.argsort(far, kind="stable"), fitted.model(fitted.query, 1)[0, 1]
     require(
@@ -252,7 +252,7 @@ def neighbours(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
 
 def entropy(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     """The first split of ID3."""
-    fitted = FittedTable.of(
+    fitted = TrainingSetWithQuery.of(
         TreeLearner(max_depth=1), source.categories(random, 8 + 3 * level, 2 + level // 2)
     )
     gains = np.sort([0, *fitted.model.split_scores().values()])
@@ -276,7 +276,7 @@ def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     """The width of a given margin, and a new point's score."""
     rows = source.parted(random, 6 + 2 * (level > 0), level > 0)
     second = rows.domain.class_var.values[1]
-    fitted = FittedTable.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
+    fitted = TrainingSetWithQuery.of(MarginLearner(C=1e4, scale=False, positive=second), rows)
     svm, f = fitted.model.record.svms[0], fitted.model.decision_function(fitted.query)[0]
     require(not svm.slacks.any() and np.abs(svm.w).min() > 1e-3 * svm.norm > 0)
     require(abs(svm.b) > 1e-3)
@@ -307,7 +307,7 @@ def margins(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
 def boosting(random: SeededRandom, level: int, source: MadeUpRows) -> Problem:
     """The first rounds of gradient boosting."""
     rounds, rate = 1 + level // 2, random.one(((0.5,), (0.1, 0.2), (0.5,))[level])
-    fitted = FittedTable.of(BoostingLearner(rounds, rate, 1), source.amounts(random, 5))
+    fitted = TrainingSetWithQuery.of(BoostingLearner(rounds, rate, 1), source.amounts(random, 5))
     trees = [fitted.model.record.trees[k] for k in range(rounds)]
     require(
         all(len(tree.feature) == 3 for tree in trees)

@@ -12,7 +12,7 @@ GivenAs = Literal["overlap", "likelihoods", "table"]
 
 @dataclass(frozen=True)
 class Givens:
-    """What a problem starts from: three numbers with these `labels` or, with none, a table."""
+    """The inputs of a Bayes' Rule problem: three numbers with `labels` or, with none, a table."""
 
     title: str
     labels: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from ...learners.ensembles import EnsembleModel
 from ...learners.evaluation import Evaluator
 from ...methods.threads import Progress, part_of
 from ...working.steps import LazyStep, RepeatedSteps, Working
-from ..base import Deferred, Lesson, Request
+from ..base import Deferred, Lesson, WorkingRequest
 from ..choices import LessonState
 from ..opening import question_step
 from . import candidates, evaluation, outputs, prediction, split_types
@@ -25,7 +25,7 @@ MOST_COMPARED_ROUNDS = 300
 
 
 class EnsembleLesson(Lesson[EnsembleState]):
-    """The steps of any of the ensemble `METHODS`."""
+    """The lesson on any of the ensemble `METHODS`."""
 
     state_type = EnsembleState
     model: EnsembleModel[Any]
@@ -69,13 +69,13 @@ class EnsembleLesson(Lesson[EnsembleState]):
         chosen = any(var.name == state.up for var in self.dataset.features)
         return across, up if chosen or self.dataset.classes else None
 
-    def context(self, request: Request[Any]) -> EnsembleContext[Any]:
+    def context(self, request: WorkingRequest[Any]) -> EnsembleContext[Any]:
         """What the steps of this request share."""
         own = self.method, self.model.record, self.sample, self.search, self.curves, self.previous
         across, up = self.axes(request.state)
         return EnsembleContext(self.dataset, request, across, up, *own)
 
-    def deferred(self, request: Request[EnsembleState]) -> Deferred | None:
+    def deferred(self, request: WorkingRequest[EnsembleState]) -> Deferred | None:
         """On a long table, the search behind the step on a node's candidate tests."""
         step, _, k = request.state.step.partition(":")
         if step != candidates.KEY or not (k.isdigit() and self.model.rounds):
@@ -98,7 +98,7 @@ class EnsembleLesson(Lesson[EnsembleState]):
         by_round = self.method.round_columns(self.model.record)
         return self.curves and outputs.loss_table(self.dataset, self.curves, by_round)
 
-    def working(self, request: Request[EnsembleState]) -> Working:
+    def working(self, request: WorkingRequest[EnsembleState]) -> Working:
         method, dataset, context = self.method, self.dataset, self.context(request)
         opening = [
             question_step(self, request),

@@ -9,7 +9,7 @@ import numpy as np
 from ...methods.adaboost import LEAST_ERROR, AdaBoost, chance_error, weight_factors
 from ...methods.arrays import Bools, Floats
 from ...working.abridging import with_rest
-from ...working.chart import Chart, Field
+from ...working.chart import Chart, Heatmap
 from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, plain, say, sentences, sup
 from ...working.numbers import about, asked, counted, equals, number, percent, relation
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
@@ -47,7 +47,7 @@ def _weight_chart(
     k: int,
     caption: Inline,
     wrong: Bools | None,
-    *under: Field,
+    *under: Heatmap,
     spoils: tuple[str, ...] = (),
 ) -> Chart:
     sizes = pictures.sizes_for(_weights(context, k), 1 / len(context.dataset.used))
@@ -171,12 +171,12 @@ class AdaBoostRound(Round[AdaBoost]):
         caption = "Area is weight.\u2003", pictures.WRONG
         yield _weight_chart(context, self.k - 1, caption, wrong, *self.regions())
 
-    def regions(self) -> Iterator[Field]:
+    def regions(self) -> Iterator[Heatmap]:
         """The classes that the stump votes for, if the plane shows the feature that it tests."""
         if self.tree.feature[0] in (-1, self.context.across, self.context.up):
             cut = self.context.slice
             votes = cut.scores(len(self.record.classes), self.k - 1, self.k)
-            yield Field(cut.across.edges, cut.up.edges, self.record.classes[votes.argmax(axis=0)])
+            yield Heatmap(cut.across.edges, cut.up.edges, self.record.classes[votes.argmax(axis=0)])
 
     def reweight_step(self) -> Iterator[Block]:
         context, k, classes, error = self.context, self.k, len(self.context.classes), self.error

@@ -11,7 +11,7 @@ from Orange.data import Variable
 from ...learners.ensembles import EnsembleLearner
 from ...methods.arrays import Floats, Ints
 from ...methods.ensemble import Ensemble
-from ...methods.slices import NO_AXIS, AxisCells, EnsembleSlice, axis_cells
+from ...methods.slices import NO_AXIS, AxisCells, LeafRegions, axis_cells
 from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
 from ...working.chart import Axis
@@ -24,7 +24,7 @@ from ..state import Option
 from .candidate_search import CandidateSearch
 from .curves import ERROR_RATE, LossCurves, Measure
 from .options import EnsembleOptions
-from .outputs import RowColumns
+from .outputs import PredictionColumns
 
 Record = TypeVar("Record", bound=Ensemble, covariant=True)
 
@@ -61,7 +61,7 @@ class EnsembleMethod:
     total: Callable[["EnsembleContext[Any]"], Iterator[Block]]
     reach_for_it: str
     beware: str
-    row_columns: RowColumns
+    row_columns: PredictionColumns
     #: Its own columns in the table of losses.
     round_columns: Callable[[Any], dict[str, Floats]] = lambda _: {}
     #: The options that only it has.
@@ -87,7 +87,7 @@ class SampleScores:
             progress(0)
             later = record.advance(self._kept[-1], self.columns, done, done + self._every)
             self._kept.append(later)
-        self.slices: dict[tuple[object, ...], EnsembleSlice] = {}
+        self.slices: dict[tuple[object, ...], LeafRegions] = {}
 
     def scores(self, k: int) -> Floats:
         kept = k // self._every
@@ -201,7 +201,7 @@ class EnsembleContext(StepContext[EnsembleOptions], Generic[Record]):
         return tree.leaves(as_columns(self.dataset.table.X))[0]
 
     @property
-    def slice(self) -> EnsembleSlice:
+    def slice(self) -> LeafRegions:
         """The trees over the plane, with the other features as in the question."""
         plane, trees = self.plane, self.record.trees
         key = self.across, self.up, self.query.tobytes()
@@ -216,7 +216,7 @@ class EnsembleContext(StepContext[EnsembleOptions], Generic[Record]):
 
             across = cells_of(self.across, plane.x_var, plane.x_axis)
             up = NO_AXIS if self.up is None else cells_of(self.up, plane.y_var, plane.y_axis)
-            self.sample.slices = {key: EnsembleSlice(trees, self.query, across, up)}
+            self.sample.slices = {key: LeafRegions(trees, self.query, across, up)}
         return self.sample.slices[key]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...methods.arrays import Floats, Ints
 from ...methods.boosting import LEAST_CURVATURE, Boosting
-from ...methods.slices import NO_AXIS, EnsembleSlice
+from ...methods.slices import NO_AXIS, LeafRegions
 from ...working.abridging import with_more
 from ...working.chart import Axis, Chart, Line, Mark
 from ...working.inline import Blank, Fraction, Inline, Slip, Spoiler, Swatch, plain, say, sentences
@@ -161,7 +161,7 @@ class GradientRound(Round[Boosting]):
             marks.append(pictures.stems(plane.x[:-1], 0, self.residuals, spoils))
         caption: Inline = "The residuals. Big: still far off."
         if with_tree:
-            cut = EnsembleSlice(self.tree, context.query, context.slice.across, NO_AXIS)
+            cut = LeafRegions(self.tree, context.query, context.slice.across, NO_AXIS)
             values = cut.scores(len(self.before), 0, 1)[self.output, 0] / self.record.learning_rate
             hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves)
             marks.append(Line(*staircase(cut.across.edges, values), "accent", spoils=hidden))

@@ -22,7 +22,7 @@ from .curves import LossCurves, error_measure
 
 
 @dataclass(frozen=True)
-class RowColumns:
+class PredictionColumns:
     """What one method adds to the table of predictions."""
 
     #: From the names of the classes.
@@ -58,12 +58,12 @@ def _draws(record: Bagging, dataset: Dataset, k: int, scores: Floats) -> list[Fl
     return [dataset.y[dataset.used] - record.estimates(scores, k)[0], draws]
 
 
-RESIDUALS = RowColumns(_residual_names, _residuals)
-WEIGHTS = RowColumns(lambda _: ["Weight"], _weights)
-DRAWS = RowColumns(_draw_names, _draws)
+RESIDUALS = PredictionColumns(_residual_names, _residuals)
+WEIGHTS = PredictionColumns(lambda _: ["Weight"], _weights)
+DRAWS = PredictionColumns(_draw_names, _draws)
 
 
-def prediction_domain(columns: RowColumns, dataset: Dataset) -> Domain:
+def prediction_domain(columns: PredictionColumns, dataset: Dataset) -> Domain:
     """The table's columns, and the round's figures as metas."""
     classes = [dataset.target.values[k] for k in dataset.classes]
     names = ["Prediction", *(f"P({name})" for name in classes), *columns.names(classes)]
@@ -71,7 +71,7 @@ def prediction_domain(columns: RowColumns, dataset: Dataset) -> Domain:
 
 
 def prediction_table(
-    columns: RowColumns, record: Ensemble, dataset: Dataset, k: int, domain: Domain
+    columns: PredictionColumns, record: Ensemble, dataset: Dataset, k: int, domain: Domain
 ) -> Table:
     """The predictions after round `k`. A row that does not count has none of the `columns`."""
     scores = record.at_round(k).all_scores(dataset.table.X)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...working.abridging import the_other
-from ...working.chart import Axis, Chart, Field, Line, Mark, Points
+from ...working.chart import Axis, Chart, Heatmap, Line, Mark, Points
 from ...working.inline import Inline, Spoiler, Swatch, plain, say
 from ...working.numbers import about, number, percent
 from ..bars import Bar, bar_chart
@@ -34,13 +34,13 @@ def fit(context: EnsembleContext, k: int, spoils: tuple[str, ...] = ()) -> Chart
     edges = cut.across.edges, cut.up.edges
     if context.classes:
         regions = record.classes[record.labels(estimates.reshape(len(estimates), -1))]
-        field = Field(*edges, regions.reshape(scores.shape[1:]), spoils=spoils)
+        field = Heatmap(*edges, regions.reshape(scores.shape[1:]), spoils=spoils)
         wrong = record.labels(context.sample.estimates(k)) != context.sample.y
         return plane.chart((title, WRONG), field, *plane.points(None, wrong, spoils))
     y, predicted = context.sample.y, context.sample.estimates(k)[0]
     if context.up is not None:
         span = y.max() - y.min() or 1
-        field = Field(*edges, (estimates[0] - y.min()) / span, "accent", spoils=spoils)
+        field = Heatmap(*edges, (estimates[0] - y.min()) / span, "accent", spoils=spoils)
         key = say("stronger: higher {}\u2003big: far off", context.dataset.target_name)
         sizes = sizes_for(np.abs(y - predicted), span / 8).clip(min=0.6)
         points = plane.points(sizes, all_spoil=spoils)

@@ -7,7 +7,7 @@ from typing import Self
 from ...learners.id3 import Id3Model
 from ...methods.threads import Progress, part_of
 from ...working.steps import Block, LazyStep, RepeatedSteps, Working
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
 from . import finished_tree, impurity, pictures, pruning, splitting
@@ -18,7 +18,7 @@ from .state import TreeState
 
 
 class TreeLesson(Lesson[TreeState]):
-    """The steps of ID3 and of pruning."""
+    """The lesson on ID3 and on pruning."""
 
     state_type = TreeState
     model: Id3Model
@@ -36,7 +36,7 @@ class TreeLesson(Lesson[TreeState]):
         if self.pruning is None:
             self.pruning = try_pruning(self.evaluator, self.dataset, part_of(progress, 0.3, 1))
 
-    def working(self, request: Request[TreeState]) -> Working:
+    def working(self, request: WorkingRequest[TreeState]) -> Working:
         dataset, axes = self.dataset, self.axes(request.state)
         context = TreeContext(dataset, request, *axes, self.nodes, self.pruning)
         splits, whole = len(context.tree.splits), context.tree_keys()

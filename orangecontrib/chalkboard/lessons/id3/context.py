@@ -8,7 +8,7 @@ import numpy as np
 
 from ...learners.tree_nodes import Condition
 from ...methods.arrays import Floats, Ints
-from ...methods.id3.criteria import Criterion
+from ...methods.id3.criteria import Id3Criterion
 from ...methods.id3.tree import MEAN, StopReason, Tree
 from ...working.abridging import listed
 from ...working.inline import Inline, Link, Name, Select, say
@@ -47,7 +47,7 @@ class TreeContext(StepContext[TreeState]):
         return self.nodes.tree
 
     @property
-    def criterion(self) -> Criterion:
+    def criterion(self) -> Id3Criterion:
         return self.nodes.settings.criterion
 
     @property

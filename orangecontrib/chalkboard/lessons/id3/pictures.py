@@ -10,7 +10,7 @@ from ...methods.id3.tree import Tree
 from ...methods.slices import NO_AXIS, AxisCells, axis_cells
 from ...working.abridging import more
 from ...working.borders import borders
-from ...working.chart import Chart, Field, Line, Mark
+from ...working.chart import Chart, Heatmap, Line, Mark
 from ...working.commands import GoToStep
 from ...working.inline import Inline, Role, Swatch, plain, say
 from ...working.numbers import counted
@@ -139,12 +139,12 @@ def partition(
     caption: Inline = "What it says", held_still(len(features), context.up)
     if tree.classes:
         classes = predicted.astype(int)
-        marks.append(Field(across.edges, y_edges, classes, bordered=False, spoils=spoils))
+        marks.append(Heatmap(across.edges, y_edges, classes, bordered=False, spoils=spoils))
     elif context.up is None:
         marks.append(Line(*staircase(across.edges, predicted[0]), "accent", spoils=spoils))
     else:
         strength = (predicted - tree.prediction.min()) / (np.ptp(tree.prediction) or 1)
-        marks.append(Field(across.edges, y_edges, strength, "accent", spoils=spoils))
+        marks.append(Heatmap(across.edges, y_edges, strength, "accent", spoils=spoils))
         higher = say("higher {}", context.dataset.target_name)
         caption = caption, "\u2003", Swatch("accent", "bar"), higher
     if tree.classes or context.up is not None:

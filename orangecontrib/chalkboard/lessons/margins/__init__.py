@@ -12,7 +12,7 @@ from ...methods.margins.lift import KernelLift, lift_for
 from ...methods.margins.machine import BinarySvm
 from ...methods.threads import Progress
 from ...working.steps import Block, LazyStep, Working
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..dataset import Dataset
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
@@ -70,7 +70,7 @@ class MarginLesson(Lesson[MarginState]):
     def informative_features(self) -> list[int]:
         return sorted(super().informative_features(), key=lambda j: j not in self.trained_on)
 
-    def working(self, request: Request[MarginState]) -> Working:
+    def working(self, request: WorkingRequest[MarginState]) -> Working:
         dataset, axes, context = self.dataset, self.axes(request.state), None
         if self.svm is not None:
             record, c = self.model.record, self.model.learner.C

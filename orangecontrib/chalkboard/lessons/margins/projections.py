@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from ...methods.arrays import Floats
 from ...methods.margins.machine import BinarySvm, SupportVectorMachine
-from ...working.chart import Axis, Field, Line, Mark, no_axis
+from ...working.chart import Axis, Heatmap, Line, Mark, no_axis
 from ..dataset import Dataset
 from ..plane import column_axis_of, padded
 
@@ -123,7 +123,7 @@ class FeatureProjection(Projection):
         half = (self.high - self.low) / (GRID - 1) / 2
         edges = self.from_flat(np.linspace(self.low - half, self.high + half, GRID + 1))
         sides = np.select([f < -1 - 1e-9, f > 1 + 1e-9], svm.pair, -1)
-        yield Field(*edges, sides, bordered=False, spoils=spoils)
+        yield Heatmap(*edges, sides, bordered=False, spoils=spoils)
         for level in LEVELS if svm.norm else ():
             yield _level_line(level, *self.from_flat(contours[level]), spoils)
 
@@ -174,7 +174,7 @@ class ScoreProjection(Projection):
     def margin_marks(self, svm: BinarySvm, spoils: Keys = ()) -> Iterator[Mark]:
         across, (low, high) = np.array([self.x_axis.low, self.x_axis.high]), svm.pair
         heights = [self.y_axis.low, -1, 1, self.y_axis.high]
-        yield Field(across, heights, [[low], [-1], [high]], bordered=False, spoils=spoils)
+        yield Heatmap(across, heights, [[low], [-1], [high]], bordered=False, spoils=spoils)
         yield from (_level_line(at, across, np.full(2, float(at)), spoils) for at in LEVELS)
 
     def foot(self, z: Floats, levels: Floats) -> Places:

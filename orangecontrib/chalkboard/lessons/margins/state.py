@@ -4,7 +4,7 @@ from typing import Self
 
 from ...learners.margins import LATER, MarginLearner
 from ..choices import FIRST_LINE, Inputs, LessonState, OwnLine
-from ..state import REDRAW, REFIT, Change, Effect, Option
+from ..state import REDRAW, REFIT, Change, Option, RefreshScope
 
 
 class MarginState(LessonState):
@@ -31,7 +31,7 @@ class MarginState(LessonState):
     #: The view of the lifted points: round the upright, and down from level, in radians.
     turn = Option[tuple[float, float]]((0.5, 0.3), REDRAW)
 
-    def after(self, change: Change) -> tuple[Self, Effect]:
+    def after(self, change: Change) -> tuple[Self, RefreshScope]:
         """A narrower margin among the same points does not replace the best."""
         new, effect = super().after(change)
         narrower = new.best[0] == self.best[0] and new.best[1] < self.best[1]

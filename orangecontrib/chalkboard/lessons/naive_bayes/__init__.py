@@ -8,12 +8,12 @@ from ...learners.stock_bayes import StockBayes, fit_stock_bayes
 from ...methods.threads import Progress, part_of
 from ...working.inline import Swatch
 from ...working.steps import Block, LazyStep, Working
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
 from ..plane import ScatterPlane
 from . import counting, decision, independence, likelihoods, orange
-from .query import RowQuery
+from .query import RowInference
 from .state import NaiveBayesState
 
 
@@ -32,9 +32,9 @@ class NaiveBayesLesson(Lesson[NaiveBayesState]):
         ignored, features = set(self.model.learner.ignore), self.dataset.features
         return sorted(super().informative_features(), key=lambda j: features[j].name in ignored)
 
-    def working(self, request: Request[NaiveBayesState]) -> Working:
+    def working(self, request: WorkingRequest[NaiveBayesState]) -> Working:
         dataset, (across, up) = self.dataset, self.axes(request.state)
-        query = RowQuery(self.model.record, dataset, request.question, across)
+        query = RowInference(self.model.record, dataset, request.question, across)
         stock, orange_title = self.stock, orange.title(query, self.stock)
         tables = "Frequency tables" if query.counted or not query.measured else "Bell curves"
 
@@ -54,7 +54,7 @@ class NaiveBayesLesson(Lesson[NaiveBayesState]):
         )
         return Working("Naïve Bayes, step by step", steps, dataset.colours)
 
-    def _ending(self, query: RowQuery, across: int, up: int | None) -> Iterator[Block]:
+    def _ending(self, query: RowInference, across: int, up: int | None) -> Iterator[Block]:
         yield from error_blocks(self.dataset, self.errors, baseline_spoils=query.prior_keys)
         yield from advice(
             "for text, for many categorical features, and as a quick baseline. It trains in one "

@@ -14,7 +14,7 @@ from ..bars import Bar, bar_chart
 from ..choices import LessonState
 from . import pictures
 from .notation import probability
-from .query import RowQuery, count_key
+from .query import RowInference, count_key
 
 #: The rows of one frequency table, and of all of them together.
 MOST_VALUES, MOST_VALUES_IN_ALL = 12, 48
@@ -27,7 +27,7 @@ BORROWED_DEVIATIONS = {
 }
 
 
-def priors(query: RowQuery) -> Iterator[Block]:
+def priors(query: RowInference) -> Iterator[Block]:
     """The step that finds each class's share of the rows."""
     dataset, counts, shares = query.dataset, query.record.class_counts, query.record.priors
     yield Text(
@@ -62,7 +62,7 @@ def priors(query: RowQuery) -> Iterator[Block]:
     yield bar_chart("Each class's share of the rows", bars)
 
 
-def frequencies(query: RowQuery) -> Iterator[Block]:
+def frequencies(query: RowInference) -> Iterator[Block]:
     """The step that shows each feature's frequency table, or its Gaussians."""
     if not query.features:
         yield Text("Every feature is switched off, so there is nothing to count.", "note")
@@ -89,7 +89,7 @@ def frequencies(query: RowQuery) -> Iterator[Block]:
         yield pictures.distribution(query, query.focus)
 
 
-def omissions(query: RowQuery, features: int) -> Iterator[Block]:
+def omissions(query: RowInference, features: int) -> Iterator[Block]:
     """The note on the classes, and on so many features, that a long table leaves out."""
     parts = [counted(features, "weaker clue")] if features else []
     if classes := len(query.other_classes):
@@ -99,13 +99,13 @@ def omissions(query: RowQuery, features: int) -> Iterator[Block]:
         yield Text(say(note, listed(parts)), "note")
 
 
-def drawable(query: RowQuery, j: int, content: Inline) -> Inline:
+def drawable(query: RowInference, j: int, content: Inline) -> Inline:
     """`content`, as a link that turns the picture to feature `j`."""
     name = query.dataset.features[j].name
     return content if j == query.focus else Link(content, LessonState.across.to(name))
 
 
-def _frequency_table(query: RowQuery, j: int, most: int) -> Grid:
+def _frequency_table(query: RowInference, j: int, most: int) -> Grid:
     dataset, classes, counts, own = (
         query.dataset,
         query.classes,
@@ -130,7 +130,7 @@ def _frequency_table(query: RowQuery, j: int, most: int) -> Grid:
     return Grid(header, rows, () if own is None else (values.index(own),), totals=True)
 
 
-def parameters(query: RowQuery, j: int, k: int) -> tuple[Blank, Blank]:
+def parameters(query: RowInference, j: int, k: int) -> tuple[Blank, Blank]:
     """The blanks for a Gaussian's mean and standard deviation."""
     of, (mean, sd), rows = query.feature_in_class(j, k), query.mean_and_sd(j, k), query.rows(k, j)
     return (
@@ -139,7 +139,7 @@ def parameters(query: RowQuery, j: int, k: int) -> tuple[Blank, Blank]:
     )
 
 
-def _gaussian_tables(query: RowQuery, features: list[int]) -> Iterator[Block]:
+def _gaussian_tables(query: RowInference, features: list[int]) -> Iterator[Block]:
     gaussians, dataset = query.record.gaussians, query.dataset
     yield Text(
         say(

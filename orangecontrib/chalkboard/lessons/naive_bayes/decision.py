@@ -13,12 +13,12 @@ from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..opening import chosen_class, predicted
 from . import pictures
 from .notation import probability
-from .query import DECISION, NEGLIGIBLE, RowQuery
+from .query import DECISION, NEGLIGIBLE, RowInference
 
 MOST_RATIOS_DRAWN = 8
 
 
-def decision(query: RowQuery, orange_question: Inline) -> Iterator[Block]:
+def decision(query: RowInference, orange_question: Inline) -> Iterator[Block]:
     """The step that chooses the class with the highest posterior."""
     dataset, classes, keys = query.dataset, query.classes, query.conclusion
     yield Text("Choose the class with the highest posterior.")
@@ -39,7 +39,7 @@ def decision(query: RowQuery, orange_question: Inline) -> Iterator[Block]:
     yield Text(Link(orange_question, GoToStep("orange"), button=True), "hint")
 
 
-def _prediction(query: RowQuery) -> Inline:
+def _prediction(query: RowInference) -> Inline:
     dataset, share = query.dataset, percent(query.posterior_value(query.winner))
     options = listed(map(dataset.class_name, query.classes), 6, " or ")
     question = say("Which class is chosen: {}?", options)
@@ -47,7 +47,7 @@ def _prediction(query: RowQuery) -> Inline:
     return predicted(dataset, answer, Spoiler(query.conclusion, share))
 
 
-def _truth(query: RowQuery) -> Inline | None:
+def _truth(query: RowInference) -> Inline | None:
     if not np.isfinite(truth := query.question.truth):
         return None
     text = "In {row} it is {truth}, so that is a mistake."
@@ -57,7 +57,7 @@ def _truth(query: RowQuery) -> Inline | None:
     return Spoiler((DECISION,), say(text, row=query.question.source or "", truth=name))
 
 
-def _tie(query: RowQuery) -> Inline:
+def _tie(query: RowInference) -> Inline:
     counts = query.record.class_counts[query.tied]
     names = listed(map(query.dataset.class_name, query.tied))
     return sentences(
@@ -68,7 +68,7 @@ def _tie(query: RowQuery) -> Inline:
     )
 
 
-def _likelihood_ratios(query: RowQuery) -> Iterator[Block]:
+def _likelihood_ratios(query: RowInference) -> Iterator[Block]:
     dataset, keys, pair = query.dataset, query.conclusion, [query.winner, query.runner_up]
     text = say(
         "Each clue pulls towards the class that makes it likelier. To see how hard, divide "

@@ -11,7 +11,7 @@ from ...working.numbers import about, equals, from_log, number, percent
 from ...working.steps import Block, Formula, Grid, LazyStep, Text
 from ..bars import Bar, bar_chart
 from .notation import probability
-from .query import NEGLIGIBLE, Query, RowQuery
+from .query import NEGLIGIBLE, NarratedInference, RowInference
 
 COPIES = (1, 2, 3, 5)
 CERTAIN = "Here the answer is certain already, so a copy would not add to it. Try another question."
@@ -21,12 +21,16 @@ NO_EVIDENCE = (
 )
 
 
-def step(query: Query, row: RowQuery, words: Sequence[tuple[Inline, Floats]] = ()) -> LazyStep:
+def step(
+    query: NarratedInference, row: RowInference, words: Sequence[tuple[Inline, Floats]] = ()
+) -> LazyStep:
     """The step that copies the strongest factor: one of the row's, or a word's log likelihoods."""
     return LazyStep("twice", "Why “naïve”?", partial(_blocks, query, row, words))
 
 
-def _blocks(query: Query, row: RowQuery, words: Sequence[tuple[Inline, Floats]]) -> Iterator[Block]:
+def _blocks(
+    query: NarratedInference, row: RowInference, words: Sequence[tuple[Inline, Floats]]
+) -> Iterator[Block]:
     yield Text(
         say(
             "Multiplying takes every clue for fresh evidence, **independent** of the others within "

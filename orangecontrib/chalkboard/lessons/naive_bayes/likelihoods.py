@@ -12,14 +12,14 @@ from ...working.steps import Block, Formula, Grid, Text
 from . import pictures
 from .counting import drawable, omissions, parameters
 from .notation import probability
-from .query import RowQuery, likelihood_key
+from .query import RowInference, likelihood_key
 from .state import NaiveBayesState
 
 SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
 MOST_NAMED_FACTORS = 5
 
 
-def likelihoods(query: RowQuery) -> Iterator[Block]:
+def likelihoods(query: RowInference) -> Iterator[Block]:
     """The step that finds P(x | class) for each of the question's values."""
     dataset, classes, focus = query.dataset, query.classes, query.focus
     yield Text(
@@ -53,7 +53,7 @@ def likelihoods(query: RowQuery) -> Iterator[Block]:
         yield pictures.likelihoods(query, tallied)
 
 
-def _counted_formula(query: RowQuery, j: int) -> Iterator[Block]:
+def _counted_formula(query: RowInference, j: int) -> Iterator[Block]:
     rule = Fraction("rows of the class with the clue", "rows of the class")
     if alpha := query.record.alpha:
         text = "**Smoothing** adds α = {} to the count of every value, so that none is 0."
@@ -75,7 +75,7 @@ def _counted_formula(query: RowQuery, j: int) -> Iterator[Block]:
         yield Text(say(note, listed(never, 3)), "note")
 
 
-def _smoothed(query: RowQuery, j: int, k: int) -> Inline:
+def _smoothed(query: RowInference, j: int, k: int) -> Inline:
     """“(3 + 1)/(9 + 1 × 3) = 4/12”, or with raw counts just the fraction."""
     record, index, factor = query.record, query.value_index(j), query.likelihood_factor(j, k)
     if not record.alpha or index is None:
@@ -87,14 +87,14 @@ def _smoothed(query: RowQuery, j: int, k: int) -> Inline:
     return worked, relation(worked), factor
 
 
-def _cell(query: RowQuery, j: int, k: int) -> Inline:
+def _cell(query: RowInference, j: int, k: int) -> Inline:
     if j in query.measured or len(query.classes) > 2:
         return about(query.likelihood(j, k))
     decimal = () if query.record.alpha else equals(query.likelihood_value(j, k))
     return query.likelihood(j, k, (_smoothed(query, j, k), *decimal))
 
 
-def _gaussian_formula(query: RowQuery, j: int) -> Iterator[Block]:
+def _gaussian_formula(query: RowInference, j: int) -> Iterator[Block]:
     yield Text(
         "For a number, it is the height f of the class's bell there, which can be above 1. "
         "Here exp means “e to the power of”."
@@ -112,7 +112,7 @@ def _gaussian_formula(query: RowQuery, j: int) -> Iterator[Block]:
         yield Formula((query.dataset.klass(k), ":\u2002", *worked, "≈", query.likelihood(j, k)))
 
 
-def _zero_warning(query: RowQuery) -> Iterator[Block]:
+def _zero_warning(query: RowInference) -> Iterator[Block]:
     if zeros := [(j, k) for j in query.written for k in query.classes if query.zero[j, k]]:
         j, k = zeros[0]
         first = say(
@@ -127,7 +127,7 @@ def _zero_warning(query: RowQuery) -> Iterator[Block]:
         yield Text(Spoiler(keys, sentences(first, others, SMOOTH)), "warning")
 
 
-def _factors(query: RowQuery, k: int, as_limit: bool = False) -> tuple[Inline, ...]:
+def _factors(query: RowInference, k: int, as_limit: bool = False) -> tuple[Inline, ...]:
     """prior × likelihood × …, with the weakest as one factor. `as_limit` writes zeros as α."""
     factors: list[Inline] = [query.prior(k)]
     for j in query.written:
@@ -145,11 +145,11 @@ def _times_alpha(value: Inline, power: int) -> Inline:
     return value, "\u202fα", sup(str(power)) if power > 1 else ()
 
 
-def _score_name(query: RowQuery, k: int) -> Inline:
+def _score_name(query: RowInference, k: int) -> Inline:
     return "score(", query.dataset.klass(k), ")"
 
 
-def products(query: RowQuery) -> Iterator[Block]:
+def products(query: RowInference) -> Iterator[Block]:
     """The step that multiplies each class's prior by its likelihoods."""
     yield Text(
         say(
@@ -178,13 +178,13 @@ def products(query: RowQuery) -> Iterator[Block]:
     yield pictures.scores(query)
 
 
-def normalise(query: RowQuery) -> Iterator[Block]:
+def normalise(query: RowInference) -> Iterator[Block]:
     """The step that divides the scores by their sum."""
     yield from _normalise_in_the_limit(query) if query.all_zero else _normalise(query)
     yield pictures.posteriors(query)
 
 
-def _normalise(query: RowQuery) -> Iterator[Block]:
+def _normalise(query: RowInference) -> Iterator[Block]:
     yield Text(
         say(
             "The scores are not yet probabilities: they do not add up to 1. Divide each by their "
@@ -209,7 +209,7 @@ def _normalise(query: RowQuery) -> Iterator[Block]:
     yield Text(note, "note")
 
 
-def _normalise_in_the_limit(query: RowQuery) -> Iterator[Block]:
+def _normalise_in_the_limit(query: RowInference) -> Iterator[Block]:
     keys = tuple(query.product(k).key for k in query.classes)
     text = say(
         "**Every class scores 0**, and 0/0 is no answer. So count each zero as a tiny α, and let α "

@@ -13,17 +13,17 @@ from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
 from .notation import probability
-from .query import RowQuery
+from .query import RowInference
 
 
-def _values(query: RowQuery) -> Floats:
+def _values(query: RowInference) -> Floats:
     """Orange gets the same values: those switched off here are unknown to it."""
     values = np.full(len(query.values), np.nan)
     values[query.switched_on] = query.values[query.switched_on]
     return values
 
 
-def title(query: RowQuery, stock: StockBayes | None) -> Inline:
+def title(query: RowInference, stock: StockBayes | None) -> Inline:
     """The step's title, which quotes Orange's probability if it differs from ours."""
     general, ours = "What does Orange say?", query.posteriors[query.winner]
     share = ours if stock is None else stock.posterior(_values(query))[query.winner]
@@ -32,7 +32,7 @@ def title(query: RowQuery, stock: StockBayes | None) -> Inline:
     return Spoiler(query.conclusion, f"Why does Orange say {share:.2f}?", general)
 
 
-def compare(query: RowQuery, stock: StockBayes | None, evaluated: bool) -> Iterator[Block]:
+def compare(query: RowInference, stock: StockBayes | None, evaluated: bool) -> Iterator[Block]:
     """The step that sets the two side by side. `stock` is None until the lesson is `evaluated`."""
     if stock is None:
         waiting = "Training Orange's own Naive Bayes on this table. This takes a moment…"
@@ -80,7 +80,7 @@ def compare(query: RowQuery, stock: StockBayes | None, evaluated: bool) -> Itera
     yield bar_chart(("The posteriors\u2003", class_legend(dataset, query.classes)), groups, 1)
 
 
-def _grid(query: RowQuery, stock: StockBayes, values: Floats) -> Grid:
+def _grid(query: RowInference, stock: StockBayes, values: Floats) -> Grid:
     """A column of ours and a column of Orange's for each of the two leading classes."""
     dataset, shown = query.dataset, sorted({query.winner, query.runner_up} & set(query.present))
     known, logs, shares = stock.known(values), stock.log_products(values), stock.posterior(values)

@@ -10,26 +10,26 @@ from ...working.inline import Inline, Spoiler, plain, say
 from ...working.numbers import about, from_log, number, percent
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..plane import class_legend, column_axis, numeric_axis, padded, query_line
-from .query import NEGLIGIBLE, Query, RowQuery, count_key, likelihood_key
+from .query import NEGLIGIBLE, NarratedInference, RowInference, count_key, likelihood_key
 
 #: How many standard deviations of a Gaussian are drawn on each side.
 DEVIATIONS_DRAWN = 3.2
 TOTAL = "All together"
 
 
-def has_density(query: RowQuery, j: int) -> bool:
+def has_density(query: RowInference, j: int) -> bool:
     """Whether the feature has a histogram or Gaussians to draw."""
     if j in query.measured:
         return bool(query.record.gaussians.usable[query.measured[j]])
     return bool(query.dataset.features[j].is_continuous)
 
 
-def with_legend(query: Query, caption: Inline) -> Inline:
+def with_legend(query: NarratedInference, caption: Inline) -> Inline:
     """A caption, followed by the markers of the classes that are written out."""
     return caption, "\u2003", class_legend(query.dataset, query.classes)
 
 
-def distribution(query: RowQuery, j: int, with_heights: bool = False) -> Chart:
+def distribution(query: RowInference, j: int, with_heights: bool = False) -> Chart:
     """One feature, class by class: bars of counts, a histogram or Gaussians."""
     if j in query.measured:
         return _gaussians(query, j, with_heights)
@@ -48,7 +48,7 @@ def distribution(query: RowQuery, j: int, with_heights: bool = False) -> Chart:
     return bar_chart(with_legend(query, caption), groups)
 
 
-def _histogram(query: RowQuery, j: int) -> Chart:
+def _histogram(query: RowInference, j: int) -> Chart:
     table, own = query.table(j), query.value_index(j)
     edges = query.record.slots.edges[query.counted[j]]
     axis = numeric_axis(query.dataset.features[j], *padded(edges[0], edges[-1], 0.02))
@@ -68,7 +68,7 @@ def _histogram(query: RowQuery, j: int) -> Chart:
     return Chart(with_legend(query, "A histogram for each class"), axis, y_axis, tuple(marks))
 
 
-def _gaussians(query: RowQuery, j: int, with_heights: bool) -> Chart:
+def _gaussians(query: RowInference, j: int, with_heights: bool) -> Chart:
     dataset, gaussians, f = query.dataset, query.record.gaussians, query.measured[j]
     values, labels, value = dataset.sample_x[:, j], dataset.y[dataset.sample], query.values[j]
     classes, means = query.classes if gaussians.usable[f] else [], gaussians.mean[:, [f]]
@@ -102,7 +102,7 @@ def _gaussians(query: RowQuery, j: int, with_heights: bool) -> Chart:
     return Chart(caption, axis, y_axis, tuple(marks))
 
 
-def likelihoods(query: RowQuery, features: list[int]) -> Chart:
+def likelihoods(query: RowInference, features: list[int]) -> Chart:
     """Bars of some counted features' likelihoods."""
 
     def bar(j: int, k: int) -> Bar:
@@ -115,7 +115,7 @@ def likelihoods(query: RowQuery, features: list[int]) -> Chart:
     return bar_chart(with_legend(query, text), groups, 1)
 
 
-def scores(query: RowQuery) -> Chart:
+def scores(query: RowInference) -> Chart:
     """Bars of the scores, to scale with one another, however small they all are."""
     groups = []
     for k in query.classes:
@@ -125,7 +125,7 @@ def scores(query: RowQuery) -> Chart:
     return bar_chart("The scores, to scale", groups)
 
 
-def posteriors(query: RowQuery) -> Chart:
+def posteriors(query: RowInference) -> Chart:
     """The scores laid end to end, which is what dividing by their sum means."""
     marks: list[Mark] = [Bars(0, 1, -0.3, 0.3, "muted", faint=True)]
     start, spoils, side = 0.0, query.conclusion[1:], 1
@@ -152,7 +152,7 @@ def ratio_label(log: float) -> str:
     return f"×{plain(from_log(abs(log), rounded=True, digits=2))}"
 
 
-def log_ratios(query: Query, terms: list[tuple[Inline, float]]) -> Chart:
+def log_ratios(query: NarratedInference, terms: list[tuple[Inline, float]]) -> Chart:
     """Bars of log likelihood ratios towards either of the best two classes, and of their sum."""
     terms, spoils = [*terms, (TOTAL, query.log_odds)], query.conclusion
     left, right = sorted((query.winner, query.runner_up))

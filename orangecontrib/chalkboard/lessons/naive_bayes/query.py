@@ -24,7 +24,7 @@ from ...working.inline import (
 )
 from ...working.numbers import CARRIED_DIGITS, as_shown, asked, from_log, number
 from ..dataset import Dataset
-from ..question import Question
+from ..question import QueryInstance
 from .notation import probability, value_name
 
 MOST_CLASSES = 6
@@ -42,11 +42,11 @@ NOT_SMOOTHED = "That is not smoothed. Add α to every count."
 NOT_NORMALISED = "That is the score. Normalise it: divide by the sum of the scores."
 
 
-class Query(Inference):
+class NarratedInference(Inference):
     """An inference, for a row or for a message, with the `classes` that are written out."""
 
     dataset: Dataset
-    question: Question
+    question: QueryInstance
     classes: list[int]
     other_classes: list[int]
     has_gaussians = False
@@ -73,11 +73,11 @@ class Query(Inference):
         raise NotImplementedError
 
 
-class RowQuery(Query):
-    """The question's row. Throughout, `j` is a feature, `k` a class and `index` a value or bin."""
+class RowInference(NarratedInference):
+    """The inference for a table's row. `j` is a feature, `k` a class and `index` a value or bin."""
 
     def __init__(
-        self, record: NaiveBayes, dataset: Dataset, question: Question, focus: int
+        self, record: NaiveBayes, dataset: Dataset, question: QueryInstance, focus: int
     ) -> None:
         super().__init__(record, question.values)
         self.dataset, self.question = dataset, question

@@ -8,7 +8,7 @@ from ...learners.neighbours import NeighborsModel
 from ...methods.neighbours.ranking import RowsOfPoints
 from ...methods.threads import Progress, no_progress, part_of
 from ...working.steps import Block, LazyStep, Working
-from ..base import Deferred, Lesson, Request
+from ..base import Deferred, Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
 from . import measuring, sorting, voting
@@ -19,7 +19,7 @@ from .state import NeighbourState
 
 
 class NeighbourLesson(Lesson[NeighbourState]):
-    """The steps of k nearest neighbours."""
+    """The lesson on k nearest neighbours."""
 
     state_type = NeighbourState
     model: NeighborsModel
@@ -36,18 +36,18 @@ class NeighbourLesson(Lesson[NeighbourState]):
         self.curve = self.curve or LeaveOneOutErrors.of(self.model.record, first)
         self.errors = count_errors(self.dataset, self.evaluator, second, MOST_JUDGED)
 
-    def context(self, request: Request[NeighbourState]) -> NeighbourContext:
+    def context(self, request: WorkingRequest[NeighbourState]) -> NeighbourContext:
         """What the steps share. It is kept for the same request, since it holds a search."""
         if (context := self._context) is None or context.request is not request:
             shared = *self.axes(request.state), self.model.record, self.rows_of_points
             context = self._context = NeighbourContext(self.dataset, request, *shared)
         return context
 
-    def deferred(self, request: Request[NeighbourState]) -> Deferred:
+    def deferred(self, request: WorkingRequest[NeighbourState]) -> Deferred:
         context = self.context(request)
         return key_of(context), partial(find_regions, context)
 
-    def working(self, request: Request[NeighbourState]) -> Working:
+    def working(self, request: WorkingRequest[NeighbourState]) -> Working:
         dataset, context = self.dataset, self.context(request)
 
         @cache

@@ -10,7 +10,7 @@ from ...methods.arrays import Floats, Ints
 from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
 from ...working.borders import borders
-from ...working.chart import Chart, Field, Line, Mark
+from ...working.chart import Chart, Heatmap, Line, Mark
 from ...working.inline import Inline, Link, Swatch, say
 from ...working.steps import Block, Text
 from ..plane import ScatterPlane
@@ -82,7 +82,7 @@ def _answers(
         answers = ask((np.arange(8 * size) + 0.5) / (8 * size))
         if not record.classes:
             return [Line(*staircase(edges, answers), "accent")]
-        return [Field(edges, even_edges(plane.y_axis, 1), answers[None].astype(int))]
+        return [Heatmap(edges, even_edges(plane.y_axis, 1), answers[None].astype(int))]
     counts = [len(getattr(context.dataset.features[j], "values", ())) for j in context.drawn]
     columns = lines = 2 * size
     # Among many categories every place is near a border, so refining would ask everywhere.
@@ -96,7 +96,7 @@ def _answers(
         scaled = (answers - record.y.min()) / (np.ptp(record.y) or 1)
         values = answers.astype(int) if record.classes else scaled
     xs, ys = even_edges(plane.x_axis, values.shape[1]), even_edges(plane.y_axis, len(values))
-    return [Field(xs, ys, values, None if record.classes else "accent", bordered=not strips)]
+    return [Heatmap(xs, ys, values, None if record.classes else "accent", bordered=not strips)]
 
 
 def _distinct(places: Floats, drawn: list[int]) -> tuple[Floats, Ints]:

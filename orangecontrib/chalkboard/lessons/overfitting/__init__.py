@@ -8,7 +8,7 @@ from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, part_of
 from ...working.inline import say
 from ...working.steps import Block, LazyStep, Text, Working
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..choices import LessonState
 from ..errors import count_errors, error_blocks
 from ..opening import chosen_class, conclusion, question_step
@@ -46,7 +46,7 @@ class OverfittingLesson(Lesson[OverfittingState]):
     def axes(self, state: LessonState) -> tuple[int, int | None]:
         return self.features[0], self.features[1] if len(self.features) > 1 else None
 
-    def working(self, request: Request[OverfittingState]) -> Working:
+    def working(self, request: WorkingRequest[OverfittingState]) -> Working:
         dataset, study, axes = self.dataset, self.study, self.axes(request.state)
         level = study.values.index(self.model.learner.value)
         if request.state.level != self.fitted_for.level:  # the slider is ahead of the fit

@@ -9,7 +9,7 @@ from contourpy import contour_generator
 from ...learners.checks import targets
 from ...learners.evaluation import Baseline
 from ...methods.arrays import Floats, Ints, dense, finite
-from ...working.chart import Axis, Chart, Cursor, Field, Label, Line, Mark, Points
+from ...working.chart import Axis, Chart, Cursor, Heatmap, Label, Line, Mark, Points
 from ...working.inline import Inline, Swatch
 from ...working.steps import Block, Text
 from ..dataset import Dataset
@@ -75,7 +75,7 @@ def boundary(
     marks: list[Mark] = []
     if fit.regions is not None:
         x_edges, y_edges = (even_edges(axis, len(fit.regions)) for axis in study.axes)
-        marks.append(Field(x_edges, y_edges, fit.regions))
+        marks.append(Heatmap(x_edges, y_edges, fit.regions))
     marks += [_outline(study, other.regions) for other in earlier if other.regions is not None]
     size = 0.85 * marker_size(len(x))
     for k in np.unique(labels).astype(int).tolist():

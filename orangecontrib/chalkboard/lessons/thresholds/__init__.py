@@ -15,7 +15,7 @@ from ...working.chart import Chart, Line
 from ...working.inline import Blank, Fraction, Inline, Spoiler, Swatch, say, sentences
 from ...working.numbers import equals, number, relation
 from ...working.steps import Block, Formula, LazyStep, Text, Working
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import chosen_class, conclusion, question_step
 from ..plane import ScatterPlane
@@ -93,7 +93,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
             first = record.encoding.feature.tolist()
         return list(dict.fromkeys([*first, *self.ranking.order.tolist()]))
 
-    def working(self, request: Request[ThresholdState]) -> Working:
+    def working(self, request: WorkingRequest[ThresholdState]) -> Working:
         dataset, search, rule, state = self.dataset, self.search, self.rule, request.state
 
         steps = [question_step(self, request)]
@@ -132,7 +132,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
             return error_keys(LINE)
         return error_keys(BEST if self.search and not self.is_fixed else TRIED)
 
-    def _answer(self, request: Request[ThresholdState]) -> Iterator[Block]:
+    def _answer(self, request: WorkingRequest[ThresholdState]) -> Iterator[Block]:
         dataset, record, values = self.dataset, self.model.record, request.question.values
         branch, branches = int(record.branches(values[None])[0]), record.branch_classes
         label = int(branches.labels[branch])
@@ -165,7 +165,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
             yield Text(Spoiler((decision.key,), tie), "warning")
         yield self._picture(request)
 
-    def _picture(self, request: Request[ThresholdState]) -> Chart:
+    def _picture(self, request: WorkingRequest[ThresholdState]) -> Chart:
         dataset, record, values = self.dataset, self.model.record, request.question.values
         count = self._error_keys[:1]
         if isinstance(record, LineRule) and (line_plane := self.line_plane):
@@ -185,7 +185,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
         line = Line(x, y, "accent", spoils=() if self.is_fixed else self.search.answer_keys)
         return plane.chart((Swatch("accent", "line"), "the threshold\u2003", key), *marks, line)
 
-    def _ending(self, request: Request[ThresholdState]) -> Iterator[Block]:
+    def _ending(self, request: WorkingRequest[ThresholdState]) -> Iterator[Block]:
         yield from error_blocks(self.dataset, self.errors, self._error_keys)
         fixed = "The threshold is fixed, so every fold keeps it."
         afresh = "Each fold, here and in Test and Score, searches afresh."

@@ -36,7 +36,7 @@ def _thinned(values: Floats, most: int) -> Ints:
 
 
 class ThresholdSearch:
-    """All that the steps need of one numeric feature, found once, so that dragging is a look-up."""
+    """One numeric feature's errors at every threshold, found once, so that a drag is a look-up."""
 
     def __init__(self, dataset: Dataset, rule: ThresholdRule, costly: int) -> None:
         self.dataset, self.j, self.costly = dataset, rule.feature, costly

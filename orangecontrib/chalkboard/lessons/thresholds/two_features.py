@@ -8,7 +8,7 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.lines import MOST_EXACT_POINTS, LineRule, line_through, side_of
 from ...methods.thresholds import BranchClasses, tally
-from ...working.chart import QUERY, Axis, Chart, Field, Handle, Line, Mark, Points
+from ...working.chart import QUERY, Axis, Chart, Handle, Heatmap, Line, Mark, Points
 from ...working.inline import Command, Inline, Link, Swatch, joined, say, sentences
 from ...working.numbers import bracketed, number
 from ...working.steps import Block, Formula, Text
@@ -57,7 +57,7 @@ class LinePlane:
         edges = np.linspace(self.low, self.high, TINT + 1)
         cells = np.dstack(np.meshgrid(*(edges[:-1] / 2 + edges[1:] / 2).T))
         tint = labels[side_of(cells, normal, offset)]
-        marks: list[Mark] = [Field(*decoded(edges), tint, bordered=False)]
+        marks: list[Mark] = [Heatmap(*decoded(edges), tint, bordered=False)]
         if np.isfinite(offset):
             reach = np.array([normal[1], -normal[0]]) * 2 * np.abs([self.low, self.high]).max()
             marks.append(

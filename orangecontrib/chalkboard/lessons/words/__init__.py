@@ -16,17 +16,17 @@ from ...working.inline import plain, say
 from ...working.numbers import percent
 from ...working.steps import Block, LazyStep, Working
 from ..bars import Bar, bar_chart
-from ..base import Lesson, Request
+from ..base import Lesson, WorkingRequest
 from ..dataset import Dataset
 from ..errors import advice, baseline_name, count_errors, error_blocks, unseen_name
 from ..naive_bayes import independence
 from ..naive_bayes.counting import frequencies, priors
 from ..naive_bayes.likelihoods import likelihoods
-from ..naive_bayes.query import RowQuery
+from ..naive_bayes.query import RowInference
 from ..naive_bayes.state import NaiveBayesState
-from ..question import Question
+from ..question import QueryInstance
 from . import counting, deciding
-from .message import MessageQuery
+from .message import MessageInference
 
 #: A row of a bag is written as a message, with a word repeated up to this many times.
 MOST_REPEATS = 20
@@ -55,13 +55,13 @@ class WordsLesson(Lesson[NaiveBayesState]):
     def evaluate(self, progress: Progress) -> None:
         self.errors = count_errors(self.dataset, self.evaluator, progress, table=self.whole)
 
-    def ask_row(self, row: int, test: bool = False) -> Question:
+    def ask_row(self, row: int, test: bool = False) -> QueryInstance:
         return self._with_words(super().ask_row(row, test), self._tables[test][row : row + 1])
 
-    def ask(self, table: Table) -> Question:
+    def ask(self, table: Table) -> QueryInstance:
         return self._with_words(super().ask(self.model.without_words(table)), table)
 
-    def _with_words(self, question: Question, row: Table) -> Question:
+    def _with_words(self, question: QueryInstance, row: Table) -> QueryInstance:
         if self.model.text is not None:
             return replace(question, message=str(messages(row, self.model.text)[0]))
         counts, vocabulary = self.model.word_counts(row), self.model.words.vocabulary
@@ -69,10 +69,10 @@ class WordsLesson(Lesson[NaiveBayesState]):
         text = " ".join(vocabulary[i] for i in np.repeat(counts.indices, repeats))
         return replace(question, message=text, counts=counts)
 
-    def working(self, request: Request[NaiveBayesState]) -> Working:
+    def working(self, request: WorkingRequest[NaiveBayesState]) -> Working:
         focus = self.axes(request.state)[0] if self.dataset.features else -1
-        row = RowQuery(self.model.record, self.dataset, request.question, focus)
-        message = MessageQuery(self.model, row, self.counts)
+        row = RowInference(self.model.record, self.dataset, request.question, focus)
+        message = MessageInference(self.model, row, self.counts)
         words = [
             (say("“{}”", message.word(i)), message.words.log_present[i]) for i in message.written
         ]
@@ -97,7 +97,7 @@ class WordsLesson(Lesson[NaiveBayesState]):
         )
         return Working("Naïve Bayes on words, step by step", steps, self.dataset.colours)
 
-    def _ending(self, row: RowQuery) -> Iterator[Block]:
+    def _ending(self, row: RowInference) -> Iterator[Block]:
         errors, dataset = self.errors, self.dataset
         yield from error_blocks(row.dataset, errors, baseline_spoils=row.prior_keys)
         yield from advice(

@@ -14,7 +14,7 @@ from ..naive_bayes.notation import probability
 from ..naive_bayes.pictures import with_legend
 from ..naive_bayes.state import NaiveBayesState
 from . import pictures
-from .message import MessageQuery
+from .message import MessageInference
 
 RECOGNISED = {
     "marked": "{} are read as **word counts**, because the Text add-on marked them as a bag of "
@@ -26,7 +26,7 @@ RECOGNISED = {
 AS_MEASUREMENTS = Link("Read them as measurements", NaiveBayesState.word_columns.to(False), True)
 
 
-def fallback_note(message: MessageQuery) -> Iterator[Block]:
+def fallback_note(message: MessageInference) -> Iterator[Block]:
     """Says what decides if the message has no known word."""
     if not message.times:
         text = "The message has no words, so we fall back on {}."
@@ -36,7 +36,7 @@ def fallback_note(message: MessageQuery) -> Iterator[Block]:
         yield Text(say(text, listed(grounds)), "note")
 
 
-def _omissions(message: MessageQuery) -> Iterator[Block]:
+def _omissions(message: MessageInference) -> Iterator[Block]:
     cut = {"strongest words": message.unwritten, "likeliest classes": message.other_classes}
     if not message.times:
         yield Text("The message has no known word, so there is nothing to look up.", "note")
@@ -45,7 +45,7 @@ def _omissions(message: MessageQuery) -> Iterator[Block]:
         yield Text(say(note, listed(kept)), "note")
 
 
-def question(message: MessageQuery, state: NaiveBayesState) -> Iterator[Block]:
+def question(message: MessageInference, state: NaiveBayesState) -> Iterator[Block]:
     """The step that presents the training messages, and the one to classify."""
     dataset, model, source = message.dataset, message.model, message.question.source
     table = say(
@@ -89,7 +89,7 @@ def question(message: MessageQuery, state: NaiveBayesState) -> Iterator[Block]:
     yield pictures.posteriors(message)
 
 
-def tokens(message: MessageQuery) -> Iterator[Block]:
+def tokens(message: MessageInference) -> Iterator[Block]:
     """The step that turns the message into a bag of words."""
     words, has_text = message.words, bool(message.model.text)
     yield Text(
@@ -132,7 +132,9 @@ def tokens(message: MessageQuery) -> Iterator[Block]:
     yield bar_chart(caption, bars)
 
 
-def _word_bars(message: MessageQuery, caption: str, blank: Callable[[int, int], Blank]) -> Chart:
+def _word_bars(
+    message: MessageInference, caption: str, blank: Callable[[int, int], Blank]
+) -> Chart:
     def bar(i: int, k: int) -> Bar:
         own = blank(i, k)
         return Bar(float(own.answer), plain(own), k, (own.key,), message.rows(i, k))
@@ -143,14 +145,14 @@ def _word_bars(message: MessageQuery, caption: str, blank: Callable[[int, int], 
 
 
 def _word_rows(
-    message: MessageQuery, blank: Callable[[int, int], Blank]
+    message: MessageInference, blank: Callable[[int, int], Blank]
 ) -> tuple[tuple[Inline, ...], ...]:
     return tuple(
         (message.word(i), *(blank(i, k) for k in message.classes)) for i in message.written
     )
 
 
-def word_counts(message: MessageQuery) -> Iterator[Block]:
+def word_counts(message: MessageInference) -> Iterator[Block]:
     """The step that counts the message's words in each class."""
     words, classes = message.words, message.classes
     yield Text(say(words.model.training))
@@ -163,7 +165,7 @@ def word_counts(message: MessageQuery) -> Iterator[Block]:
     yield _word_bars(message, "Counts", message.count)
 
 
-def likelihoods(message: MessageQuery) -> Iterator[Block]:
+def likelihoods(message: MessageInference) -> Iterator[Block]:
     """The step that finds P(word | class) for the message's words."""
     dataset, words, alpha = message.dataset, message.words, number(message.words.alpha)
     yield Text(

@@ -28,7 +28,7 @@ from ..naive_bayes.query import DECISION
 from ..opening import chosen_class, conclusion
 from . import pictures
 from .counting import fallback_note
-from .message import MessageQuery, log_number
+from .message import MessageInference, log_number
 
 MOST_FEATURES, MOST_LISTS = 4, 6
 
@@ -41,7 +41,7 @@ class _Term(NamedTuple):
     cells: Iterable[Inline]
 
 
-def _terms(message: MessageQuery) -> Iterator[_Term]:
+def _terms(message: MessageInference) -> Iterator[_Term]:
     words, row, classes = message.words, message.row, message.classes
 
     def total(name: Inline, logs: Floats) -> _Term:
@@ -81,7 +81,7 @@ def _terms(message: MessageQuery) -> Iterator[_Term]:
         yield _Term(the_other(len(used), "clue", start=True), message.joint_log_ratio(used), cells)
 
 
-def sum_of_logs(message: MessageQuery) -> Iterator[Block]:
+def sum_of_logs(message: MessageInference) -> Iterator[Block]:
     """The step that adds up each class's log prior and log likelihoods."""
     classes, alive, terms = message.classes, np.isfinite(message.scores), list(_terms(message))
     yield Text(
@@ -101,7 +101,7 @@ def sum_of_logs(message: MessageQuery) -> Iterator[Block]:
     yield log_ratios(message, [(term.name, term.log_ratio) for term in terms])
 
 
-def decision(message: MessageQuery) -> Iterator[Block]:
+def decision(message: MessageInference) -> Iterator[Block]:
     """The step that turns the log scores into probabilities, and chooses a class."""
     dataset, others, winner = message.dataset, message.other_classes, message.winner
     yield from pictures.quotation(message, tinted=True)
@@ -135,7 +135,9 @@ def decision(message: MessageQuery) -> Iterator[Block]:
     yield pictures.posteriors(message)
 
 
-def informative_words(message: MessageQuery, found: dict[int, dict[int, float]]) -> Iterator[Block]:
+def informative_words(
+    message: MessageInference, found: dict[int, dict[int, float]]
+) -> Iterator[Block]:
     """The step that lists each class's most informative words, `found` with their log ratios."""
     dataset, bars = message.dataset, []
     yield Text(

@@ -9,7 +9,7 @@ from ...working.abridging import strongest
 from ...working.inline import Blank, Fraction, Link, Name, Number, Select, Slip, say
 from ...working.numbers import about, asked, from_log, number
 from ..naive_bayes.notation import probability
-from ..naive_bayes.query import Query, RowQuery
+from ..naive_bayes.query import NarratedInference, RowInference
 
 MOST_WORDS, MOST_CLASSES = 7, 3
 NOT_SMOOTHED = "That is not smoothed. Add α above, and to match below."
@@ -21,13 +21,13 @@ def log_number(value: float) -> Number:
     return number(value, scale=0.1, rounded=bool(value))
 
 
-class MessageQuery(Query):
-    """The question's message. `row` has its other features, and `counts` are the training rows'.
+class MessageInference(NarratedInference):
+    """The inference for a message. `row` has its other features; `counts` are the training rows'.
 
     Throughout, `i` is a word's place in the vocabulary, and `k` a class.
     """
 
-    def __init__(self, model: WordsModel, row: RowQuery, counts: Matrix) -> None:
+    def __init__(self, model: WordsModel, row: RowInference, counts: Matrix) -> None:
         self.model, self.words, self.row, self._counts = model, model.words, row, counts
         self.dataset, self.question, vocabulary = row.dataset, row.question, model.words.vocabulary
         own: Matrix = self.question.counts

@@ -8,14 +8,14 @@ from ...working.inline import Inline, Name, Spoiler, Styled, Swatch, Tint, joine
 from ...working.numbers import percent
 from ...working.steps import Block, Text
 from ..bars import Bar, bar_chart
-from .message import MessageQuery
+from .message import MessageInference
 
 MOST_TOKENS = 60
 #: A word that multiplies the odds by e to this power gets the strongest tint.
 FULL_TINT = 2.0
 
 
-def quotation(message: MessageQuery, tinted: bool) -> Iterator[Block]:
+def quotation(message: MessageInference, tinted: bool) -> Iterator[Block]:
     """The words in order, with unknown ones struck out. A tint shows a word's likelihood ratio."""
 
     def word(token: str) -> Inline:
@@ -36,7 +36,7 @@ def quotation(message: MessageQuery, tinted: bool) -> Iterator[Block]:
         yield Text(joined("\u2002", parts), "quote")
 
 
-def posteriors(message: MessageQuery) -> Chart:
+def posteriors(message: MessageInference) -> Chart:
     """Bars of the classes' probabilities."""
     shares, keys = message.posteriors, message.conclusion
     bars = [

@@ -28,7 +28,7 @@ TARGET_VARIANCE = Impurity(lambda sums: sums[..., VARIANCE], lambda _: criteria.
 
 
 @dataclass(frozen=True)
-class Criterion:
+class Id3Criterion:
     """A way to score splits: by the fall in an impurity, or by that over the split information."""
 
     title: str
@@ -40,12 +40,12 @@ class Criterion:
 
 
 CRITERIA = {
-    "gain": Criterion("Gain", "gain", "gain", ENTROPY),
-    "gain_ratio": Criterion("Gain ratio", "gain ratio", "gain ratio", ENTROPY, is_ratio=True),
-    "gini": Criterion("Gini", "Gini", "gain", GINI),
+    "gain": Id3Criterion("Gain", "gain", "gain", ENTROPY),
+    "gain_ratio": Id3Criterion("Gain ratio", "gain ratio", "gain ratio", ENTROPY, is_ratio=True),
+    "gini": Id3Criterion("Gini", "Gini", "gain", GINI),
 }
 #: A numeric target is always split by this.
-VARIANCE_REDUCTION = Criterion("Variance", "variance", "gain", TARGET_VARIANCE)
+VARIANCE_REDUCTION = Id3Criterion("Variance", "variance", "gain", TARGET_VARIANCE)
 
 
 def gain_ratio(gain: float, split_information: float) -> float:

@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..coding import BinnedColumns, code_features
 from ..splits import growing
-from ..splits.criteria import TIE, SplitTarget, first_best, whole_weights
+from ..splits.criteria import TIE, SplitStatistics, first_best, whole_weights
 from ..splits.levels import TreeLevel
 from ..splits.search import Cut, best_in_each_feature, every_cut
 from ..threads import Progress, no_progress
-from .criteria import CandidateSplit, Criterion
+from .criteria import CandidateSplit, Id3Criterion
 from .tree import VARIANCE, StopReason, Tree, branches, summarise, weight_of
 
 
@@ -33,7 +33,7 @@ class TreeSettings:
 
     sizes: Sequence[int | None]
     classes: int
-    criterion: Criterion
+    criterion: Id3Criterion
     max_depth: int | None = None
     min_rows: int = 2
 
@@ -42,11 +42,11 @@ class TreeSettings:
         """The number of the branch for unknown values."""
         return max(2, *(size or 0 for size in self.sizes))
 
-    def target(self, y: Floats, w: Floats) -> tuple[SplitTarget, float]:
+    def target(self, y: Floats, w: Floats) -> tuple[SplitStatistics, float]:
         """The target as the search takes it, and the unit of its weights."""
         weights, unit = whole_weights(w, w.sum())
         purity = self.criterion.impurity.purity(weights)
-        return SplitTarget.of(purity, self.classes, y, weights), unit
+        return SplitStatistics.of(purity, self.classes, y, weights), unit
 
     def stops(self, rows: Ints, summary: Floats, depth: int) -> Ints:
         """The `StopReason` of each node at this depth."""

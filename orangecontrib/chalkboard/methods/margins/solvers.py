@@ -94,7 +94,7 @@ def _from_coefficients(problem: SvmProblem, coefficients: Floats, gram: Floats |
 
 
 class _QuietLibsvm:
-    """Stopping at the limit of steps is planned for, and the result is checked here.
+    """A libsvm estimator that does not warn at its limit of steps, since we check the result.
 
     scikit-learn warns if `fit_status_` is 1. A filter would hold in all of Orange's threads.
     """

@@ -112,7 +112,7 @@ def whole_weights(w: Floats, total: float) -> tuple[Ints, float]:
 
 
 @dataclass(slots=True)
-class SplitTarget:
+class SplitStatistics:
     """What the rows of a level add to the sums of a histogram."""
 
     purity: Purity
@@ -124,7 +124,7 @@ class SplitTarget:
     amounts: Ints
 
     @classmethod
-    def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "SplitTarget":
+    def of(cls, purity: Purity, classes: int, y: Floats | Ints, weights: Ints) -> "SplitStatistics":
         """The target of these rows. A numeric one has yet to be `localised`."""
         if classes:
             return cls(purity, classes, y.astype(np.intp), weights[None])
@@ -139,10 +139,10 @@ class SplitTarget:
         """The sums of so many empty groups."""
         return np.zeros((self.lines, groups), dtype=self.amounts.dtype)
 
-    def take(self, which: Ints) -> "SplitTarget":
+    def take(self, which: Ints) -> "SplitStatistics":
         """The target of only these rows."""
         y, amounts = self.y.take(which), self.amounts.take(which, axis=1)
-        return SplitTarget(self.purity, self.classes, y, amounts)
+        return SplitStatistics(self.purity, self.classes, y, amounts)
 
     def add_up(self, sums: Ints, groups: Ints, order: Ints | None = None) -> None:
         """Adds each row to a group in every line of `groups`, or the rows in `order` to theirs."""
@@ -173,7 +173,7 @@ class SplitTarget:
         one[node] = self.y
         return np.bincount(node, np.abs(self.y - one.take(node)) > noise, count) > 0
 
-    def localised(self, node: Ints, count: int) -> tuple["SplitTarget", Floats | float]:
+    def localised(self, node: Ints, count: int) -> tuple["SplitStatistics", Floats | float]:
         """The same target as each node sees it, and what turns its gains into those of the weights.
 
         Numbers are measured from the node's own mean, so that a far outlier costs the other nodes
@@ -186,7 +186,7 @@ class SplitTarget:
             y = present[node, self.y].astype(np.intp) - 1
             heaviest = int(sum_by(node, self.amounts[0].astype(float)).max())
             amounts = self.amounts.astype(np.min_scalar_type(-1 - heaviest))  # quicker to move
-            return SplitTarget(self.purity, int(present[:, -1].max()), y, amounts), 1.0
+            return SplitStatistics(self.purity, int(present[:, -1].max()), y, amounts), 1.0
         if self.classes:
             return self, 1.0
         w, one = self.amounts[0].astype(float), np.empty(count)
@@ -196,4 +196,4 @@ class SplitTarget:
         apart *= w
         totals = np.maximum(sum_by(node, np.abs(apart), count), 5e-324)
         amounts = np.stack([self.amounts[0], (apart / totals.take(node) * TOTAL).astype(np.int64)])
-        return SplitTarget(self.purity, 0, self.y, amounts), np.square(totals / TOTAL)
+        return SplitStatistics(self.purity, 0, self.y, amounts), np.square(totals / TOTAL)

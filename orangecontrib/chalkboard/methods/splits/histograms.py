@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..coding import BinnedColumns
-from .criteria import SplitTarget
+from .criteria import SplitStatistics
 from .levels import TreeLevel
 
 #: Rows are counted about this many cells at a time, which stay in the cache.
@@ -35,7 +35,7 @@ class Histogram:
     width: int
 
 
-def fits_a_table(keys: int, cells: int, target: SplitTarget) -> bool:
+def fits_a_table(keys: int, cells: int, target: SplitStatistics) -> bool:
     """Whether there are few enough keys to count straight into a table of them all."""
     return keys * target.lines <= 4 * cells + 5_000
 
@@ -59,7 +59,7 @@ class HistogramBuilder:
         self._last: tuple[Ints, Ints] | None = None
         self._layouts: dict[tuple[int, range], tuple[int, Ints, Ints, Ints]] = {}
 
-    def of_columns(self, level: TreeLevel, target: SplitTarget, columns: range) -> Histogram:
+    def of_columns(self, level: TreeLevel, target: SplitStatistics, columns: range) -> Histogram:
         """The histogram of every node in the same columns."""
         bins, nodes = self.coded.bins[columns.start : columns.stop], len(level.ids)
         size, shifts, run_shifts, firsts = self._layout(nodes, columns)
@@ -82,7 +82,7 @@ class HistogramBuilder:
             sums, keys = _sums_by_key(keys, size, target)
         return Histogram(sums, keys, keys.searchsorted(firsts), run_shifts, len(columns))
 
-    def of_chosen(self, level: TreeLevel, target: SplitTarget, columns: Ints) -> Histogram:
+    def of_chosen(self, level: TreeLevel, target: SplitStatistics, columns: Ints) -> Histogram:
         """The histogram of each node in its own columns. `columns` is nodes by choices."""
         bins, starts = self.coded.bins, self.coded.starts
         firsts = np.append(0, (starts[columns + 1] - starts[columns]).cumsum())
@@ -108,7 +108,7 @@ class HistogramBuilder:
 
 
 def _count(
-    table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, target: SplitTarget
+    table: Ints, bins: Ints, rows: Ints | None, shifts: Ints | None, target: SplitStatistics
 ) -> None:
     """None stands for all the rows, and for no shift."""
     step = CHUNK // (len(target.y) + 1) + 1
@@ -134,12 +134,12 @@ def _count_by_subtracting(
     table[:, larger] = above - table.take(smaller, axis=1)
 
 
-def _occupied(table: Ints, target: SplitTarget) -> tuple[Ints, Ints]:
+def _occupied(table: Ints, target: SplitStatistics) -> tuple[Ints, Ints]:
     keys = (target.weight(table) != 0).nonzero()[0]
     return table.take(keys, axis=1), keys
 
 
-def _sums_by_key(keys: Ints, size: int, target: SplitTarget) -> tuple[Ints, Ints]:
+def _sums_by_key(keys: Ints, size: int, target: SplitStatistics) -> tuple[Ints, Ints]:
     """The sums for each distinct key, and those keys. `keys` is columns by rows, and is used up."""
     rows, order = keys.shape[1], None
     bits = rows.bit_length()

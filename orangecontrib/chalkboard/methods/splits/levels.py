@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Ints
-from .criteria import SplitTarget
+from .criteria import SplitStatistics
 
 
 @dataclass(slots=True)
@@ -21,18 +21,18 @@ class TreeLevel:
     node: Ints
     rows: Ints
     place: Ints
-    target: SplitTarget
+    target: SplitStatistics
     #: Whether the entries are every row of the table, once each and in order.
     whole_table: bool = False
 
     @classmethod
-    def of_roots(cls, trees: int, node: Ints, rows: Ints, target: SplitTarget) -> "TreeLevel":
+    def of_roots(cls, trees: int, node: Ints, rows: Ints, target: SplitStatistics) -> "TreeLevel":
         """The roots of so many trees, with each entry's root and row."""
         ids = np.arange(trees)
         return cls(0, ids, ids * 0 - 1, ids * 0, node, rows, np.arange(len(rows)), target)
 
     @classmethod
-    def of_table(cls, target: SplitTarget, trees: int = 1) -> "TreeLevel":
+    def of_table(cls, target: SplitStatistics, trees: int = 1) -> "TreeLevel":
         """Roots that each have every row."""
         rows = np.arange(len(target.y) // trees)
         level = cls.of_roots(

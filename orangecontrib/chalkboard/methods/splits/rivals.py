@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..coding import NUMERIC, BinnedColumns
 from ..trees import Trees, leaf_only
 from .binary import tests_of
-from .criteria import Purity, SplitTarget, whole_weights
+from .criteria import Purity, SplitStatistics, whole_weights
 from .levels import TreeLevel
 from .search import every_cut
 
@@ -29,7 +29,7 @@ class CandidateTests:
         """`y` and `w` follow the node's `rows`. With `columns`, it chose only among those."""
         weights, unit = whole_weights(w, w.sum())
         node = np.zeros(len(rows), dtype=np.intp)
-        target, scale = SplitTarget.of(purity, classes, y, weights).localised(node, 1)
+        target, scale = SplitStatistics.of(purity, classes, y, weights).localised(node, 1)
         cut = every_cut(coded, TreeLevel.of_roots(1, node, rows, target), apart=False)
         column = coded.column_of[cut.below]
         # Each of a category's columns can ask whether it is known. Once is enough.

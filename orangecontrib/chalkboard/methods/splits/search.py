@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..coding import EVERY_VALUE, BinnedColumns, midpoints
 from ..threads import Progress, in_parallel, no_progress
-from .criteria import SplitTarget, n_log_n
+from .criteria import SplitStatistics, n_log_n
 from .histograms import Histogram, HistogramBuilder, fits_a_table
 from .levels import TreeLevel
 
@@ -23,7 +23,7 @@ BATCH = 200_000
 
 
 class Cut(NamedTuple):
-    """Arrays with an item for each of some cuts. Gains are in the units of the `SplitTarget`."""
+    """Arrays with an item for each of some cuts. Gains are in the units of `SplitStatistics`."""
 
     #: −∞ where nothing parts the rows.
     gain: Floats
@@ -49,7 +49,7 @@ class CutSearch:
     """The purity of every cut. Unknown values are a branch `apart`, or join the better side."""
 
     def __init__(
-        self, coded: BinnedColumns, histogram: Histogram, target: SplitTarget, apart: bool
+        self, coded: BinnedColumns, histogram: Histogram, target: SplitStatistics, apart: bool
     ) -> None:
         self.histogram, self.target = histogram, target
         sums, bounds = histogram.sums, histogram.bounds
@@ -114,7 +114,7 @@ class CutSearch:
         return -n_log_n(np.array([below, total - below - unknown, unknown]) / total).sum(axis=0)
 
 
-def _by_value(histogram: Histogram, target: SplitTarget) -> tuple[Cut, Floats]:
+def _by_value(histogram: Histogram, target: SplitStatistics) -> tuple[Cut, Floats]:
     """For each run, the split with a branch for every bin, and the entropy of their sizes."""
     sums, starts, lengths = histogram.sums, histogram.bounds[:-1], np.diff(histogram.bounds)
     totals = np.add.reduceat(sums, starts, axis=1)
@@ -128,7 +128,7 @@ def _by_value(histogram: Histogram, target: SplitTarget) -> tuple[Cut, Floats]:
 
 
 def _batches(
-    coded: BinnedColumns, level: TreeLevel, target: SplitTarget, columns: range
+    coded: BinnedColumns, level: TreeLevel, target: SplitStatistics, columns: range
 ) -> list[range]:
     cells = len(columns) * len(level.rows)
     if cells * target.lines > BATCH:
@@ -139,7 +139,10 @@ def _batches(
 
 
 def best_in_each_feature(
-    coded: BinnedColumns, level: TreeLevel, target: SplitTarget, progress: Progress = no_progress
+    coded: BinnedColumns,
+    level: TreeLevel,
+    target: SplitStatistics,
+    progress: Progress = no_progress,
 ) -> tuple[Cut, Floats]:
     """Nodes by features: the best split with unknown values apart, and its sizes' entropy."""
 
@@ -163,7 +166,7 @@ def best_in_each_feature(
 
 
 def best_tests(
-    counter: HistogramBuilder, level: TreeLevel, target: SplitTarget, chosen: Ints | None = None
+    counter: HistogramBuilder, level: TreeLevel, target: SplitStatistics, chosen: Ints | None = None
 ) -> Cut:
     """Each node's best yes-or-no test, among all the columns or its own `chosen` ones."""
     coded = counter.coded

@@ -13,7 +13,7 @@ from ..working.commands import Redo, Undo
 from ..working.inline import Command, Name
 
 
-class PictureBox:
+class PlotControls:
     """Shows a session's axes and history, and sends the commands that change them."""
 
     def __init__(self, area: QWidget, do: Callable[[Command], None]) -> None:
