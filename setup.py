@@ -35,7 +35,6 @@ setup(
         "numpy>=1.25",
         "pandas>=2.0.1",
         "piqp>=0.6",
-        "pyqtgraph>=0.13.1",
         "scikit-learn>=1.5.1",
         "scipy>=1.9.2",
         "threadpoolctl>=3.1",

@@ -1,9 +1,9 @@
 """Reading a step as a student would."""
 
 from orangecontrib.chalkboard.working.blanks import blanks
+from orangecontrib.chalkboard.working.blocks import Formula, Grid, Text
 from orangecontrib.chalkboard.working.chart import Chart, Label
 from orangecontrib.chalkboard.working.inline import flatten, plain
-from orangecontrib.chalkboard.working.steps import Formula, Grid, Text
 
 
 def text_of(step):

@@ -1,15 +1,21 @@
 """Our widgets as each tutorial opens them, with no canvas, and a walk through their steps."""
 
 import importlib
+import re
 import time
+from itertools import combinations
 
-from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtGui import QColor, QFontMetricsF, QPalette
 from AnyQt.QtWidgets import QApplication
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.render.shapes import Box, TextShape
 from orangecontrib.chalkboard.tutorials.build import TUTORIALS
+from orangecontrib.chalkboard.views.painting import font_of
+from orangecontrib.chalkboard.widgets.base import OWLesson
 from orangecontrib.chalkboard.widgets.jobs import JobRunner
 from orangecontrib.chalkboard.widgets.panelled import OWPanel
+from orangecontrib.chalkboard.working.steps import PRINTED_ROUNDS
 
 SCREEN = 1280, 720
 
@@ -40,6 +46,15 @@ def lessons():
     return found
 
 
+def lessons_on(name, table):
+    """The same for every widget with a learner, with its default settings, on one table."""
+    kinds = {kind for kind, *_ in lessons().values() if issubclass(kind, OWLesson)}
+    return {
+        f"{name}-{kind.__name__}": (kind, {}, lambda: {"data": table})
+        for kind in sorted(kinds, key=lambda kind: kind.priority)
+    }
+
+
 def dark_palette():
     palette = QPalette(QColor("#3a3f45"), QColor("#2b2f34"))
     palette.setColor(QPalette.Base, QColor("#1e2226"))
@@ -56,8 +71,10 @@ def settle(widget):
         QApplication.processEvents()
 
 
-def opened(kind, settings, tables):
-    widget = kind.__new__(kind, stored_settings=dict(settings))
+def opened(kind, settings, tables, in_full=False, presented=False):
+    state = {**settings.get("stored_state", {}), **({"in_full": True} if in_full else {})}
+    own = {**settings, "stored_state": state, "motion": False, "zoom": 1.0}
+    widget = kind.__new__(kind, stored_settings=own)
     widget.__init__()
     widget.resize(*SCREEN)
     widget.show()
@@ -66,16 +83,87 @@ def opened(kind, settings, tables):
             getattr(widget, getattr(kind.Inputs, name).handler)(table)
     widget.handleNewSignals()
     settle(widget)
+    if presented:
+        present(widget)
     return widget
 
 
-def walk(widget):
-    """Shows each step that a handout would have, and yields its key."""
-    panel = widget.panel
-    for index in panel.working.printed if panel.working else ():
+def present(widget):
+    """On a screen of our own size, whatever the platform's is."""
+    widget.panel.presenter.switch(True)
+    if widget.panel.presenter.is_on:
+        widget.panel.showNormal()
+        widget.panel.resize(*SCREEN)
+    settle(widget)
+
+
+def walk(widget, rounds=PRINTED_ROUNDS):
+    """Shows each page of each step that a handout would have, and yields its key and number."""
+    panel, working = widget.panel, widget.panel.working
+    last = [working.rounds] if working and rounds == PRINTED_ROUNDS else []
+    for index in working.with_rounds([*range(1, rounds + 1), *last]) if working else ():
         panel.stepper.go(index)
         settle(widget)
-        yield panel.step.key
+        while panel.body.turn_page(-1):
+            pass
+        yield panel.step.key, 1
+        while panel.body.turn_page(1):
+            settle(widget)
+            yield panel.step.key, panel.body.page[0]
+
+
+def picture_share(widget):
+    """Of the window: the charts' rooms with their captions, less what a square leaves empty."""
+    picture, total = widget.panel.picture, 0
+    for drawing, (corner, _) in zip(picture.drawings, picture.captions, strict=True):
+        room, area = drawing.axes.room, drawing.area
+        if drawing.chart.square:
+            bottom = min(room.bottom, area.bottom + 2.4 * drawing.font.line)
+            total += min(room.width, area.width + drawing.axes.indent + 20) * (bottom - corner.y())
+        else:
+            total += (room.width + 12) * (room.bottom - corner.y() + 8)
+    return total / (SCREEN[0] * SCREEN[1])
+
+
+def text_boxes(picture):
+    """Where Qt puts each piece of text in the pictures."""
+    for shape in picture.shapes:
+        if isinstance(shape, TextShape) and shape.text.strip():
+            font = font_of(picture.font().family(), int(shape.size + 0.01))
+            width, height = QFontMetricsF(font).horizontalAdvance(shape.text), 0.95 * shape.size
+            if shape.upright:
+                yield shape, Box(shape.x - height / 2, shape.y - width / 2, height, width)
+            else:
+                yield shape, Box(shape.x - shape.side * width, shape.y - height / 2, width, height)
+
+
+def faults(widget):
+    """Whatever is clipped, overprinted, too small or has to be scrolled to, as sentences."""
+    panel, picture, text = widget.panel, widget.panel.picture, widget.panel.text
+    presented = panel.presenter.is_on
+    if text.horizontalScrollBar().maximum() > 0:
+        yield "the text is too wide"
+    if text.verticalScrollBar().maximum() > 0:
+        yield "the text needs scrolling"
+    sizes = map(int, re.findall(r"font-size:(\d+)px", text.toHtml()))
+    if (least := min(sizes, default=99)) < (24 if presented else 13):
+        yield f"text of {least} px"
+    boxes = list(text_boxes(picture)) if picture.isVisible() else []
+    for (shape, box), (other, other_box) in combinations(boxes, 2):
+        if box.meets(other_box):
+            yield f"{shape.text!r} overprints {other.text!r}"
+    captions = [
+        Box(at.x(), at.y(), d.idealWidth(), d.size().height() - 4) for at, d in picture.captions
+    ]
+    for shape, box in boxes:
+        if min(box.left, box.top, picture.width() - box.right, picture.height() - box.bottom) < -1:
+            yield f"{shape.text!r} is clipped"
+        if any(box.meets(own) for own in captions if own.width > 6):
+            yield f"{shape.text!r} overprints a caption"
+        if shape.size < (16 if presented else 11):
+            yield f"{shape.text!r} is {shape.size:.0f} px"
+    for drawing in picture.drawings:
+        yield from (f"{label!r} has no room" for label in drawing.dropped)
 
 
 def close(widget):

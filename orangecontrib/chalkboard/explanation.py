@@ -23,6 +23,7 @@ from .render import document
 from .render.latex import latex
 from .render.markdown import markdown
 from .working.handout import Handout, sections_of
+from .working.numbers import DIGITS
 from .working.steps import Step, Working
 
 Query: TypeAlias = Mapping[Any, object] | Instance | Series | DataFrame | None
@@ -109,14 +110,18 @@ def explain(
     *,
     test_data: Any = None,
     target: str | int | None = None,
+    digits: int = DIGITS,
 ) -> Explanation:
     """The working of `model`, which learnt from `data`, for one query. A learner is fitted first.
 
     `data` is an Orange table, or a pandas DataFrame whose column `target` is to be predicted.
     `query` maps feature names to values, and a feature left out is unknown. It may also be a
     row of a table; by default it is the first row of `data`. The error is measured on
-    `test_data` if given, and otherwise on rows held out from further fits.
+    `test_data` if given, and otherwise on rows held out from further fits. Numbers are written
+    to so many significant `digits`.
     """
+    if digits not in range(2, 11):
+        raise Refusal(f"digits must be a whole number from 2 to 10, not {digits!r}.")
     if not isinstance(model, ChalkboardLearner | ChalkboardModel):
         raise Refusal(
             "explain needs a Chalkboard learner or its model, such as NaiveBayesLearner()."
@@ -145,7 +150,8 @@ def explain(
     for sentence in lesson.evaluator.test.caveats:
         warnings.warn(sentence, TableWarning, stacklevel=2)
     request = WorkingRequest(lesson.fitted_for, question_of(lesson, query))
-    return Explanation(lesson.evaluated().working(request), fitted)
+    state = lesson.fitted_for.replace(digits=int(digits))
+    return Explanation(state.told(partial(lesson.evaluated().working, request)), fitted)
 
 
 def question_of(lesson: Lesson[Any], query: Query) -> QueryInstance:

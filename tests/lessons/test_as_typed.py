@@ -9,9 +9,9 @@ from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.render.markdown import inline
+from orangecontrib.chalkboard.working.blocks import Formula, Grid
 from orangecontrib.chalkboard.working.inline import Fraction, plain, sup
 from orangecontrib.chalkboard.working.numbers import number
-from orangecontrib.chalkboard.working.steps import Formula, Grid
 from tests.catalogue import CLASSIFIERS
 from tests.tables import random_table
 

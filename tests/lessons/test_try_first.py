@@ -12,8 +12,8 @@ import pytest
 
 from orangecontrib.chalkboard.render import markdown
 from orangecontrib.chalkboard.working.blanks import blanks, hide
+from orangecontrib.chalkboard.working.blocks import Formula, Grid
 from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label
-from orangecontrib.chalkboard.working.steps import Formula, Grid
 from tests.lessons.sessions import CASES, CLASSES, steps
 
 pytestmark = pytest.mark.usefixtures("few_fits")

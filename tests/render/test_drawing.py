@@ -5,9 +5,9 @@ from orangecontrib.chalkboard.render.scale import from_unit, ticks, to_unit
 from orangecontrib.chalkboard.render.shapes import Drawing
 from orangecontrib.chalkboard.render.theme import Theme, luminance
 from orangecontrib.chalkboard.render.widths import TextMeasure
+from orangecontrib.chalkboard.working.blocks import Formula
 from orangecontrib.chalkboard.working.chart import Axis, Bars, Chart, Line, Points
 from orangecontrib.chalkboard.working.inline import Fraction, joined
-from orangecontrib.chalkboard.working.steps import Formula
 
 
 def test_marks_land_where_their_numbers_say_and_stop_at_the_edge():

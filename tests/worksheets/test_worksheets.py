@@ -19,8 +19,9 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard import worksheets
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.working.blanks import Verdict, check, gaps, hide, slip, walk
+from orangecontrib.chalkboard.working.blocks import Grid
 from orangecontrib.chalkboard.working.inline import Blank, Number, Slip, plain
-from orangecontrib.chalkboard.working.steps import Grid, Step
+from orangecontrib.chalkboard.working.steps import Step
 from orangecontrib.chalkboard.worksheets import DIFFICULTIES, TOPICS
 from orangecontrib.chalkboard.worksheets.format1 import SCREENED_SLIPS
 from orangecontrib.chalkboard.worksheets.moodle import tolerance

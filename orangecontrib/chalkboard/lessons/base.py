@@ -18,6 +18,7 @@ from .choices import LessonState
 from .dataset import Dataset
 from .errors import ErrorCounts
 from .question import QueryInstance, restored_values
+from .state import FOR_CHECKING
 
 MOST_CLUES_IN_THE_QUESTION = 12
 
@@ -79,7 +80,7 @@ class Lesson(Generic[AnyState]):
         earlier: Self | None = None,
     ) -> None:
         #: The state that it was fitted for. A working follows its request's instead.
-        self.model, self.fitted_for = model, state or self.state_type()
+        self.model, self.fitted_for = model, state or self.state_type(**FOR_CHECKING)
         self.dataset = self.make_dataset(data)
         self.evaluator = Evaluator(model, data, test_data)
         self.test_table = self.dataset.test_table = self.evaluator.test.table

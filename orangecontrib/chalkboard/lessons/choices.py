@@ -87,6 +87,8 @@ class LessonState(State):
     up = Option[str | None](None, REDRAW)
     #: Whether a learner that follows the picture starts on the first two numeric columns instead.
     first_two = Option(False, REDRAW)
+    #: The picture of a tree that has been opened at a folded node, and that node.
+    unfolded = Option[tuple[str, int] | None](None, REDRAW, per_table=True)
     edit_logs = Option[tuple[EditLog, ...]]((), REFIT)
     #: By feature name: a category's name, a number, or None for unknown.
     question_values = Option[Mapping[str, str | float | None]]({}, REBUILD, per_table=True)

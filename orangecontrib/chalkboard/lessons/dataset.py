@@ -19,10 +19,11 @@ from ..learners.inspection import suspicions
 from ..learners.tree_nodes import threshold_words
 from ..methods.arrays import Bools, Floats, Ints, column, dense, finite, map_blocks
 from ..working.abridging import listed, with_more
+from ..working.blocks import Grid, Text
 from ..working.commands import AskRow
 from ..working.inline import Inline, Link, Name, Select, Swatch, quoting, say, sentences
-from ..working.numbers import about, as_shown, counted, number
-from ..working.steps import Colour, Grid, Text
+from ..working.numbers import DIGITS, about, as_shown, counted, number, shown_digits
+from ..working.steps import Colour
 from .choices import LessonState
 from .unused import UnusedColumns
 
@@ -43,7 +44,7 @@ def value_of(var: Variable, value: float) -> Inline:
         return Name(var.values[int(value)])
     if var.is_time and (var.have_date or var.have_time):
         return Name(var.str_val(value))
-    return about(number(value, scale=abs(value) / 100))
+    return about(number(value, scale=abs(value) / 100, digits=max(DIGITS, shown_digits())))
 
 
 def same_rows(source: Table, domain: Domain, y: Floats, metas: ArrayLike) -> Table:

@@ -37,7 +37,7 @@ class Series:
     @classmethod
     def unseen(cls, name: Inline, values: Floats, x: ArrayLike | None = None) -> Self:
         """The error on rows that the model has not seen, likewise."""
-        return cls(name, values, "good", width=1.3, x=x)
+        return cls(name, values, "unseen", width=1.3, x=x)
 
     def marks(self, spoils: tuple[str, ...]) -> list[Mark]:
         """Its line and its dots."""

@@ -10,9 +10,10 @@ from Orange.data import Table
 from ..learners.evaluation import Baseline, EvaluationMethod, Evaluator
 from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
+from ..working.blocks import Block, Formula, Text
 from ..working.inline import Fraction, Inline, Link, Select, quoting, say, sentences
 from ..working.numbers import about, counted, equals, number, percent, relation
-from ..working.steps import Block, Formula, Text
+from ..working.steps import Detail, Part
 from .dataset import Dataset
 
 FEW = 500
@@ -145,7 +146,7 @@ def error_blocks(
     errors: ErrorCounts | None,
     spoils: tuple[str, ...] = (),
     baseline_spoils: tuple[str, ...] = (),
-) -> Iterator[Block]:
+) -> Iterator[Part]:
     """The three errors. The training error and the baseline wait for any blanks that they spoil."""
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
@@ -190,7 +191,8 @@ def error_blocks(
         yield Text(NO_BETTER, "warning")
     if not method.seen:
         trust = "Trust the error on unseen rows, since the model has seen the training answers."
-        yield Text(sentences(trust if sound else None, holdout_sentence(method)))
+        brief = Text("Trust the second: the model had not seen those rows.") if sound else None
+        yield Detail(Text(sentences(trust if sound else None, holdout_sentence(method))), brief)
 
 
 def advice(reach_for_it: str, beware: str) -> Iterator[Block]:

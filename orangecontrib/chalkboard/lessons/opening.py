@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..working.abridging import listed, with_more
+from ..working.blocks import COMMAND_KEY, Block, Grid, Text
 from ..working.chart import Mark
 from ..working.inline import Blank, Inline, Name, Spoiler, say, strong
 from ..working.numbers import counted, relation
-from ..working.steps import COMMAND_KEY, Block, Grid, LazyStep, Text
+from ..working.steps import LazyStep
 from .base import Lesson, WorkingRequest
 from .dataset import Dataset, value_of
 from .plane import ScatterPlane, query_line

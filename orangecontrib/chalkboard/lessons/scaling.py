@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ..methods.arrays import Ints
 from ..methods.encoding import Standardiser
 from ..working.abridging import with_more
+from ..working.blocks import AND_ALSO, Block, Formula, Grid, Text
 from ..working.inline import Blank, Fraction, Inline, Slip, say
 from ..working.numbers import about, as_shown, asked, bracketed, equals, number
-from ..working.steps import AND_ALSO, Block, Formula, Grid, Text
 
 WHY = say(
     "A clue in thousands would drown one in tenths. So each number is **standardised**: counted in "

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Generic
 
 import numpy as np
@@ -291,7 +292,7 @@ class Session(Generic[AnyState]):
     def working(self, request: WorkingRequest[AnyState] | None = None) -> Working:
         """The steps of the lesson as it stands."""
         assert self.lesson is not None
-        return self.lesson.working(request or self.request())
+        return self.state.told(partial(self.lesson.working, request or self.request()))
 
     def step(self) -> Step:
         """The step on show, without what Try first hides."""

@@ -1,15 +1,19 @@
 """What the user has chosen, as one immutable value, and the command that changes it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from enum import Flag
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 
 from ..working.inline import Command
+from ..working.numbers import DIGITS, showing
+from ..working.steps import Working
 
 Value = TypeVar("Value")
+#: The options with which `explain` and worksheets tell a lesson.
+FOR_CHECKING = {"in_full": True, "digits": DIGITS}
 
 
 class RefreshScope(Flag):
@@ -88,6 +92,9 @@ class State:
     try_first = Option(False, NONE)
     #: The keys of the blanks that Try first no longer hides.
     revealed = Option[tuple[str, ...]]((), NONE)
+    #: Whether every step and refinement is told, or only the essentials.
+    in_full = Option(False, REDRAW)
+    digits = Option(3, REDRAW)
 
     def __init__(self, **chosen: object) -> None:
         if stray := chosen.keys() - self.options().keys():
@@ -126,6 +133,11 @@ class State:
             if getattr(new, name) != getattr(self, name):
                 effect |= options[name].effect
         return new.replace(revealed=()) if RefreshScope.NEW_ANSWERS in effect else new, effect
+
+    def told(self, make: Callable[[], Working]) -> Working:
+        """The working that `make` gives, in this state's detail and digits."""
+        with showing(self.digits):
+            return replace(make(), in_full=self.in_full, digits=self.digits)
 
     def table_defaults(self) -> Change:
         """Resets whatever belonged to a table with other columns."""

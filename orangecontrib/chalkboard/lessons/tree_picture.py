@@ -1,22 +1,37 @@
-"""What all trees share: a branch in words, and a picture with a line for every node."""
+"""What all trees share: a branch in words, and a picture from the top down, with the rows in it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..learners.tree_nodes import Condition
-from ..working.chart import Bars, Chart, Label, Line, Mark, Points, no_axis
+from ..working.abridging import more
+from ..working.chart import Chart, Label, Line, Mark, Pile, Points, no_axis
 from ..working.inline import Action, Inline, Name, Role, plain
+from .choices import LessonState
 from .dataset import Dataset
+from .state import Change
+
+#: A picture has at most so many levels and nodes side by side, and so many branches at a node.
+MOST_LEVELS, MOST_COLUMNS, MOST_CHILDREN = 4, 8, 6
+#: The shares of a level's height that a node takes, and the answer above it.
+CARD, ANSWER = 0.6, 0.19
 
 
-def statement(dataset: Dataset, j: int, condition: Condition) -> Inline:
+def statement(dataset: Dataset, j: int, condition: Condition) -> tuple[Inline, str, Inline]:
     """A condition on feature `j` in full: “Outlook = Sunny”, “area < 925”, “area is unknown”."""
     _, sign, value = condition
     if not isinstance(value, str):
         return dataset.feature(j), f" {sign} ", dataset.threshold(j, value)
     return dataset.feature(j), f" {sign} ", value if sign == "is" else Name(value)
+
+
+def question(dataset: Dataset, j: int, condition: Condition) -> Inline:
+    """A yes-or-no test as a node asks it, with a break only after the feature's name."""
+    name, _, value = statement(dataset, j, condition)
+    return name, f" {condition.sign}\u00a0", value, "?"
 
 
 def branch_label(dataset: Dataset, j: int, condition: Condition) -> Name:
@@ -26,56 +41,135 @@ def branch_label(dataset: Dataset, j: int, condition: Condition) -> Name:
     return Name(condition.label(shown))
 
 
+@dataclass(frozen=True)
+class Node:
+    """A node as it is drawn: its `pile`, which has no place yet, under the `answer` that leads there."""
+
+    key: Hashable
+    pile: Pile
+    answer: Inline = ()
+    children: tuple["Node", ...] = ()
+    #: Whether it is on the path that is lit, and whether pruning is about to take it.
+    lit: bool = False
+    doomed: bool = False
+
+    @cached_property
+    def width(self) -> float:
+        """Its share of the picture, in characters: enough for its words, and for its children."""
+        words = f"{plain(self.pile.text)} {plain(self.answer)}".split()
+        own = min(max([6, *map(len, words)]), 14) + 2
+        return max(own, sum(child.width for child in self.children))
+
+    @property
+    def levels(self) -> int:
+        return 1 + max((child.levels for child in self.children), default=0)
+
+
+def card(text: Inline, role: Role = "muted", action: Action | None = None) -> Pile:
+    """A node's frame and words. A leaf is filled with its class's colour."""
+    is_leaf = isinstance(role, int)
+    return Pile(0, 0, 0, 0, text=text, frame=role, lit=is_leaf, snug=True, action=action)
+
+
 def folded_label(leaves: int) -> str:
     """What stands for a part of a tree that is not drawn."""
-    return f"… {leaves:,} leaves"
+    return f"⊞\u00a0{leaves:,} leaves"
 
 
-@dataclass(frozen=True)
-class TreeRow:
-    """One line of the picture. `parent` is the line that it hangs from."""
-
-    parent: int | None
-    level: int
-    text: str
-    #: A class gets its marker.
-    role: Role = "ink"
-    is_test: bool = False
-    lit: bool = False
-    #: Written on the branch that leads here.
-    word: str = ""
-    spoils: tuple[str, ...] = ()
-    action: Action | None = None
-
-
-def tree_outline(
-    rows: Sequence[TreeRow], caption: Inline, indent: float, path_spoils: tuple[str, ...] = ()
-) -> Chart:
-    """The tree on its side, with the root at the left."""
-    corners: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
-    marks: list[Mark] = []
-    for y, row in enumerate(rows):
-        x = row.level * indent
-        if row.action is not None:
-            marks.append(Bars(x, 1, y - 0.45, y + 0.45, "paper", True, (row.action,)))
-        if row.parent is not None:
-            stem = x - indent + 0.02
-            for lit in {False, row.lit}:
-                corners[lit] += [(stem, row.parent), (stem, y), (x, y), (np.nan, np.nan)]
-            if row.word:
-                marks.append(Label(stem, y + 0.02, row.word, (0, 0), "muted"))
-        role: Role = row.role
-        if row.is_test:
-            role = "accent" if row.lit and not path_spoils else "muted"
-        elif isinstance(role, int):
-            marks.append(Points(x + 0.02, y, role, spoils=row.spoils))
-            x, role = x + 0.04, "ink"
-        marks.append(Label(x, y, row.text, (0, 0.5), role, row.is_test, spoils=row.spoils))
-    (xs, ys), (lit_xs, lit_ys) = (np.array(part).reshape(-1, 2).T for part in corners.values())
-    lines = (
-        Line(xs, ys, "muted", width=0.6),
-        Line(lit_xs, lit_ys, "accent", width=1.3, spoils=path_spoils),
+def unfolding(
+    state: LessonState, picture: str, path: list[int]
+) -> tuple[int, Callable[[int], Change]]:
+    """The node that a `picture` is opened towards, and the command that opens it at another."""
+    name, node = state.unfolded or ("", 0)
+    return node if name == picture else path[-1], lambda at: LessonState.unfolded.to(
+        (picture, int(at))
     )
-    spare = max(0, 4 - len(rows)) / 2 if any(row.word for row in rows) else 0
-    y_axis = no_axis(len(rows) - 0.4 + spare, -1 - spare)
-    return Chart(caption, no_axis(-0.01, 1), y_axis, (*lines, *marks), max(1, len(rows) / 7))
+
+
+def opened(
+    children: Callable[[int], Sequence[int]], path: list[int], levels: int
+) -> tuple[int, dict[int, list[int]]]:
+    """The top of the picture, and the children that each open node shows: along `path` first."""
+
+    def shown(node: int) -> list[int]:
+        own = children(node)
+        wanted, most = [n for n in path if n in own], MOST_CHILDREN - (len(own) > MOST_CHILDREN)
+        kept = {*[*wanted, *(child for child in own[:most] if child not in wanted)][:most]}
+        return sorted(kept, key=own.index)
+
+    def columns(node: int) -> int:
+        return max(min(len(children(node)), MOST_CHILDREN) - 1, 0)
+
+    path = path[-levels + bool(children(path[-1])) :]
+    while len(path) > 1 and 1 + sum(map(columns, path)) > MOST_COLUMNS:
+        path = path[1:]
+    found = {node: shown(node) for node in path}
+    room, waiting = MOST_COLUMNS - 1 - sum(map(columns, path)), [(path[0], 1)]
+    for node, level in waiting:
+        if node not in found and columns(node) <= room and level < levels:
+            found[node], room = shown(node), room - columns(node)
+        waiting += [(child, level + 1) for child in found.get(node, [])]
+    return path[0], found
+
+
+def other_branches(key: Hashable, count: int, action: Action | None = None) -> Node:
+    """What stands for the branches of a node that has too many to draw."""
+    return Node((key, "others"), card(more(count, "branch", "branches"), "faint", action))
+
+
+def _placed(
+    node: Node, left: float, right: float, level: int
+) -> list[tuple[Node, float, float, int]]:
+    """The node and all under it, each with its middle, its half width and its level."""
+    below, start, whole = [], left, sum(child.width for child in node.children)
+    for child in node.children:
+        end = start + (right - left) * child.width / whole
+        below.append(_placed(child, start, end, level + 1))
+        start = end
+    middle = (below[0][0][1] + below[-1][0][1]) / 2 if below else (left + right) / 2
+    half = min(middle - left, right - middle) - 0.004
+    return [(node, middle, half, level), *(one for part in below for one in part)]
+
+
+def tree_chart(
+    root: Node, caption: Inline, star: bool = False, path_spoils: tuple[str, ...] = ()
+) -> Chart:
+    """The tree from the top down. With a `star`, the question travels down the lit path."""
+    places = {id(one[0]): one for one in _placed(root, 0, 1, 0)}
+    lines, cards, route = list[Mark](), list[Mark](), list[tuple[float, float]]()
+    for node, x, half, y in places.values():
+        pile = replace(node.pile, x0=x - half, x1=x + half, y0=y, y1=y + CARD, key=node.key)
+        if node.doomed:
+            pile = replace(pile, frame="faint", lit=False, hollow=True)
+        cards.append(pile)
+        if node.answer:
+            place = x - half, x + half, y - ANSWER, y - 0.01
+            action = pile.action if node is root else None
+            cards.append(
+                Pile(*place, text=node.answer, snug=True, action=action, key=(node.key, "?"))
+            )
+        if node.lit:
+            route += [(x, y - ANSWER), (x, y + CARD)]
+        for child in node.children:
+            xs, ys = [x, x, places[id(child)][1]], [y + 0.05, y + CARD, y + 1 - ANSWER]
+            key = child.key, "branch"
+            lines.append(Line(xs, ys, "muted", child.doomed, 0.7, grows=True, key=key))
+            if child.lit:
+                lit = key, "lit"
+                lines.append(Line(xs, ys, "accent", False, 1.6, True, key=lit, spoils=path_spoils))
+        if node.children and node.children[0].doomed and not node.doomed:
+            cards.append(Label(x, y + CARD + 0.03, "✂ cut", role="bad", boxed=True))
+    if star and route:
+        x, y = route[-1]
+        stem = Line(
+            [x, x], [y - CARD + 0.05, y + 0.1], "accent", False, 1.6, True, spoils=path_spoils
+        )
+        way = tuple(np.transpose([*route, (x, y + 0.1)]))
+        lines.append(stem)
+        cards.append(
+            Points(x, y + 0.1, "accent", "star", route=way, key="question", spoils=path_spoils)
+        )  # type: ignore[arg-type]
+    top = -ANSWER - 0.02 if root.answer else -0.03
+    bottom, spare = root.levels - 1 + CARD + (0.24 if star else 0.03), 0.3 * (root.levels == 1)
+    y_axis = no_axis(bottom, top - spare)
+    return Chart(caption, no_axis(), y_axis, (*lines, *cards), 1.5, aspect=1.3)

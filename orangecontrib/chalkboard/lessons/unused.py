@@ -8,8 +8,8 @@ from Orange.data import Table, Variable
 from ..learners.base import ChalkboardModel
 from ..learners.identifiers import id_columns
 from ..working.abridging import listed
+from ..working.blocks import Text
 from ..working.inline import Inline, Link, Name, say, sentences
-from ..working.steps import Text
 from .choices import LessonState
 
 MOST_LISTED = 12

@@ -1,10 +1,12 @@
 """Blocks as HTML, in the subset that browsers and Qt's rich text both understand."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from itertools import groupby
 
 from ..working.blanks import renamed, walk
+from ..working.blocks import OPERATORS, RELATIONS, Block, Formula, Grid, Text
 from ..working.chart import Chart
 from ..working.commands import OpenAnswerField
 from ..working.inline import (
@@ -22,29 +24,27 @@ from ..working.inline import (
     in_a_line,
     plain,
 )
-from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid, Text
 from .names import LENGTHS, shortened
 from .theme import Theme, glyph_of
-from .widths import INDENT, TextMeasure
+from .widths import INDENT, PACKED, TextMeasure
 
 TEXT_PX = 18
-#: A grid too wide for the page shrinks, but no further than this share.
-SMALLEST_GRID = 0.78
-#: Grids shrink this far in order to stand side by side.
-SMALLEST_PACKED_GRID = 0.86
+#: The size of a hint, as a share of the text's.
+HINT = 0.84
 SHORTEST_NAME = 10
 #: Qt collapses every kind of space but the no-break one.
 _SPACES = str.maketrans({"\u2003": "&nbsp;&nbsp; ", "\u2002": "&nbsp; ", "\n": "<br/>"})
 _TAGS = {"strong": "b", "sub": "sub", "sup": "sup", "struck": "s"}
 
 
-def stylesheet(theme: Theme) -> str:
+def stylesheet(theme: Theme, small: float = HINT) -> str:
     """Rules for what is inside an element of class "chalkboard"."""
     c, px = theme.colour, theme.px
     rules = {
         "p": f"margin: {px(9)}px 0",
         "p.heading": f"margin: {px(12)}px 0 {px(3)}px 0; font-weight: bold",
-        "p.hint": f"color: {c('muted')}; font-size: {px(15)}px",
+        "p.hint": f"color: {c('muted')}; font-size: {px(TEXT_PX * small)}px",
+        "p.footnote": f"color: {c('muted')}; font-size: {px(TEXT_PX * small)}px; margin-top: 0",
         "a": f"color: {c('link')}; text-decoration: none",
         "table": "border-collapse: collapse",
         "table.box": f"margin: {px(6)}px 0",
@@ -109,7 +109,7 @@ class Html:
     def _fits(self, block: Block) -> bool:
         ruler = self.ruler
         if isinstance(block, Grid):
-            return ruler.grid_ems(block) * SMALLEST_PACKED_GRID <= ruler.width
+            return ruler.grid_ems(block) * max(PACKED, ruler.smallest) <= ruler.width
         if isinstance(block, Formula):
             widths = (ruler.ems(tuple(line)) for line in ruler.lines(block))
             return all(ems <= ruler.width - INDENT * bool(i) for i, ems in enumerate(widths))
@@ -133,7 +133,7 @@ class Html:
         content = self.inline(text.content)
         if not content or (text.tone == "hint" and not self.live):
             return ""
-        if text.tone in ("plain", "heading", "hint"):
+        if text.tone in ("plain", "heading", "hint", "footnote"):
             return f'<p class="{text.tone}">{content}</p>'
         fill = f"background-color: {self.theme.colour(text.tone)}"
         cell = f'<td class="box" style="{fill}">{content}</td>'
@@ -228,12 +228,9 @@ class Html:
     def _grids(self, grids: list[Grid]) -> str:
         """Neighbouring grids stand side by side, as many as fit."""
         if not self.live:
-            grids = [part for grid in grids for part in self.ruler.parts(grid, SMALLEST_GRID)]
-        widest = max(map(self.ruler.grid_ems, grids))
-        across = min(len(grids), max(1, int(self.ruler.width / widest / SMALLEST_PACKED_GRID)))
-        size = self.theme.px(
-            TEXT_PX * min(1, max(SMALLEST_GRID, self.ruler.width / across / widest))
-        )
+            grids = [part for grid in grids for part in self.ruler.parts(grid, self.ruler.smallest)]
+        across, share = self.ruler.packing(grids)
+        size = math.ceil(self.theme.zoom * TEXT_PX * share - 0.75)
         if across == 1:
             return "".join(self._grid(grid, size) for grid in grids)
         cells = [f'<td valign="top">{self._grid(grid, size)}</td>' for grid in grids]

@@ -1,5 +1,6 @@
 """A handout as one LaTeX file, with its pictures in TikZ."""
 
+from ..working.blocks import OPERATORS, RELATIONS, Block, Formula, Grid
 from ..working.chart import Chart
 from ..working.handout import Handout, Section, runs_of
 from ..working.inline import (
@@ -16,7 +17,6 @@ from ..working.inline import (
     in_a_line,
     plain,
 )
-from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid
 from .tex_text import Escaper
 from .theme import Theme, glyph_of
 from .tikz import tikz
@@ -90,7 +90,7 @@ class _Writer:
             picture = tikz(block, self.theme, self.text)
             return f"\\pictured{{{self.inline(block.caption)}}}{{{picture}}}"
         text = self.inline(block.content)
-        if block.tone == "plain" or not text:
+        if block.tone in ("plain", "footnote") or not text:
             return text
         if block.tone == "heading":
             return rf"\textbf{{{text}}}"

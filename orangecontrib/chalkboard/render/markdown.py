@@ -2,6 +2,7 @@
 
 import re
 
+from ..working.blocks import OPERATORS, RELATIONS, Block, Formula, Grid
 from ..working.chart import Chart
 from ..working.handout import Handout
 from ..working.inline import (
@@ -16,7 +17,6 @@ from ..working.inline import (
     in_a_line,
     plain,
 )
-from ..working.steps import OPERATORS, RELATIONS, Block, Formula, Grid
 from .svg import data_address
 from .theme import Theme, glyph_of
 
@@ -77,7 +77,7 @@ def _block(block: Block, theme: Theme) -> str:
     if block.tone == "heading":
         return _paragraph(Styled("strong", block.content))
     text = _paragraph(block.content)
-    return text if block.tone == "plain" or not text else f"> {text}"
+    return text if block.tone in ("plain", "footnote") or not text else f"> {text}"
 
 
 def markdown(handout: Handout) -> str:

@@ -1,4 +1,4 @@
-"""A field as pixels."""
+"""A heatmap as pixels."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,26 +13,29 @@ REGION, BORDER, STRONGEST = 60, 230, 170
 
 def raster(
     field: Heatmap, chart: Chart, theme: Theme, width: int, height: int
-) -> NDArray[np.uint8]:
-    """RGBA, rows from the bottom up. Each pixel takes the one cell that its centre is in."""
+) -> NDArray[np.uint32]:
+    """Premultiplied ARGB, from the top. Each pixel takes the one cell that its centre is in."""
     values = np.asarray(field.values)
     if field.role is None:
-        colours = [_rgba(theme.colour(k), REGION) for k in range(int(values.max(initial=0)) + 1)]
-        colours.append([0, 0, 0, 0])
-        shades = np.where(values < 0, len(colours) - 1, values).astype(np.int16)
+        colours = [_argb(theme.colour(k), REGION) for k in range(int(values.max(initial=0)) + 1)]
+        cells = np.array([*colours, 0], dtype=np.uint32)[values.astype(np.intp)]
     else:
-        colours = [_rgba(theme.colour(field.role), alpha) for alpha in range(STRONGEST + 1)]
-        shades = np.round(values.clip(0, 1) * STRONGEST).astype(np.int16)
-    rows, columns = _cells(chart.y, field.y_edges, height), _cells(chart.x, field.x_edges, width)
-    shades = shades[rows][:, columns]
-    if field.role is None and field.bordered:  # regions differ by a border as well as by colour
-        border = np.zeros(shades.shape, dtype=bool)
-        border[1:] = shades[1:] != shades[:-1]
-        border[:, 1:] |= shades[:, 1:] != shades[:, :-1]
-        shades[border] = len(colours)
-        colours.append(_rgba(theme.colour("ink"), BORDER))
-    pixels = np.array(colours, dtype=np.uint8).view(np.uint32).ravel().take(shades)
-    return pixels.view(np.uint8).reshape(height, width, 4)
+        colours = [_argb(theme.colour(field.role), alpha) for alpha in range(STRONGEST + 1)]
+        shades = np.round(np.nan_to_num(values).clip(0, 1) * STRONGEST).astype(np.intp)
+        cells = np.array(colours, dtype=np.uint32)[shades]
+    rows = _cells(chart.y, field.y_edges, height)[::-1]
+    columns = _cells(chart.x, field.x_edges, width)
+    wide = cells.take(columns, axis=1)
+    if field.role is not None or not field.bordered:
+        return wide.take(rows, axis=0)
+    # Regions differ by a border as well as by colour.
+    ink, marked = _argb(theme.colour("ink"), BORDER), wide.copy()
+    upright = wide[:, 1:] != wide[:, :-1]
+    marked[:, 1:][upright] = marked[:, :-1][upright] = ink
+    pixels, changes = marked.take(rows, axis=0), np.flatnonzero(np.diff(rows))
+    where, across = np.nonzero(wide[rows[changes]] != wide[rows[changes + 1]])
+    pixels[changes[where], across] = pixels[changes[where] + 1, across] = ink
+    return pixels
 
 
 def _cells(axis: Axis, edges: ArrayLike, pixels: int) -> NDArray[np.intp]:
@@ -41,5 +44,5 @@ def _cells(axis: Axis, edges: ArrayLike, pixels: int) -> NDArray[np.intp]:
     )
 
 
-def _rgba(colour: str, alpha: int) -> list[int]:
-    return [*bytes.fromhex(colour[1:]), alpha]
+def _argb(colour: str, alpha: int) -> int:
+    return int.from_bytes(bytes([alpha, *(c * alpha // 255 for c in bytes.fromhex(colour[1:]))]))

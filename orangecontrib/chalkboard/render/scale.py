@@ -14,10 +14,6 @@ from ..working.chart import Axis, Bars, Chart
 from ..working.inline import plain
 from ..working.numbers import WIDE, number
 
-#: Pixel sizes before zooming, shared by the back ends.
-POINT_PX, LINE_PX, LABEL_PX = 13, 2.2, 15
-SHAPE_SIZES = {"class": 1.0, "hollow": 0.9, "cross": 1.4, "star": 1.9, "ring": 1.9, "box": 1.6}
-
 
 def to_unit(axis: Axis, values: ArrayLike) -> NDArray[np.float64]:
     """Values as shares of the axis's length."""
@@ -65,3 +61,27 @@ def _round_step(axis: Axis, most: int, multiples: tuple[int, ...]) -> Decimal:
     least = abs(Decimal(float(axis.high)) - Decimal(float(axis.low))) / most or Decimal(1)
     power = Decimal(1).scaleb(least.adjusted())
     return next((m * power for m in multiples if m * power >= least), power * 10)
+
+
+def clipped(
+    x: NDArray[np.float64], y: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """What lies within the unit square of a line that is broken at NaN."""
+    points = np.column_stack(np.broadcast_arrays(x, y))
+    points[np.isnan(points).any(axis=1)] = np.nan
+    if not (np.abs(points - 0.5) > 0.5 + 1e-9).any():
+        return points[:, 0], points[:, 1]
+    start, move = points[:-1], np.diff(points, axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        near, far = (-1e-9 - start) / move, (1 + 1e-9 - start) / move
+        enters = np.minimum(near, far).max(axis=1).clip(min=0)
+        leaves = np.maximum(near, far).min(axis=1).clip(max=1)
+    kept = np.flatnonzero(enters <= leaves)
+    starts_run = np.ones(len(kept), dtype=bool)
+    starts_run[1:] = (np.diff(kept) > 1) | (leaves[kept[:-1]] < 1)
+    ends = (
+        start[kept] + share[kept, None] * move[kept] for share in (enters * np.nan, enters, leaves)
+    )
+    wanted = np.column_stack([starts_run, starts_run, np.ones_like(starts_run)])
+    inside = np.stack([*ends], axis=1)[wanted][1:]
+    return inside[:, 0], inside[:, 1]

@@ -6,7 +6,8 @@ from html import escape
 
 from ..working.chart import Chart
 from ..working.inline import plain
-from .shapes import FONT_PX, WIDTH_PX, Drawing, PathShape, Shape
+from .paper import FONT_PX, WIDTH_PX, height_of, outlines
+from .shapes import PathShape, TextShape
 from .theme import Theme
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -17,7 +18,7 @@ def xml_safe(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)
 
 
-def _element(shape: Shape) -> str:
+def _element(shape: PathShape | TextShape) -> str:
     if isinstance(shape, PathShape):
         close = "Z" if shape.fill else ""
         path = "".join(
@@ -28,10 +29,13 @@ def _element(shape: Shape) -> str:
             f' stroke="{shape.stroke}" stroke-width="{shape.width:.2g}"' if shape.stroke else ""
         )
         dashes = ' stroke-dasharray="6 4"' * shape.dashed
-        return f'<path d="{path}" fill="{shape.fill or "none"}"{stroke}{dashes}/>' if path else ""
+        fill = f'fill="{shape.fill or "none"}"' + f' fill-opacity="{shape.opacity:g}"' * (
+            shape.opacity < 1
+        )
+        return f'<path d="{path}" {fill}{stroke}{dashes}/>' if path else ""
     anchor = ("start", "middle", "end")[round(2 * shape.side)]
     place = f"translate({shape.x:.1f} {shape.y:.1f})" + " rotate(-90)" * shape.upright
-    place += f" scale({shape.size:.2f})" * (shape.size < 1)
+    place += f" scale({shape.size / FONT_PX:.2f})" * (shape.size < FONT_PX)
     attributes = (
         f'transform="{place}" y="{0.35 * FONT_PX:.1f}" text-anchor="{anchor}" fill="{shape.colour}"'
     )
@@ -40,10 +44,10 @@ def _element(shape: Shape) -> str:
 
 def svg(chart: Chart, theme: Theme) -> str:
     """The chart as an SVG document."""
-    drawing = Drawing(chart, theme)
-    size = f'width="{WIDTH_PX}" height="{drawing.height}"'
+    drawing, height = outlines(chart, theme), height_of(chart)
+    size = f'width="{WIDTH_PX}" height="{height}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH_PX} {drawing.height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH_PX} {height}" '
         f'font-family="sans-serif" font-size="{FONT_PX}" stroke-linejoin="round">'
         f'<rect {size} fill="{theme.colour("paper")}"/>{"".join(map(_element, drawing))}</svg>'
     )

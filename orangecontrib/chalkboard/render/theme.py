@@ -6,8 +6,8 @@ from functools import lru_cache
 from ..working.inline import Role, Swatch
 from ..working.steps import Colour
 
-#: Classes differ by shape as well as by colour: as text, and by pyqtgraph's name for it.
-SHAPES = (("●", "o"), ("▲", "t1"), ("■", "s"), ("◆", "d"), ("▼", "t"), ("►", "t2"), ("◄", "t3"))
+#: Classes differ by shape as well as by colour.
+SHAPES = "●▲■◆▼►◄"
 _GLYPHS = {
     "line": "━",
     "dash": "╍╍",
@@ -16,6 +16,7 @@ _GLYPHS = {
     "star": "★",
     "ring": "◯",
     "box": "□",
+    "hollow": "○",
 }
 
 _LIGHT = {
@@ -30,6 +31,7 @@ _LIGHT = {
     "link": "#0a58ca",
     "good": "#15722f",
     "bad": "#b3261e",
+    "unseen": "#007a85",
     "note": "#e8f1fb",
     "warning": "#fdeadb",
     "result": "#e3f5e5",
@@ -47,6 +49,7 @@ _DARK = {
     "link": "#8cc2ff",
     "good": "#6fdd8b",
     "bad": "#ff9a91",
+    "unseen": "#4fd8d8",
     "note": "#20344a",
     "warning": "#4d3018",
     "result": "#1d4028",
@@ -88,14 +91,14 @@ class Theme:
         return max(1, round(size * self.zoom))
 
 
-def shape(role: Role) -> tuple[str, str]:
-    """A class's marker, as a character and as a pyqtgraph symbol."""
+def shape(role: Role) -> str:
+    """A class's marker, as a character."""
     return SHAPES[0 if isinstance(role, str) else role % len(SHAPES)]
 
 
 def glyph_of(swatch: Swatch) -> str:
     """The character that stands for a swatch in text."""
-    return _GLYPHS.get(swatch.glyph) or shape(swatch.role)[0]
+    return _GLYPHS.get(swatch.glyph) or shape(swatch.role)
 
 
 def luminance(colour: Colour) -> float:

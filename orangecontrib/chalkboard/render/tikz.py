@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from ..working.chart import Chart
-from .shapes import WIDTH_PX, Drawing, PathShape, TextShape
+from .paper import FONT_PX, WIDTH_PX, height_of, outlines
+from .shapes import PathShape, TextShape
 from .theme import Theme
 
 #: Points to a pixel, at which two pictures fit across the page.
@@ -19,7 +20,7 @@ def _colour(colour: str) -> str:
 def _node(words: TextShape, text: str) -> str:
     anchor = ("mid west", "mid", "mid east")[round(2 * words.side)]
     options = f"anchor={anchor},text={_colour(words.colour)}" + ",rotate=90" * words.upright
-    options += f",scale={words.size:.2f}" * (words.size < 1)
+    options += f",scale={words.size / FONT_PX:.2f}" * (words.size < FONT_PX)
     return rf"\node[{options}] at ({words.x:.1f},{words.y:.1f}) {{{text}}};"
 
 
@@ -28,6 +29,7 @@ def _paths(shape: PathShape) -> Iterator[str]:
     look += [
         f"{name}={_colour(c)}" for name, c in (("draw", shape.stroke), ("fill", shape.fill)) if c
     ]
+    look += [f"fill opacity={shape.opacity:g}"] * (shape.opacity < 1)
     close = "--cycle" * bool(shape.fill)
     paths = [
         "--".join(f"({x:g},{y:g})" for x, y in part.round(1).tolist()) + close
@@ -39,13 +41,12 @@ def _paths(shape: PathShape) -> Iterator[str]:
 
 def tikz(chart: Chart, theme: Theme, escape: Callable[[str], str]) -> str:
     """The chart as a tikzpicture."""
-    drawing = Drawing(chart, theme)
     options = rf"x={SCALE}pt,y=-{SCALE}pt,line join=round,inner sep=0,font=\scriptsize"
     lines = [
         rf"\begin{{tikzpicture}}[{options}]",
-        rf"\useasboundingbox (0,0) rectangle ({WIDTH_PX},{drawing.height});",
+        rf"\useasboundingbox (0,0) rectangle ({WIDTH_PX},{height_of(chart)});",
     ]
-    for shape in drawing:
+    for shape in outlines(chart, theme):
         lines += (
             _paths(shape) if isinstance(shape, PathShape) else [_node(shape, escape(shape.text))]
         )

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from ..working.blocks import AND_ALSO, OPERATORS, RELATIONS, Formula, Grid
 from ..working.inline import (
     Fraction,
     HiddenBlank,
@@ -16,12 +17,13 @@ from ..working.inline import (
     flatten,
     plain,
 )
-from ..working.steps import AND_ALSO, OPERATORS, RELATIONS, Formula, Grid
 
 BOLD = 1.1
 _SHARES = {"strong": BOLD, "sub": 0.75, "sup": 0.75}
 #: The indent of a formula's later lines, in ems.
-INDENT = 2
+INDENT = 1.5
+#: Grids shrink this far in order to stand side by side.
+PACKED = 0.86
 
 
 def guess_ems(text: str) -> float:
@@ -43,36 +45,49 @@ class TextMeasure:
 
     width: float = 40
     text_ems: Callable[[str], float] = guess_ems
+    #: A grid that is too wide shrinks, and a hint is small, but no further than this share.
+    smallest: float = 0.78
+    _known: dict[tuple[int, bool], tuple[object, float]] = field(default_factory=dict, repr=False)
 
     def ems(self, content: Inline, stacked: bool = True) -> float:
         total = 0.0
         for piece in flatten(content):
-            if isinstance(piece, Fraction) and stacked:
-                total += max(self.ems(piece.top), self.ems(piece.bottom)) + 0.7
-            elif isinstance(piece, Styled | Link | Tint):
-                share = _SHARES.get(getattr(piece, "style", ""), 1)
-                total += share * self.ems(piece.content, stacked)
-            elif isinstance(piece, Number) and piece.exponent:
-                total += self.text_ems(f"{piece.digits} × 10") + 0.8 * self.text_ems(
-                    f"−{abs(piece.exponent)}"
-                )
-            elif isinstance(piece, Swatch | HiddenBlank):
-                total += 1.15 if isinstance(piece, Swatch) else 6 if piece.label else 1.7
-            else:
-                text = f" {piece} " if piece in RELATIONS + OPERATORS else plain(piece)
-                total += self.text_ems(text)
+            if (key := (id(piece), stacked)) not in self._known:
+                self._known[key] = piece, self._piece_ems(piece, stacked)
+            total += self._known[key][1]
         return total
+
+    def _piece_ems(self, piece: Inline, stacked: bool) -> float:
+        if isinstance(piece, Fraction) and stacked:
+            return max(self.ems(piece.top), self.ems(piece.bottom)) + 0.7
+        if isinstance(piece, Styled | Link | Tint):
+            return _SHARES.get(getattr(piece, "style", ""), 1) * self.ems(piece.content, stacked)
+        if isinstance(piece, Number) and piece.exponent:
+            power = self.text_ems(f"−{abs(piece.exponent)}")
+            return self.text_ems(f"{piece.digits} × 10") + 0.8 * power
+        if isinstance(piece, Swatch | HiddenBlank):
+            return 1.15 if isinstance(piece, Swatch) else 6 if piece.label else 1.7
+        return self.text_ems(f" {piece} " if piece in RELATIONS + OPERATORS else plain(piece))
 
     def grid_ems(self, grid: Grid) -> float:
         def widest_line(cell: Inline) -> float:
             lines = _split(list(flatten(cell)), ("\n",))
             return max((self.ems(tuple(line), stacked=False) for line in lines), default=0)
 
-        columns = zip(grid.header, *grid.rows, strict=True)
-        widths = (
-            max(BOLD * widest_line(top), *map(widest_line, rest), 0) for top, *rest in columns
-        )
-        return 1 + sum(width + 1.1 for width in widths)
+        if (key := (id(grid), False)) not in self._known:
+            widths = (
+                max([BOLD * widest_line(top), *(widest_line(cell) for cell in rest)])
+                * (1.04 if grid.totals else 1)
+                for top, *rest in zip(grid.header, *grid.rows, strict=True)
+            )
+            self._known[key] = grid, 0.7 + sum(width + 1 for width in widths)
+        return self._known[key][1]
+
+    def packing(self, grids: list[Grid]) -> tuple[int, float]:
+        """How many of these grids stand side by side, and at what share of the usual size."""
+        widest = max(map(self.grid_ems, grids))
+        across = min(len(grids), max(1, int(self.width / widest / max(self.smallest, PACKED))))
+        return across, min(1, max(self.smallest, self.width / across / widest))
 
     def parts(self, grid: Grid, smallest: float) -> Iterator[Grid]:
         """A grid too wide even at its `smallest`, cut into several that repeat its first column."""

@@ -32,7 +32,15 @@ LEARNER_SETTINGS: dict[str | None, dict[str, object]] = {
     "tree learner": {"by_place": True},
 }
 #: The same for the widgets, each of which takes those that it has.
-WIDGET_SETTINGS = {"keep_ids": True, "first_two": True, "positive": "", "by_place": True, "seed": 1}
+WIDGET_SETTINGS = {
+    "keep_ids": True,
+    "first_two": True,
+    "positive": "",
+    "by_place": True,
+    "seed": 1,
+    "in_full": True,
+    "digits": 4,
+}
 NEW_SETTING_NAMES = {
     "answers": "rival_path",
     "learner_name": "name",

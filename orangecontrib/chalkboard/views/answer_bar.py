@@ -44,12 +44,14 @@ class AnswerBar(QWidget):
         self.reveal_all_button = button("Reveal all", "Reveal the whole step", self.gave_up.emit)
         layout = QGridLayout(self)
         layout.setContentsMargins(6, 2, 2, 2)
-        layout.addWidget(self.question, 0, 0, 1, 4)
-        for place, control in enumerate(
-            (self.field, self.check_button, self.reveal_button, self.reveal_all_button)
-        ):
-            layout.addWidget(control, 1, place)
-        layout.addWidget(self.reply, 2, 0, 1, 4)
+        layout.setVerticalSpacing(0)
+        layout.addWidget(self.question, 0, 0)
+        layout.addWidget(self.reply, 1, 0)
+        controls = self.field, self.check_button, self.reveal_button, self.reveal_all_button
+        for place, control in enumerate(controls, 1):
+            layout.addWidget(control, 0, place, 2, 1)
+        layout.setColumnStretch(0, 7)
+        layout.setColumnStretch(1, 2)
 
     def ask(self, blank: Blank | None, left: int, more_to_show: bool, theme: Theme) -> None:
         if blank is None or self.blank is None or blank.key != self.blank.key:
@@ -57,6 +59,7 @@ class AnswerBar(QWidget):
         self.blank, self.theme = blank, theme
         for part in (self.question, self.field, self.reply):
             part.setFont(sized(part, theme.px(15)))
+        self.setMinimumHeight(2 * self.question.fontMetrics().height() + 6)
         if blank is not None:
             others = f" &nbsp;({left - 1} more after this)" * (left > 1)
             self.question.setText(f"Your turn: <b>{Html(theme).inline(blank.question)}</b>{others}")

@@ -1,146 +1,109 @@
-"""A step's charts, one above another, and what the mouse does to them."""
+"""What the mouse does to a step's charts."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyqtgraph as pg
-from AnyQt.QtCore import QPointF, QRectF, QSize, Qt, QTimer
+from AnyQt.QtCore import QPoint, QPointF, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from AnyQt.QtGui import QContextMenuEvent, QMouseEvent
 from AnyQt.QtWidgets import QApplication, QMenu
 from numpy.typing import NDArray
 
-from ..render.scale import LABEL_PX, POINT_PX, bar_corners, from_unit, to_unit
+from ..render.drawing import Drawing
+from ..render.scale import from_unit
+from ..render.shapes import MarkerShape
 from ..render.theme import Theme
-from ..working.chart import QUERY, Bars, Chart, Cursor, Handle, Points
+from ..working.chart import QUERY, Chart, Cursor, Handle, Pile
 from ..working.commands import AddPoint, AskRow, DeletePoint, MovePoint, RelabelPoint, SetClues
 from ..working.inline import Action, Command
-from .controls import literal, sized
-from .plot import Plot
+from .chart_canvas import ChartCanvas
+from .controls import literal
 
 MOST_CLASSES_IN_A_MENU = 30
-#: Long enough for 100 rounds of boosting on 200 rows, which drawing meanwhile would slow.
-MS_TO_WAIT_FOR_THE_MODEL = 50
 
 
 @dataclass(frozen=True)
 class PointerTarget:
-    """What is under the mouse. `chart` is kept, so a drag keeps the scale that it began with."""
+    """What is under the mouse. `drawing` is kept, so a drag keeps the scale that it began with."""
 
-    plot: Plot
-    chart: Chart
+    drawing: Drawing
+    which: int
     place: QPointF
     row: int | None = None
     cursor: Cursor | None = None
     handle: Handle | None = None
     action: Action | None = None
 
+    @property
+    def chart(self) -> Chart:
+        return self.drawing.chart
+
+    def to_unit(self, place: QPointF) -> tuple[float, float]:
+        return self.drawing.area.to_unit(place.x(), place.y())
+
     def values(self, place: QPointF) -> dict[str, float]:
         """The table's values at `place`, by column."""
-        axes = zip((self.chart.x, self.chart.y), self.plot.to_unit(place), strict=True)
+        axes = zip((self.chart.x, self.chart.y), self.to_unit(place), strict=True)
         return {axis.column: from_unit(axis, unit) for axis, unit in axes if axis.column}
 
 
-class ChartView(pg.GraphicsView):
-    """Draws charts, and turns clicks and drags on them into commands."""
+class ChartView(ChartCanvas):
+    """Turns clicks and drags on the charts into commands."""
 
     acted = Signal(object)
 
     def __init__(self) -> None:
-        self.charts: tuple[Chart, ...] = ()
         super().__init__()
-        self.setAccessibleName("The picture")
-        self.setAntialiasing(True)
-        self.setFocusPolicy(Qt.NoFocus)
-        self.plots: list[Plot] = []
-        self.theme = Theme()
-        self.lit: NDArray[np.bool_] | None = None
+        self.setMouseTracking(True)
         #: The classes that a point can be given.
         self.class_names: list[str] = []
         self._held: PointerTarget | None = None
         self._dragging = False
         self._at = QPointF()
-        # A dragged point is drawn with the model's answer to it, or alone if that is slow to come.
-        self._catch_up = QTimer(self, singleShot=True, interval=MS_TO_WAIT_FOR_THE_MODEL)
-        self._catch_up.timeout.connect(lambda: self.follow_drag(self.charts))
 
-    def sizeHint(self) -> QSize:
-        return QSize(320, 240)
+    @property
+    def is_held(self) -> bool:
+        return self._held is not None
 
     def show_charts(
-        self, charts: tuple[Chart, ...], theme: Theme, lit: NDArray[np.bool_] | None
+        self, charts: tuple[Chart, ...], theme: Theme, lit: NDArray[np.bool_] | None, arrives: bool
     ) -> None:
-        self.charts, self.theme, self.lit = charts, theme, lit
-        self.setBackground(theme.colour("paper"))
         if not self.follow_drag(charts):
-            self._draw()
-
-    def _draw(self) -> None:
-        while len(self.plots) < len(self.charts):
-            self.plots.append(Plot(self.scene()))
-        for i, plot in enumerate(self.plots):
-            plot.set_visible(i < len(self.charts))
-        font, top = sized(self, self.theme.px(LABEL_PX)), 4.0
-        rows: list[list[tuple[Plot, Chart]]] = []
-        for plot, chart in zip(self.plots, self.charts, strict=False):
-            if not (chart.beside and rows):
-                rows.append([])
-            rows[-1].append((plot, chart))
-        whole = sum(row[0][1].weight for row in rows)
-        for row in rows:
-            width, height = (
-                (self.width() - 8) / len(row),
-                (self.height() - 8) * row[0][1].weight / whole,
-            )
-            for i, (plot, chart) in enumerate(row):
-                plot.draw(
-                    chart, QRectF(4 + i * width, top, width, height), self.theme, font, self.lit
-                )
-            top += height
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self.charts:
-            self._draw()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+            super().show_charts(charts, theme, lit, arrives)
+        if self._dragging and self.is_held:
+            self.come_to_rest()
 
     def hit(self, place: QPointF) -> PointerTarget | None:
-        for plot, chart in zip(self.plots, self.charts, strict=False):
-            if plot.area.contains(place):
-                return self._hit_in(PointerTarget(plot, chart, place))
+        for i, drawing in enumerate(self.drawings):
+            if drawing.area.holds(place.x(), place.y()):
+                return self._hit_in(PointerTarget(drawing, i, place))
         return None
 
     def _hit_in(self, nothing: PointerTarget) -> PointerTarget:
-        plot, chart, place = nothing.plot, nothing.chart, nothing.place
-        reach = self.theme.px(POINT_PX)
+        drawing, chart, reach = nothing.drawing, nothing.chart, nothing.drawing.marker
+        x, y = nothing.place.x(), nothing.place.y()
         for mark in chart.marks:
-            if isinstance(mark, Handle):
-                at = plot.to_screen(to_unit(chart.x, mark.x), to_unit(chart.y, mark.y))
-                if np.hypot(at[0] - place.x(), at[1] - place.y())[0] <= 1.3 * reach:
-                    return replace(nothing, handle=mark)
+            if isinstance(mark, Handle) and (
+                np.hypot(*(drawing.place(mark.x, mark.y)[0] - (x, y))) <= 1.3 * reach
+            ):
+                return replace(nothing, handle=mark)
         row, distance = _nearest_row(nothing)
         cursor = next((mark for mark in chart.marks if isinstance(mark, Cursor)), None)
         if cursor is not None:
-            x = plot.to_screen(to_unit(chart.x, cursor.x), np.zeros(1))[0][0]
-            on_handle = place.y() < plot.area.top() + 2 * reach and abs(x - place.x()) < 6 * reach
-            if on_handle or abs(x - place.x()) < min(reach, distance - 4):
+            away = abs(drawing.place(cursor.x, chart.y.low)[0, 0] - x)
+            on_handle = y < drawing.area.top + 2 * reach and away < 6 * reach
+            if on_handle or away < min(reach, distance - 4):
                 return replace(nothing, cursor=cursor)
+        action = next((own for box, own in reversed(drawing.targets) if box.holds(x, y)), None)
+        if action is not None and (distance > reach or row == QUERY or _is_piled(chart)):
+            return replace(nothing, action=action)
         if distance <= reach:
             return replace(nothing, row=row)
-        x, y = plot.to_unit(place)
-        for mark in chart.marks:
-            if isinstance(mark, Bars) and mark.actions:
-                x0, x1, y0, y1 = bar_corners(mark, chart)
-                inside = ((x - x0) * (x - x1) <= 0) & ((y - y0) * (y - y1) <= 0)
-                if inside.any():
-                    return replace(nothing, action=mark.actions[int(inside.argmax())])
         # A click on nothing brings the line there, unless it may be adding a point.
         return nothing if chart.editable else replace(nothing, cursor=cursor)
 
     def _place(self, event: QMouseEvent | QContextMenuEvent) -> QPointF:
-        return self.mapToScene(self.viewport().mapFromGlobal(_global(event)))
+        return QPointF(self.mapFromGlobal(_global(event)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.LeftButton:
@@ -149,22 +112,21 @@ class ChartView(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         place, held = self._place(event), self._held
         if held is None:
-            self.viewport().setCursor(_pointer(self.hit(place)))
+            self.setCursor(_pointer(self.hit(place)))
             return
         moved = (place - held.place).manhattanLength()
         self._dragging |= moved >= QApplication.startDragDistance() / 2
         if self._dragging and held.cursor:
             self._send_cursor(held, held.cursor, place)
         elif self._dragging and held.handle:
-            shares = (min(max(share, 0.02), 0.98) for share in held.plot.to_unit(place))
+            shares = (min(max(share, 0.02), 0.98) for share in held.to_unit(place))
             self.acted.emit(held.handle.moved(*shares))
         elif self._dragging and held.row is not None and held.chart.editable:
             self._at = place
-            if not self._catch_up.isActive():
-                self._catch_up.start()
+            self._carry(held)
             self.acted.emit(_move(held.row, held.values(place), dropped=False))
         elif self._dragging and held.chart.turns:
-            moved = np.subtract(held.plot.to_unit(place), held.plot.to_unit(held.place))
+            moved = np.subtract(held.to_unit(place), held.to_unit(held.place))
             self.acted.emit(held.chart.turns(*moved.tolist()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -209,7 +171,7 @@ class ChartView(pg.GraphicsView):
         return menu
 
     def _send_cursor(self, held: PointerTarget, cursor: Cursor, place: QPointF) -> None:
-        value = from_unit(held.chart.x, held.plot.to_unit(place)[0])
+        value = from_unit(held.chart.x, held.to_unit(place)[0])
         self.acted.emit(cursor.moved(value))
 
     def follow_drag(self, charts: tuple[Chart, ...]) -> bool:
@@ -217,30 +179,39 @@ class ChartView(pg.GraphicsView):
         held = self._held
         if not (held and self._dragging and held.row is not None and held.chart.editable):
             return False
-        self._catch_up.stop()
-        which = self.plots.index(held.plot)
+        which, was = held.which, held.drawing
         chart = charts[which] if which < len(charts) else held.chart
-        axes = zip(
-            (held.chart.x, held.chart.y), np.clip(held.plot.to_unit(self._at), 0, 1), strict=True
-        )
-        x, y = (axis.low * (1 - share) + axis.high * share for axis, share in axes)
-        marks = [
-            replace(mark, x=np.where(it, x, mark.x), y=np.where(it, y, mark.y))
-            if isinstance(mark, Points) and (it := np.asarray(mark.rows) == held.row).any()
-            else mark
-            for mark in chart.marks
-        ]
-        moved = replace(held.chart, marks=tuple(marks))
+        moved = replace(held.chart, marks=chart.marks)
         self.charts = (*self.charts[:which], moved, *self.charts[which + 1 :])
-        held.plot.draw_marks(moved, self.theme, sized(self, self.theme.px(LABEL_PX)), self.lit)
+        self.drawings[which] = Drawing(
+            moved, self.theme, was.axes.room, was.font, was.marker, self.lit, was.axes.indent
+        )
+        self._carry(held)
         return True
+
+    def _carry(self, held: PointerTarget) -> None:
+        """Puts the dragged point under the mouse, without waiting for the model to follow."""
+        drawing = self.drawings[held.which]
+        at = drawing.area.place(*np.clip(held.to_unit(self._at), 0, 1))
+        drawing.shapes = [
+            replace(shape, centres=np.where((shape.rows == held.row)[:, None], at, shape.centres))
+            if isinstance(shape, MarkerShape) and shape.rows is not None
+            else shape
+            for shape in drawing.shapes
+        ]
+        self.come_to_rest()
+
+
+def _is_piled(chart: Chart) -> bool:
+    """A pile is full of markers, and a click on one of those is meant for the pile."""
+    return any(isinstance(mark, Pile) for mark in chart.marks)
 
 
 def _move(row: int, values: dict[str, float], dropped: bool) -> Command:
     return SetClues(values) if row == QUERY else MovePoint(row, values, dropped)
 
 
-def _global(event: QMouseEvent | QContextMenuEvent) -> object:
+def _global(event: QMouseEvent | QContextMenuEvent) -> QPoint:
     return (
         event.globalPosition().toPoint() if hasattr(event, "globalPosition") else event.globalPos()
     )
@@ -249,17 +220,12 @@ def _global(event: QMouseEvent | QContextMenuEvent) -> object:
 def _nearest_row(hit: PointerTarget, of_table: bool = False) -> tuple[int | None, float]:
     """The row whose point is nearest on the screen, and how many pixels away it is."""
     best: tuple[int | None, float] = None, np.inf
-    for mark in hit.chart.marks:
-        if (
-            isinstance(mark, Points)
-            and mark.rows is not None
-            and len(rows := np.asarray(mark.rows))
-        ):
-            x, y = hit.plot.to_screen(to_unit(hit.chart.x, mark.x), to_unit(hit.chart.y, mark.y))
-            distance = np.hypot(x - hit.place.x(), y - hit.place.y())
+    for shape in hit.drawing.shapes:
+        if isinstance(shape, MarkerShape) and shape.rows is not None and len(shape.rows):
+            distance = np.hypot(*(shape.centres - (hit.place.x(), hit.place.y())).T)
             i = int(distance.argmin())
-            if distance[i] <= best[1] and not (of_table and rows[i] == QUERY):
-                best = int(rows[i]), float(distance[i])
+            if distance[i] <= best[1] and not (of_table and shape.rows[i] == QUERY):
+                best = int(shape.rows[i]), float(distance[i])
     return best
 
 

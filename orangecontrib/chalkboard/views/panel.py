@@ -1,31 +1,33 @@
 """The main area of every widget: it shows a Working, a step at a time."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 from AnyQt.QtCore import QEvent, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QKeySequence, QPalette, QWheelEvent
-from AnyQt.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from numpy.typing import NDArray
 from Orange.data import Table
 
 from ..render.theme import Theme
 from ..working.blanks import awaited, blanks, gaps, hide
-from ..working.chart import Chart
+from ..working.blocks import Text
 from ..working.commands import ClearSelection, GoToRound, GoToStep, OpenAnswerField, Reveal
 from ..working.inline import Action, Inline, Name, Select, plain
 from ..working.numbers import counted
-from ..working.steps import COMMAND_KEY, Grid, Step, Text, Working
+from ..working.steps import Step, Working
 from .answer_bar import AnswerBar
-from .chart_view import ChartView
+from .body import Arrival, Body, Showing, charts_of, is_about_rows
 from .controls import button, check_box
+from .display_controls import DisplayControls
 from .keys import KeyFilter, press_or, shortcut
-from .rows_view import RowsView
-from .step_view import StepView
+from .presenter import Presenter
 from .stepper import NO_STEPS, Stepper
 
-ZOOMS = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5)
+#: The titles and the answer bar are so much larger when presented.
+PRESENTED = 1.6
 
 
 class Panel(QWidget):
@@ -33,7 +35,7 @@ class Panel(QWidget):
 
     commanded = Signal(object)
     selected = Signal(object)  # row numbers, or None
-    #: The step, the zoom, a switch or what is revealed has changed.
+    #: The step, the display, a switch or what is revealed has changed.
     changed = Signal()
     #: Whether there is a working on show, rather than a message.
     filled = Signal(bool)
@@ -43,21 +45,20 @@ class Panel(QWidget):
         self.working: Working | None = None
         self.step = Step("", "", ())
         self.revealed: set[str] = set()
-        self.zoom = 1.0
         self.lit: NDArray[np.bool_] | None = None
         self._gap: str | None = None
         self._theme: Theme | None = None
+        #: The step on which the lit rows were asked for, and on which they are listed.
+        self._lit_on: str | None = None
 
-        self.stepper = Stepper(self, self.title)
-        self.text, self.picture, self.rows = StepView(), ChartView(), RowsView()
-        self.answers = AnswerBar()
+        self.stepper, self.body, self.answers = Stepper(self, self.title), Body(), AnswerBar()
+        self.text, self.picture, self.rows = self.body.text, self.body.picture, self.body.rows
+        self.presenter = presenter = Presenter(self)
+        self.display = display = DisplayControls(self, lambda: presenter.switch(True))
         self.try_first = check_box(
             "Try first", "Try first: hide the answers", self._switch_try_first
         )
-        self.show_rows = check_box("Rows", "Show the rows", self._switch_rows)
-        steady = self.show_rows.sizePolicy()
-        steady.setRetainSizeWhenHidden(True)
-        self.show_rows.setSizePolicy(steady)
+        self.show_rows = check_box("Rows", "Show the rows", self._redraw)
         self._lay_out()
 
         self.stepper.moved.connect(self._turn_to)
@@ -65,54 +66,70 @@ class Panel(QWidget):
             view.acted.connect(self.act)
         self.answers.solved.connect(lambda key: self.reveal({key}))
         self.answers.gave_up.connect(lambda: self.reveal(awaited(self.step)))
+        self.body.turned.connect(self._show_page)
+        presenter.switched.connect(self._dress)
+        display.retold.connect(self.changed)
+        display.redrawn.connect(self._redraw)
         self.keys = KeyFilter(self)
         self.stepper.leaving.connect(self.keys.enter)
-        shortcut(self, "Next", ["Right"], self.stepper.next)
+        shortcut(self, "Next", ["Right"], lambda: presenter.page(1))
+        shortcut(self, "Back", ["Left", "Shift+Space"], lambda: presenter.page(-1))
         # A clicker has no other way to scroll, so its keys finish a long step first.
-        shortcut(self, "Next", ["PgDown"], lambda: self._page(1))
-        shortcut(self, "Back", ["PgUp"], lambda: self._page(-1))
-        shortcut(self, "Next", ["Space"], lambda: press_or(self.stepper.next))
-        shortcut(self, "Back", ["Left", "Shift+Space"], self.stepper.back)
-        shortcut(self, "Larger", [QKeySequence.ZoomIn, "Ctrl+="], lambda: self.zoom_by(1))
-        shortcut(self, "Smaller", [QKeySequence.ZoomOut], lambda: self.zoom_by(-1))
-        shortcut(self, "Usual size", ["Ctrl+0"], lambda: self.set_zoom(1))
+        shortcut(self, "Next", ["PgDown"], presenter.click)
+        shortcut(self, "Back", ["PgUp"], lambda: presenter.page(-1, scrolls=True))
+        shortcut(self, "Next", ["Space"], lambda: press_or(self._space))
+        shortcut(self, "Present", ["F5", "Shift+F5"], lambda: presenter.switch(not presenter.is_on))
+        self._escape = shortcut(self, "Leave", ["Esc"], lambda: presenter.switch(False))
+        self._escape.setEnabled(False)
+        shortcut(self, "Larger", [QKeySequence.ZoomIn, "Ctrl+="], lambda: display.zoom_by(1))
+        shortcut(self, "Smaller", [QKeySequence.ZoomOut], lambda: display.zoom_by(-1))
+        shortcut(self, "Usual size", ["Ctrl+0"], lambda: display.set_zoom(1))
 
     def _lay_out(self) -> None:
-        stepper = self.stepper
-        smaller = button("A−", f"Smaller ({COMMAND_KEY}minus)", lambda: self.zoom_by(-1))
-        larger = button("A+", f"Larger ({COMMAND_KEY}plus)", lambda: self.zoom_by(1))
-        header, footer = QHBoxLayout(), QHBoxLayout()
+        stepper, display, presenter = self.stepper, self.display, self.presenter
+        self._window_only, self._stage_only, self._footer = QWidget(), QWidget(), QWidget()
+        stage = (
+            button("‹", "Back", lambda: presenter.page(-1)),
+            button("›", "Next line or step", presenter.click),
+            button("✕", "Leave the presentation (Esc)", lambda: presenter.switch(False)),
+        )
+        for control in stage:
+            control.setFixedWidth(36)
+        shown = self.show_rows, display.detail, display.digits, display.smaller, display.larger
+        back = stepper.restart_button, stepper.play_button, stepper.back_button
+        onward = stepper.next_button, stepper.scrubber
+        for holder, controls in (
+            (self._window_only, shown),
+            (self._stage_only, stage),
+            (self._footer, (*back, *onward, display.motion, display.present)),
+        ):
+            row = QHBoxLayout(holder, spacing=4)
+            row.setContentsMargins(0, 0, 0, 0)
+            for control in controls:
+                row.addWidget(control, int(control in onward))
+        header = QHBoxLayout(spacing=6)
         header.addWidget(stepper.place)
         header.addWidget(stepper.outline, 1)
-        for control in (self.try_first, self.show_rows, smaller, larger):
-            header.addWidget(control)
-        for control in (smaller, larger):
-            control.setFixedWidth(38)
-        for control in (stepper.restart_button, stepper.play_button, stepper.back_button):
-            footer.addWidget(control)
-        footer.addWidget(stepper.next_button, 4)
-        footer.addWidget(stepper.scrubber, 4)
-
-        words = QWidget()
-        column = QVBoxLayout(words, spacing=2)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.text, 1)
-        column.addWidget(self.answers)
-        self.side = QSplitter(Qt.Vertical, childrenCollapsible=False)
-        self.side.addWidget(self.picture)
-        self.side.addWidget(self.rows)
-        self.side.setSizes([4950, 5050])
-        self.body = body = QSplitter(Qt.Horizontal, childrenCollapsible=False)
-        body.addWidget(words)
-        body.addWidget(self.side)
-        body.setSizes([5650, 4350])
-        layout = QVBoxLayout(self, spacing=4)
+        for part in (self.try_first, self._window_only, self._stage_only):
+            header.addWidget(part)
+        layout = QVBoxLayout(self, spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(header)
-        layout.addWidget(body, 1)
-        layout.addLayout(footer)
+        layout.addWidget(self.body, 1)
+        layout.addWidget(self.answers)
+        layout.addWidget(self._footer)
         self.answers.hide()
-        self.rows.hide()
+        self._stage_only.hide()
+
+    def _dress(self, presenting: bool) -> None:
+        self._stage_only.setVisible(presenting)
+        self._escape.setEnabled(presenting)
+        for part in (self._window_only, self._footer):
+            part.setHidden(presenting)
+        self._render(Arrival.FIRST_PAGE)
+
+    def _space(self) -> None:
+        (self.presenter.click if self.presenter.is_on else self.stepper.next)()
 
     def show_working(self, working: Working, key: str, revealed: Collection[str] = ()) -> None:
         """Opens at the step called `key`, with these answers out."""
@@ -121,14 +138,15 @@ class Panel(QWidget):
         self.revealed, index = set(revealed), working.resume(key)
         self.working, stays = working, working.page(index).key == self.step.key
         self.stepper.set_working(working, index)
+        self.display.show_telling(working.in_full, working.digits)
         self.step = working.step(index)
-        self._render(keep_place=stays)
+        self._render(Arrival.STAYS if stays else Arrival.FIRST_PAGE)
 
     def show_message(self, message: Inline) -> None:
         """In place of a working."""
         self.working, self.step = None, Step("", "", (Text(message, "note"),))
         self.stepper.set_working(NO_STEPS, 0)
-        self._render()
+        self._render(Arrival.FIRST_PAGE)
 
     def set_tables(self, table: Table | None, test_table: Table | None) -> None:
         """The tables that the working is about. This clears the selection."""
@@ -146,7 +164,7 @@ class Panel(QWidget):
             case OpenAnswerField(key):
                 self._gap = key
                 self.answers.reply.clear()
-                self._render(keep_place=True)
+                self._render(Arrival.STAYS)
                 self.answers.field.setFocus()
             case Reveal(keys):
                 self.reveal(set(keys))
@@ -160,7 +178,7 @@ class Panel(QWidget):
     def preview(self, step: Step) -> None:
         """The pictures of this step as it would be if the dragged point were dropped."""
         shown = hide(step) if self.try_first.isChecked() else step
-        self.picture.follow_drag(tuple(block for block in shown.blocks if isinstance(block, Chart)))
+        self.picture.follow_drag(charts_of(shown))
 
     def select(self, selection: Select | None) -> None:
         was_lit, rows, description, self.lit = self.lit is not None, None, "", None
@@ -168,94 +186,89 @@ class Panel(QWidget):
             rows, self.lit = selection.rows(), np.zeros(len(table), dtype=bool)
             self.lit[rows] = True
             description = f"{counted(len(rows), 'row')}: {plain(selection.description)}"
-            self.show_rows.setChecked(True)
+        self._lit_on = None if rows is None else self.step.key
         if was_lit or rows is not None:
             self.rows.set_lit(self.lit, description)
-            self._render_charts()
+            self._render(Arrival.STAYS)
         self.selected.emit(rows)
 
     def reveal(self, keys: set[str]) -> None:
         self.revealed |= keys
         self.stepper.refresh()
-        self._render(keep_place=True)
-        self.changed.emit()
-
-    def zoom_by(self, steps: int) -> None:
-        nearest = min(range(len(ZOOMS)), key=lambda i: abs(ZOOMS[i] - self.zoom))
-        self.set_zoom(ZOOMS[min(max(nearest + steps, 0), len(ZOOMS) - 1)])
-
-    def set_zoom(self, zoom: float) -> None:
-        self.zoom = zoom
-        self._render(keep_place=True)
-        self.changed.emit()
+        self._redraw()
 
     @property
     def theme(self) -> Theme:
         dark = self.palette().color(QPalette.Base).lightness() < 128
-        return Theme(dark, self.working.colours if self.working else (), self.zoom)
+        return Theme(dark, self.working.colours if self.working else (), self.display.zoom)
 
     @property
     def shown(self) -> Step:
         """The step as it is on the screen."""
         return hide(self.step, self.revealed) if self.try_first.isChecked() else self.step
 
+    @property
+    def still_hidden(self) -> set[str]:
+        """The answers that keep any of this step from showing."""
+        return awaited(self.step) - self.revealed if self.try_first.isChecked() else set()
+
     def title(self, title: Inline) -> str:
         return plain(hide(title, self.revealed) if self.try_first.isChecked() else title)
-
-    def _page(self, direction: int) -> None:
-        if not self.text.turn_page(direction):
-            self.stepper.go(self.stepper.index + direction)
 
     def _turn_to(self, index: int) -> None:
         if self.working is not None:
             self.step, self._gap = self.working.step(index), None
             self.answers.reply.clear()
-            self._render()
+            self._render(self.presenter.arrival)
             self.changed.emit()
 
     def _switch_try_first(self, _on: bool) -> None:
         self.revealed = set()
         self.reveal(set())
 
-    def _switch_rows(self, _on: bool) -> None:
-        self._render_charts()
+    def _redraw(self, *_why: object) -> None:
+        self._render(Arrival.STAYS)
         self.changed.emit()
 
-    def _render(self, keep_place: bool = False) -> None:
-        theme, shown = self.theme, self.shown
-        if theme != self._theme:
-            self._theme = theme
-            self.stepper.set_theme(theme)
-            self.rows.set_theme(theme)
+    def _render(self, arrival: Arrival) -> None:
+        theme, shown, presenting = self.theme, self.shown, self.presenter.is_on
+        dressing = replace(theme, zoom=max(theme.zoom, PRESENTED)) if presenting else theme
+        if dressing != self._theme:
+            self._theme = dressing
+            self.stepper.set_theme(dressing)
         asking = self.try_first.isChecked() and self.working is not None
         hidden = gaps(shown) if asking else []
         if self._gap not in hidden:
             self._gap = next(iter(hidden), None)
         self.answers.setVisible(asking)
         self.filled.emit(self.working is not None)
+        self.display.present.setEnabled(self.working is not None)
         if asking:
             blank = None if self._gap is None else blanks(self.step)[self._gap]
-            self.answers.ask(blank, len(hidden), not awaited(self.step) <= self.revealed, theme)
-        self.text.show_blocks(shown.blocks, theme, self._gap, keep_place)
-        self._render_charts()
-
-    def _render_charts(self) -> None:
-        charts = tuple(block for block in self.shown.blocks if isinstance(block, Chart))
-        about_rows = any(isinstance(block, Grid) and block.paper_only for block in self.step.blocks)
+            self.answers.ask(blank, len(hidden), bool(self.still_hidden), dressing)
         has_rows = self.working is not None and self.rows.tables[0] is not None
-        self.show_rows.setEnabled(has_rows)
-        self.show_rows.setVisible(not about_rows)
-        self.rows.setVisible(has_rows and (about_rows or self.show_rows.isChecked()))
-        self.picture.setVisible(bool(charts))
-        self.side.setVisible(bool(charts) or not self.rows.isHidden())
-        self.picture.show_charts(charts, self.theme, self.lit)
-        self.picture.setAccessibleDescription(" ".join(plain(chart.caption) for chart in charts))
+        about_rows = is_about_rows(self.step)
+        self.show_rows.setEnabled(has_rows and not about_rows)
+        asked_for = self._lit_on == self.step.key or (self.show_rows.isChecked() and not presenting)
+        self.picture.moves = self.display.motion.isChecked()
+        rows = has_rows and (about_rows or asked_for)
+        self.body.show_step(Showing(self.step, shown, theme, self._gap, self.lit, rows), arrival)
+        captions = (plain(chart.caption) for chart in charts_of(shown))
+        self.picture.setAccessibleDescription(" ".join(captions))
+        self._show_page()
+
+    def _show_page(self) -> None:
+        self.stepper.show_page(*self.body.page)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.PaletteChange and self._theme not in (None, self.theme):
-            self._render(keep_place=True)
+        if (
+            event.type() == QEvent.PaletteChange
+            and self._theme
+            and self._theme.dark != self.theme.dark
+        ):
+            self._render(Arrival.STAYS)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.ControlModifier and event.angleDelta().y():
-            self.zoom_by(1 if event.angleDelta().y() > 0 else -1)
+            self.display.zoom_by(1 if event.angleDelta().y() > 0 else -1)

@@ -23,13 +23,13 @@ from AnyQt.QtSvg import QSvgRenderer
 from AnyQt.QtWidgets import QApplication
 
 from ..render.html import TEXT_PX, Html, stylesheet
-from ..render.shapes import WIDTH_PX, height_of
+from ..render.paper import WIDTH_PX, height_of
 from ..render.svg import svg
 from ..render.theme import Theme
 from ..render.widths import TextMeasure
+from ..working.blocks import Text
 from ..working.chart import Chart
 from ..working.handout import Handout, Section, runs_of
-from ..working.steps import Text
 
 #: Pixels to the inch, which makes the text about 10.5 points.
 RESOLUTION = 124

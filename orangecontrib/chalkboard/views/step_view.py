@@ -1,22 +1,41 @@
 """A step's words, formulas and grids, as rich text."""
 
-from dataclasses import replace
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from AnyQt.QtCore import QSize, Qt, QTimer, QUrl
+from AnyQt.QtCore import Qt, QUrl
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QColor, QFontMetricsF, QPalette, QResizeEvent, QTextOption, QWheelEvent
+from AnyQt.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPalette,
+    QTextDocument,
+    QTextOption,
+    QWheelEvent,
+)
 from AnyQt.QtWidgets import QFrame, QTextBrowser
 
-from ..render.html import TEXT_PX, Html, stylesheet
+from ..render.html import HINT, TEXT_PX, Html, stylesheet
+from ..render.layout import MARGIN
 from ..render.theme import Theme
 from ..render.widths import TextMeasure
+from ..working.blocks import Block
 from ..working.inline import Action
-from ..working.steps import Block
-from .controls import sized
+from .painting import MEASURED_AT, font_of, measure_of
 
-#: Text up to this many screens long is shrunk to fit, to no less than this share of its size.
-MOST_EXCESS, SMALLEST = 1.4, 0.82
+
+@dataclass(frozen=True)
+class Typesetting:
+    """Text of this `size` in pixels, in columns as wide as the `ruler`."""
+
+    theme: Theme
+    size: int
+    ruler: TextMeasure
+
+    @property
+    def scaled(self) -> Theme:
+        return replace(self.theme, zoom=self.size / TEXT_PX)
 
 
 class StepView(QTextBrowser):
@@ -28,49 +47,59 @@ class StepView(QTextBrowser):
         super().__init__(openLinks=False, accessibleName="The working", frameShape=QFrame.NoFrame)
         self.setWordWrapMode(QTextOption.WordWrap)
         self.anchorClicked.connect(self._follow)
-        self._laid_out_for = QSize()
         self._looks: object = None
         self.links: list[Action] = []
-        self._shown: tuple[tuple[Block, ...], Theme, str | None] = ((), Theme(), None)
-        self._reflow = QTimer(self, singleShot=True, interval=0)
-        self._reflow.timeout.connect(lambda: self.show_blocks(*self._shown, keep_place=True))
 
-    def show_blocks(
-        self, blocks: tuple[Block, ...], theme: Theme, gap: str | None, keep_place: bool = False
+    @property
+    def ruler(self) -> TextMeasure:
+        return TextMeasure(text_ems=measure_of(self.font().family()))
+
+    @property
+    def line(self) -> float:
+        """The height of a line, in ems."""
+        return QFontMetricsF(self._font(MEASURED_AT)).height() / MEASURED_AT + 0.02
+
+    def _font(self, size: int) -> QFont:
+        return font_of(self.font().family(), size)
+
+    def show_columns(
+        self, columns: Sequence[Sequence[Block]], setting: Typesetting, gap: str | None, stays: bool
     ) -> None:
-        self._shown = blocks, theme, gap
-        # Dragging and animating often change only the picture.
-        html = Html(theme, self._ruler(theme), live=True, current_gap=gap)
-        looks = html.blocks(blocks), theme, self.size(), self.isVisible()
-        if looks == self._looks and keep_place:
-            self.links = html.actions
+        html = Html(setting.scaled, setting.ruler, live=True, current_gap=gap)
+        width = round(setting.ruler.width * setting.size)
+        cells = [f'<td width="{width}" valign="top">{html.blocks(own)}</td>' for own in columns]
+        body = f'<td width="{setting.size}"></td>'.join(cells)
+        body = f'<table cellspacing="0" cellpadding="0"><tr>{body}</tr></table>'
+        looks, self.links = (body, setting.scaled), html.actions
+        if looks == self._looks and stays:  # dragging often changes only the picture
             return
-        self._looks = looks
-        palette = QPalette(self.palette())
-        palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
-        palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
+        self._looks, palette = looks, QPalette(self.palette())
+        palette.setColor(QPalette.Base, QColor(setting.theme.colour("paper")))
+        palette.setColor(QPalette.Text, QColor(setting.theme.colour("ink")))
         self.setPalette(palette)
-        place = self.verticalScrollBar().value() if keep_place else 0
-        self._laid_out_for = self.size()
-        self._lay_out(looks[0], theme)
-        self.links = html.actions
-        # A step that nearly fits is set a little smaller, unless the reader asked for large text.
-        excess = self.document().size().height() / max(self.viewport().height(), 1)
-        if self.isVisible() and theme.zoom <= 1 and 1 < excess < MOST_EXCESS:
-            smaller = replace(theme, zoom=theme.zoom * max(0.97 / excess**0.85, SMALLEST))
-            self._lay_out(
-                Html(smaller, self._ruler(smaller), live=True, current_gap=gap).blocks(blocks),
-                smaller,
-            )
+        place = self.verticalScrollBar().value() if stays else 0
+        self._fill(self.document(), body, setting)
         self.verticalScrollBar().setValue(place)
 
-    def _lay_out(self, body: str, theme: Theme) -> None:
-        document = self.document()
+    def _fill(self, document: QTextDocument, body: str, setting: Typesetting) -> None:
         document.clear()  # or each setting below would lay the old text out again
-        document.setDefaultFont(sized(self, theme.px(TEXT_PX)))
-        document.setDefaultStyleSheet(stylesheet(theme))
-        document.setDocumentMargin(theme.px(10))
-        self.setHtml(f'<body class="chalkboard" dir="ltr">{body}</body>')
+        document.setDefaultFont(self._font(setting.size))
+        document.setDefaultStyleSheet(stylesheet(setting.scaled, max(HINT, setting.ruler.smallest)))
+        document.setDocumentMargin(int(MARGIN * setting.size) - 1)
+        document.setHtml(f'<body class="chalkboard" dir="ltr">{body}</body>')
+
+    def height_of(self, blocks: Sequence[Block], setting: Typesetting) -> float:
+        """Of some blocks in one column, in ems."""
+        document = QTextDocument()
+        self._fill(document, Html(setting.scaled, setting.ruler, live=True).blocks(blocks), setting)
+        margins = 2 * document.documentMargin()
+        document.setTextWidth(setting.ruler.width * setting.size + margins)
+        return float(document.size().height() - margins) / setting.size + 0.35
+
+    @property
+    def excess(self) -> float:
+        """How many times as high as the pane the text is."""
+        return float(self.document().size().height()) / max(self.height(), 1)
 
     def turn_page(self, direction: int) -> bool:
         """Scrolls a screen down (1) or up (−1), and returns whether there was anything there."""
@@ -81,21 +110,8 @@ class StepView(QTextBrowser):
         bar.setValue(bar.value() + direction * round(0.85 * bar.pageStep()))
         return True
 
-    def _ruler(self, theme: Theme) -> TextMeasure:
-        em = theme.px(TEXT_PX)
-        metrics = QFontMetricsF(sized(self, em))
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * theme.px(10)
-        return TextMeasure(
-            max(12, room / em), cache(lambda text: metrics.horizontalAdvance(text) / em)
-        )
-
     def _follow(self, url: QUrl) -> None:
         self.acted.emit(self.links[int(url.path())])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self.size() != self._laid_out_for:
-            self._reflow.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.ControlModifier:

@@ -61,7 +61,7 @@ class Stepper(QObject):
         self.refresh()
 
     def set_theme(self, theme: Theme) -> None:
-        self.outline.setFont(sized(self.place, theme.px(17), bold=True))
+        self.outline.setFont(sized(self.place, min(theme.px(17), 28), bold=True))
         for control in (
             self.place,
             self.restart_button,
@@ -69,10 +69,15 @@ class Stepper(QObject):
             self.back_button,
             self.round_field,
         ):
-            control.setFont(sized(control, min(theme.px(14), 20)))
-        self.next_button.setFont(sized(self.next_button, min(theme.px(14), 20), bold=True))
+            control.setFont(sized(control, min(theme.px(14), 24 if control is self.place else 16)))
+        self.next_button.setFont(sized(self.next_button, min(theme.px(14), 16), bold=True))
 
-    def go(self, index: int) -> None:
+    def show_page(self, page: int, pages: int) -> None:
+        """After the step's number, which of its pages is on show, if it has several."""
+        dots = f" {'●' * page}{'○' * (pages - page)}" if pages > 1 else ""
+        self.place.setText(self.working.place(self.index) + dots if len(self.working) else "")
+
+    def go(self, index: int | None) -> None:
         """A move by hand, which stops Play."""
         self.timer.stop()
         self.leaving.emit()
@@ -86,10 +91,10 @@ class Stepper(QObject):
         )
 
     def next(self) -> None:
-        self.go(self.index + 1)
+        self.go(self.working.beside(self.index, 1))
 
     def back(self) -> None:
-        self.go(self.index - 1)
+        self.go(self.working.beside(self.index, -1))
 
     def toggle_play(self) -> None:
         """Started within a round, it runs through the rounds on the same step."""
@@ -110,20 +115,21 @@ class Stepper(QObject):
         self.refresh()
 
     def _play_on(self) -> None:
-        stride = len(self.working.steps_of(1)) if self._playing_rounds else 1
-        self._move(self.index + stride)
+        later = self.index + len(self.working.steps_of(1))
+        self._move(later if self._playing_rounds else self.working.beside(self.index, 1))
         if self._playing_rounds and self.round == self.working.rounds:
             self.stop()
 
-    def _move(self, index: int) -> None:
-        if 0 <= index < len(self.working) and index != self.index:
+    def _move(self, index: int | None) -> None:
+        if index is not None and 0 <= index < len(self.working) and index != self.index:
             self.index = index
             self.moved.emit(index)
         self.refresh()
 
     def refresh(self) -> None:
         working, index = self.working, self.index
-        length, more = len(working), index + 1 < len(working)
+        length, after = len(working), working.beside(index, 1)
+        more = after is not None
         if not more:
             self.timer.stop()
         if (part := working.part_at(index)) is not None:
@@ -132,10 +138,10 @@ class Stepper(QObject):
         def title(i: int) -> str:
             return self._show(working.page(i).title)
 
-        self.place.setText(f"Step {index + 1:,} of {length:,}" if length else "")
+        self.place.setText(working.place(index) if length else "")
         offered = working.outline(index)
         self.outline.offer([title(i) for i in offered], offered.index(index) if length else -1)
-        coming = f"Next: {title(index + 1)} ›" if more else "The end" if length else "Next"
+        coming = f"Next: {title(after)} ›" if after is not None else "The end" if length else "Next"
         room = self.next_button.width() - 16 if self.next_button.isVisible() else 10_000
         short = self.next_button.fontMetrics().elidedText(coming, Qt.ElideMiddle, room)
         self.next_button.setText(literal(short))

@@ -29,7 +29,7 @@ class StepAnimation(QVariantAnimation):
             self._show(1.0)
 
     def _stepped(self) -> None:
-        if self.panel.step.key == self.key and self.panel.isVisible():
+        if self.panel.step.key == self.key and self.panel.isVisible() and self.panel.picture.moves:
             self.play()
         else:
             self.finish()

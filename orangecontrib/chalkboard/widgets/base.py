@@ -108,8 +108,8 @@ class OWLesson(OWPanel, openclass=True):  # type: ignore[call-arg]
         self.question.message.finished.connect(self.panel.setFocus)
         self.question.form.rebuilt.connect(lambda: self.panel.keys.watch(self.question.form))
         self.finish_layout()
-        shortcut(self, "Undo", [QKeySequence.Undo], lambda: self.do(Undo()))
-        shortcut(self, "Redo", [QKeySequence.Redo], lambda: self.do(Redo()))
+        shortcut(self.panel, "Undo", [QKeySequence.Undo], lambda: self.do(Undo()))
+        shortcut(self.panel, "Redo", [QKeySequence.Redo], lambda: self.do(Redo()))
         self.respond(RefreshScope.REFIT)
 
     @property

@@ -145,7 +145,7 @@ class OWBayesRule(OWPanel):
             self.Error.refused(plain(quoting(plain(problem or ""))))
             self.panel.show_message(problem or "")
         else:
-            self.show_working(working(self.named))
+            self.show_working(self.state.told(partial(working, self.named)))
         self.Outputs.probabilities.send(self.named and _joint_table(self.named))
 
     def _show_controls(self) -> None:

@@ -37,10 +37,6 @@ class OWOverfitting(OWLesson):
     class Outputs(OWLesson.Outputs):
         errors = Output("Errors", Table, explicit=True)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.panel.body.setSizes([3700, 6300])
-
     def add_controls(self) -> None:
         box = gui.vBox(self.controlArea, "Complexity").layout()
         self.family_choice = Choice(

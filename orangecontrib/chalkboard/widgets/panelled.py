@@ -6,8 +6,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from AnyQt.QtCore import QPoint, QSize
-from AnyQt.QtGui import QHideEvent
+from AnyQt.QtCore import QPoint, QRect, QSize, QTimer
+from AnyQt.QtGui import QHideEvent, QShowEvent
 from AnyQt.QtWidgets import QSizePolicy
 from Orange.data import Table
 from Orange.widgets import gui
@@ -70,6 +70,7 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
     stored_state: dict[str, Any] = Setting({}, schema_only=True)
     show_rows: bool = Setting(False, schema_only=True)
     zoom: float = Setting(1.0)
+    motion: bool = Setting(True)
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -77,7 +78,10 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.panel = Panel()
         self.panel.try_first.setChecked(self.state.try_first)
         self.panel.show_rows.setChecked(self.show_rows)
-        self.panel.zoom = self.zoom
+        self.panel.display.take_up(self.zoom, self.motion)
+        self.panel.display.show_telling(self.state.in_full, self.state.digits)
+        self.panel.display.redrawn.connect(self._grow_with_zoom)
+        self.connect_control("controlAreaVisible", self._keep_size)
         self.panel.changed.connect(self._remember_panel)
         self.panel.commanded.connect(self.do)
         self.mainArea.layout().addWidget(self.panel)
@@ -108,7 +112,9 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.panel.setFocus()
         # Left to itself, Qt would open the window at two thirds of the screen at most.
         room = self.screen().availableGeometry()
-        self.resize(OPENING_SIZE.boundedTo(room.size() - QSize(10, 40)))
+        self.resize(
+            (OPENING_SIZE * max(self.panel.display.zoom, 1)).boundedTo(room.size() - QSize(10, 40))
+        )
         self.move(room.center() - self.rect().center() - QPoint(4, 18))
 
     def do(self, command: Command) -> None:
@@ -180,8 +186,11 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def _remember_panel(self) -> None:
         panel = self.panel
-        self.show_rows, self.zoom = panel.show_rows.isChecked(), panel.zoom
+        self.show_rows, (in_full, digits) = panel.show_rows.isChecked(), panel.display.telling
+        self.zoom, self.motion = panel.display.zoom, panel.display.motion.isChecked()
         change = State.try_first.to(panel.try_first.isChecked())
+        if not panel.display.detail.isHidden():
+            change += State.in_full.to(in_full) + State.digits.to(digits)
         if panel.working is not None:
             change += State.step.to(panel.step.key) + State.revealed.to(
                 tuple(sorted(panel.revealed))
@@ -192,11 +201,38 @@ class OWPanel(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.report_items([(name, escape(value)) for name, value in self.report_heading() if value])
         self.report_raw(report(self.panel))
 
+    def _keep_size(self, _settings_shown: bool) -> None:
+        """Orange is about to shrink the window by the settings' width, which would gain nothing."""
+        if self.isVisible():
+            QTimer.singleShot(0, partial(self._place, self.geometry()))
+
+    def _grow_with_zoom(self, before: float) -> None:
+        """The window follows the zoom, as far as the screen lets it."""
+        factor = max(self.panel.display.zoom, 1) / max(before, 1)
+        room, frame = self.screen().availableGeometry(), self.frameSize() - self.size()
+        if factor > 1 and self.isVisible() and not self.panel.presenter.is_on:
+            size = (self.size() * factor).boundedTo(room.size() - frame).expandedTo(self.size())
+            if size != self.size():
+                place = QRect(QPoint(), size)
+                place.moveCenter(room.center() + QPoint(0, frame.height() // 2))
+                self._place(place)
+
+    def _place(self, place: QRect) -> None:
+        if not (self.isMaximized() or self.isFullScreen()):
+            self.setGeometry(place)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.panel.display.take_up(self.zoom, self.motion)
+
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
+        if not event.spontaneous():
+            self.panel.presenter.switch(False)
         self.panel.stepper.stop()
 
     def onDeleteWidget(self) -> None:
+        self.panel.presenter.switch(False)
         self.panel.stepper.stop()
         for runner in self.findChildren(JobRunner):
             runner.shutdown()

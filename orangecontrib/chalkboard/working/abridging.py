@@ -1,10 +1,12 @@
 """Saying “and 12 more” of what is too long to show, in a list, a grid or a sum."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .blocks import Grid
 from .inline import Inline, joined
 from .numbers import counted
 
@@ -55,3 +57,12 @@ def strongest(weights: ArrayLike, most: int) -> tuple[list[int], list[int]]:
     ranked = np.argsort(-np.abs(weights), kind="stable").tolist()
     kept = len(ranked) if len(ranked) <= most else most - 1
     return sorted(ranked[:kept]), ranked[kept:]
+
+
+def without_columns(grid: Grid, *columns: int) -> Grid:
+    """A narrower grid."""
+    header, *rows = (
+        tuple(cell for j, cell in enumerate(row) if j not in columns)
+        for row in (grid.header, *grid.rows)
+    )
+    return replace(grid, header=header, rows=tuple(rows))

@@ -8,10 +8,12 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from .chart import Axis, Chart
+from .blocks import RELATIONS, Formula, Grid, Text
+from .chart import Axis, Chart, Pile
 from .commands import Reveal
 from .inline import (
     Blank,
+    Command,
     Fraction,
     HiddenBlank,
     Inline,
@@ -24,7 +26,7 @@ from .inline import (
     flatten,
 )
 from .numbers import WIDE, as_shown
-from .steps import RELATIONS, Formula, Grid, Step, Text
+from .steps import Step
 from .typed import Typed
 
 Node = TypeVar("Node")
@@ -37,6 +39,7 @@ _INNER: dict[type, tuple[str, ...]] = {
     Grid: ("header", "rows"),
     Chart: ("caption", "x", "y", "marks"),
     Axis: ("title",),
+    Pile: ("text",),
     Fraction: ("top", "bottom"),
     Styled: ("content",),
     Tint: ("content",),
@@ -130,6 +133,12 @@ def _loosened(parts: tuple[Inline, ...]) -> tuple[Inline, ...]:
         gap_ahead |= any(isinstance(inner, HiddenBlank) for inner in walk(part))
         loosened.append(part)
     return tuple(reversed(loosened))
+
+
+def cues(step: Step) -> list[Command]:
+    """What a presenter's clicker does on this step before it moves on."""
+    links = (node for node in walk(step) if isinstance(node, Link) and node.cue)
+    return [link.action for link in links if isinstance(link.action, Command)]
 
 
 def walk(node: object) -> Iterator[object]:

@@ -1,6 +1,6 @@
 """A picture as a few marks in data coordinates, with colours as roles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -18,6 +18,8 @@ Shape: TypeAlias = Literal["class", "hollow", "cross", "star", "ring", "box"]
 class _Mark:
     #: The blanks that this mark would give away. It is left out while any of them is hidden.
     spoils: tuple[str, ...] = field(default=(), kw_only=True)
+    #: Marks with the same key in two steps are one thing, which glides to its new place.
+    key: Hashable = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Points(_Mark):
     """Markers in the shape of their class, unless `shape` says otherwise.
 
     `size` is relative to the usual. With `rows`, they are rows of the table, and can be lit.
+    A single marker with a `route`, as its x and its y, travels along that to its place.
     """
 
     x: ArrayLike
@@ -33,17 +36,57 @@ class Points(_Mark):
     shape: Shape = "class"
     size: ArrayLike = 1.0
     rows: ArrayLike | None = None
+    route: tuple[ArrayLike, ArrayLike] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Pile(_Mark):
+    """Rows set out side by side in a rectangle, under some `text`, so that they can be counted.
+
+    All the piles of a chart get markers of one size. `classes` gives each row's class or, for a
+    number, `shades` its strength from 0 to 1. A `snug` frame is no larger than what it holds.
+    """
+
+    x0: float
+    x1: float
+    y0: float
+    y1: float
+    rows: ArrayLike = ()
+    classes: ArrayLike | None = None
+    shades: ArrayLike | None = None
+    text: Inline = ()
+    #: The colour of the frame, if it has one, and whether that is filled with it.
+    frame: Role | None = None
+    lit: bool = False
+    snug: bool = False
+    #: Whether each marker is drawn hollow, and whether it is crossed out.
+    hollow: ArrayLike = False
+    crossed: ArrayLike = False
+    action: Action | None = None
+    #: Whether the markers stand for rows of the table.
+    of_table: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class Line(_Mark):
-    """A line through the points, broken at NaN."""
+    """A line through the points, broken at NaN. One that `grows` comes out of its first point."""
 
     x: ArrayLike
     y: ArrayLike
     role: Role
     dashed: bool = False
     width: float = 1.0
+    grows: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Area(_Mark):
+    """A filled polygon, through which what lies under it shows, unless its `opacity` is 1."""
+
+    x: ArrayLike
+    y: ArrayLike
+    role: Role
+    opacity: float = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +146,7 @@ class Handle(_Mark):
     moved: Callable[[float, float], Command]
 
 
-Mark: TypeAlias = Points | Line | Bars | Heatmap | Label | Cursor | Handle
+Mark: TypeAlias = Points | Pile | Line | Area | Bars | Heatmap | Label | Cursor | Handle
 
 
 @dataclass(frozen=True)
@@ -140,8 +183,10 @@ class Chart:
     marks: tuple[Mark, ...]
     weight: float = 1.0
     square: bool = False
+    #: The width over the height that suits it best, unless it is square.
+    aspect: float = 1.3
     turns: Callable[[float, float], Command] | None = None
-    #: Whether it stands beside the chart before it, instead of under it.
+    #: Whether it is to be compared with the chart before it, and so stands beside that.
     beside: bool = False
     #: How many of its marks are hidden, until their blanks are answered.
     missing: int = 0

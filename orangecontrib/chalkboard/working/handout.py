@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from .blanks import blanks, gaps, hide
+from .blocks import Block, Grid, Text
 from .chart import Chart
 from .inline import HiddenBlank, Inline
-from .steps import Block, Colour, Grid, Step, Text, Working
+from .steps import Colour, Step, Working
 
 
 @dataclass(frozen=True)
@@ -73,5 +74,5 @@ def sections_of(
                 if isinstance(answer, Decimal) and len(answer.normalize().as_tuple().digits) > 2:
                     echoes.setdefault(answer, HiddenBlank(key, labels[key]))
             step = hide(step, revealed, labels, echoes)
-        place = f"Step {index % len(working) + 1:,} of {len(working):,}: "
+        place = f"{working.place(index % len(working))}: "
         yield Section((place, step.title), on_paper(step), working.colours)

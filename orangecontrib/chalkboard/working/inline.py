@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from numpy.typing import NDArray
 
 #: A colour by its purpose; a whole number is the class with that index.
-Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad", "paper"]
-Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box"]
+Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad", "unseen"]
+Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box", "hollow"]
 
 #: More than this is no name, but a misread file.
 LONGEST_NAME = 2_000
@@ -90,11 +90,15 @@ Action: TypeAlias = Select | Command
 
 @dataclass(frozen=True)
 class Link:
-    """Something to click. On paper a link is just its content, and a button is left out."""
+    """Something to click. On paper a link is just its content, and a button is left out.
+
+    A `cue` is part of the story, so a presenter's clicker presses it before moving on.
+    """
 
     content: "Inline"
     action: Action
     button: bool = False
+    cue: bool = False
 
 
 class Slip(NamedTuple):

@@ -1,7 +1,9 @@
 """Numbers as a teacher writes them, each knowing whether it is exact or rounded."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
@@ -10,28 +12,57 @@ from .inline import Blank, Inline, Number, Slip, flatten, joined
 
 #: Reaches exponents far past those of floats, as products of thousands of likelihoods do.
 WIDE = Context(prec=60, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+#: The significant digits of a number on paper, unless others are asked for.
 DIGITS = 4
-#: For a number that the next step divides by, so that a pencil reaches the same last digit.
-CARRIED_DIGITS = 6
-#: A number that ends within this many more digits is written in full instead of rounded.
-SPARE_DIGITS = 2
 #: The share of a value that arithmetic in floats may have cost it.
 FLOAT_NOISE = Decimal("1e-12")
 
 
-@lru_cache(maxsize=4096)
+_SHOWN_DIGITS = ContextVar("shown digits", default=DIGITS)
+#: Goes before a rounded number that stands alone.
+ABOUT = "≈\u00a0"
+
+
+@contextmanager
+def showing(digits: int) -> Iterator[None]:
+    """Within this, and on this thread alone, numbers are written to so many digits."""
+    token = _SHOWN_DIGITS.set(digits)
+    try:
+        yield
+    finally:
+        _SHOWN_DIGITS.reset(token)
+
+
+def shown_digits() -> int:
+    """The significant digits that numbers are being written to."""
+    return _SHOWN_DIGITS.get()
+
+
+def carried_digits() -> int:
+    """For a number that the next step divides by. Homework needs more, to reach its last digit."""
+    return shown_digits() + 2 if shown_digits() >= DIGITS else shown_digits()
+
+
 def number(
     value: float | Decimal,
     *,
     rounded: bool = False,
     scale: float | None = None,
-    digits: int = DIGITS,
+    digits: int | None = None,
 ) -> Number:
-    """`value` to `digits` significant digits and, below 100,000, at least two decimals.
+    """`value` to the `shown_digits`, or to these. One that ends a digit or two later is in full.
 
     `rounded` marks a result known not to end, however close to a round number it comes.
     `scale` is the size of the differences that matter, such as a spread around a large mean.
     """
+    return _number(value, rounded, scale, digits or shown_digits(), shown_digits())
+
+
+@lru_cache(maxsize=4096)
+def _number(
+    value: float | Decimal, rounded: bool, scale: float | None, digits: int, usual: int
+) -> Number:
+    fine = max(digits, usual) >= DIGITS
     full = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
     if not full.is_finite():
         return Number(full, "?" if full.is_nan() else "∞" if full > 0 else "−∞", False)
@@ -44,7 +75,7 @@ def number(
     exponent = 0 if in_full else full.adjusted()
     last = max(size.adjusted() - digits + 1, full.adjusted() - 16)
     if not exponent:
-        last = min(last, -2 if full.adjusted() < 5 else 0)
+        last = min(last, -2 if fine and full.adjusted() < 5 else 0)
 
     def to_place(x: Decimal, place: int) -> Decimal:
         return x.quantize(Decimal((0, (1,), place)), context=WIDE)
@@ -52,7 +83,7 @@ def number(
     def written(x: Decimal) -> str:
         return f"{x.scaleb(-exponent, WIDE):f}".replace("-", "−")
 
-    longest = last - max(0, DIGITS + SPARE_DIGITS - digits)
+    longest = last - max(0, (max(usual, DIGITS) + 2 if fine else 4) - digits)
     longer = to_place(full, longest)
     noise = min(WIDE.multiply(size, FLOAT_NOISE), Decimal((0, (1,), longest - 5)))
     ends = WIDE.subtract(longer, full).copy_abs() <= noise
@@ -88,7 +119,7 @@ def asked(
     return Blank(key, question, shown.value, shown, carried, tuple(slips))
 
 
-def from_log(log: float, *, rounded: bool = False, digits: int = DIGITS) -> Number:
+def from_log(log: float, *, rounded: bool = False, digits: int | None = None) -> Number:
     """e^`log`, also where that is too small or too large for a float."""
     if log == -math.inf:
         return number(0)
@@ -139,7 +170,7 @@ def about(result: Inline) -> Inline:
     """A number that stands alone, as in a grid, with “≈” in front if it is rounded."""
     if isinstance(result, Blank):  # the sign is part of the answer
         return replace(result, content=about(result.content))
-    return result if relation(result) == "=" else ("≈\u00a0", result)
+    return result if relation(result) == "=" else (ABOUT, result)
 
 
 def bracketed(value: Inline) -> Inline:

@@ -1,59 +1,41 @@
-"""Blocks, the steps that they make, and the working that the steps make."""
+"""Steps, and the working that they make."""
 
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-from .chart import Chart
-from .inline import Inline
+from .blocks import Block, Text
+from .commands import GoToStep
+from .inline import Inline, Link, sentences
+from .numbers import DIGITS, showing
+from .rounding import said_once
 
 Colour: TypeAlias = tuple[int, int, int]
 
-#: In a formula these stand alone between the other parts, and a line may break before them.
-RELATIONS = ("=", "≈", "∝")
-OPERATORS = ("×", "+", "−")
-#: Separates short statements that share a line if they fit.
-AND_ALSO = "\u2003\u2003"
-#: How a hint starts a shortcut.
-COMMAND_KEY = "⌘" if sys.platform == "darwin" else "Ctrl+"
-
 
 @dataclass(frozen=True)
-class Text:
-    """A paragraph. A hint tells what to click, so paper leaves it out."""
+class Detail:
+    """A block that only the working in full has. Essentials has any `brief` in its place."""
 
-    content: Inline
-    tone: Literal["plain", "heading", "note", "warning", "result", "hint", "quote"] = "plain"
-    spoils: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Formula:
-    """A line of mathematics, with its fractions stacked."""
-
-    parts: Inline
-    spoils: tuple[str, ...] = ()
+    block: Block | None
+    brief: Block | None = None
 
 
-@dataclass(frozen=True)
-class Grid:
-    """A table. `lit` rows are highlighted, and with `totals` the last row is set apart.
-
-    `paper_only` is for the data itself, which a widget shows in a pane of its own.
-    """
-
-    header: tuple[Inline, ...]
-    rows: tuple[tuple[Inline, ...], ...]
-    lit: tuple[int, ...] = ()
-    totals: bool = False
-    paper_only: bool = False
-    spoils: tuple[str, ...] = ()
+#: What a step is built from.
+Part: TypeAlias = Block | Detail
 
 
-#: A block is left out while any blank that it `spoils` is hidden.
-Block: TypeAlias = Text | Formula | Grid | Chart
+def in_full(*blocks: Block) -> Iterator[Detail]:
+    """Blocks that Essentials leaves out."""
+    return map(Detail, blocks)
+
+
+def aside(sentence: Inline, key: str, spoils: tuple[str, ...] = ()) -> Detail:
+    """The line in which Essentials says what a step that it passes over has done to the answer."""
+    link = Link("See how", GoToStep(key), button=True)
+    return Detail(None, Text(sentences(sentence, link), "note", spoils))
 
 
 @dataclass(frozen=True)
@@ -73,8 +55,10 @@ class LazyStep:
 
     key: str
     title: Inline
-    build: Callable[[], Iterable[Block]]
+    build: Callable[[], Iterable[Part]]
     needs: tuple[str, ...] = ()
+    #: Whether Essentials passes over it. A link can still lead there.
+    is_detail: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,14 +88,25 @@ class Working:
     colours: tuple[Colour, ...] = ()
     loop: RepeatedSteps | None = None
     closing: Sequence[LazyStep] = ()
+    #: Whether it is told in full, or only in its essentials, and to how many digits.
+    in_full: bool = True
+    digits: int = DIGITS
 
     @property
     def rounds(self) -> int:
         return self.loop.rounds if self.loop else 0
 
+    def _pages_of(self, round_number: int) -> Sequence[LazyStep]:
+        with showing(self.digits):
+            return self.loop.pages(round_number) if self.loop and self.rounds else ()
+
     @cached_property
     def _round_keys(self) -> list[str]:
-        return [page.key for page in self.loop.pages(1)] if self.loop and self.rounds else []
+        return [page.key for page in self._first_round]
+
+    @cached_property
+    def _first_round(self) -> Sequence[LazyStep]:
+        return self._pages_of(1)
 
     def __len__(self) -> int:
         return len(self.opening) + self.rounds * len(self._round_keys) + len(self.closing)
@@ -123,13 +118,37 @@ class Working:
         if self.loop is None or index >= len(self) - len(self.closing):
             return self.closing[index - len(self)]
         done, part = divmod(index - len(self.opening), len(self._round_keys))
-        page = self.loop.pages(done + 1)[part]
+        page = self._pages_of(done + 1)[part]
         title = f"{self.loop.noun} {done + 1:,} · ", page.title
         return replace(page, key=f"{page.key}:{done + 1}", title=title)
 
     def step(self, index: int) -> Step:
         page = self.page(index)
-        return Step(page.key, page.title, tuple(page.build()), page.needs)
+        with showing(self.digits):
+            blocks = (
+                (part.block if self.in_full else part.brief) if isinstance(part, Detail) else part
+                for part in page.build()
+            )
+            return Step(page.key, page.title, tuple(said_once(filter(None, blocks))), page.needs)
+
+    @cached_property
+    def told(self) -> list[int]:
+        """The steps that Next goes through."""
+        pages = *self.opening, *tuple(self._first_round) * self.rounds, *self.closing
+        return [i for i, page in enumerate(pages) if self.in_full or not page.is_detail]
+
+    def place(self, index: int) -> str:
+        """“Step 3 of 10”, or what stands for that on a step that Essentials passes over."""
+        before, told = bisect_left(self.told, index), self.told
+        if told[before : before + 1] != [index]:
+            return "In detail"
+        return f"Step {before + 1:,} of {len(told):,}"
+
+    def beside(self, index: int, direction: int, among: Sequence[int] = ()) -> int | None:
+        """The step after (1) or before (−1) this one, of those that are told or `among` these."""
+        among = among or self.told
+        at = bisect_right(among, index) if direction > 0 else bisect_left(among, index) - 1
+        return among[at] if 0 <= at < len(among) else None
 
     def index(self, key: str) -> int:
         """The place of the step with this key, or KeyError. Rounds stop at the last."""
@@ -163,17 +182,21 @@ class Working:
         return index - steps.start if index >= len(self.opening) and index in steps else None
 
     def with_rounds(self, rounds: Iterable[int]) -> list[int]:
+        """The steps that are told, with only these of the rounds."""
         inner = (
             i
             for number in sorted(set(rounds))
             if 0 < number <= self.rounds
             for i in self.steps_of(number)
         )
-        return [*range(len(self.opening)), *inner, *range(len(self) - len(self.closing), len(self))]
+        own = {*range(len(self.opening)), *inner, *range(len(self) - len(self.closing), len(self))}
+        return [i for i in self.told if i in own]
 
     def outline(self, index: int) -> list[int]:
-        """The steps to offer from here: of the rounds, only the nearest."""
-        return self.with_rounds([max(self.round_at(index), 1)])
+        """The steps to offer from here, with this one: of the rounds, only the nearest."""
+        return sorted(
+            {*self.with_rounds([max(self.round_at(index), 1)]), *range(len(self))[index:][:1]}
+        )
 
     @property
     def printed(self) -> list[int]:

@@ -13,9 +13,9 @@ from ..learners.inspection import misread
 from ..methods.threads import Progress, no_progress
 from ..render import document
 from ..working.blanks import hide
+from ..working.blocks import Block, Text
 from ..working.handout import Handout, Section, on_paper
 from ..working.inline import Name
-from ..working.steps import Block, Text
 from .format1 import SCREENED_SLIPS
 from .moodle import DIGITS, moodle
 from .problem import Problem, SeededRandom, UnsuitableProblem, require

@@ -1,7 +1,8 @@
 """The course's knowledge checks, as questions with one right choice."""
 
+from ..working.blocks import Text
 from ..working.inline import Blank, Spoiler, strong
-from ..working.steps import Step, Text
+from ..working.steps import Step
 from .problem import Problem, SeededRandom
 
 #: The topic, the question, the right choice and two wrong ones, and why.

@@ -10,10 +10,10 @@ from ..render.html import Html
 from ..render.svg import svg, xml_safe
 from ..render.theme import Theme
 from ..working.blanks import is_whole, threshold_slack
+from ..working.blocks import Block
 from ..working.chart import Chart
 from ..working.handout import on_paper
 from ..working.inline import Blank
-from ..working.steps import Block
 from .problem import Problem
 
 DIGITS = "Give decimals, to at least three significant digits."

@@ -7,9 +7,10 @@ from functools import partial
 from ..lessons.bars import Bar, bar_chart
 from ..working.abridging import listed
 from ..working.blanks import answered
+from ..working.blocks import Block, Text
 from ..working.handout import on_paper
 from ..working.inline import Command, Link, Spoiler, say
-from ..working.steps import Block, LazyStep, Step, Text, Working
+from ..working.steps import LazyStep, Step, Working
 from . import Worksheet
 from .checks import CHECKS, knowledge_check
 from .problem import Problem, SeededRandom

@@ -8,10 +8,11 @@ from typing import TypeVar
 from Orange.data import Table
 
 from ..working.blanks import Verdict, blanks, check, is_whole, walk
+from ..working.blocks import Block, Formula, Text
 from ..working.chart import Chart
 from ..working.inline import Blank, Inline, Number, plain
 from ..working.numbers import about, number
-from ..working.steps import Block, Colour, Formula, Step, Text, Working
+from ..working.steps import Colour, Step, Working
 
 Item = TypeVar("Item")
 

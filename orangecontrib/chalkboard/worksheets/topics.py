@@ -24,9 +24,10 @@ from ..lessons.question import QueryInstance
 from ..methods.thresholds import ThresholdSweep
 from ..working.abridging import listed
 from ..working.blanks import blanks, gaps, hide
+from ..working.blocks import Block, Formula, Grid, Text
 from ..working.inline import Inline, say
 from ..working.numbers import number
-from ..working.steps import Block, Formula, Grid, Step, Text, Working
+from ..working.steps import Step, Working
 from .format1 import score_as_first_drawn
 from .problem import Problem, SeededRandom, require
 from .tables import MadeUpRows, SampledRows

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...working.blocks import Block, Formula, Text
 from ...working.inline import Fraction, Inline, Spoiler, say, sentences
 from ...working.numbers import about, counted, equals, percent
-from ...working.steps import Block, Formula, Text
 from ..naive_bayes.notation import probability
 from .named_events import LIKELIHOOD_KEYS, POSTERIOR_KEY, NamedEvents
 from .pictures import square

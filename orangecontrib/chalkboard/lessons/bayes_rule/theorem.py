@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Spoiler, Tint, joined, say, strong
 from ...working.numbers import about, equals
-from ...working.steps import Block, Formula, Grid, Text
 from ..errors import advice
 from ..naive_bayes.notation import probability
 from .conditioning import meaning

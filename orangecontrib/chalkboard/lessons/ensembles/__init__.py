@@ -103,7 +103,11 @@ class EnsembleLesson(Lesson[EnsembleState]):
         opening = [
             question_step(self, request),
             *split_types.steps(context),
-            LazyStep("start", method.start_title, partial(method.start, context)),
+            LazyStep(
+                "start",
+                method.start_title,
+                lambda: (*method.start(context), *split_types.in_brief(context)),
+            ),
         ]
         other = METHODS[method.compared_with].title, self.compared, self.fitted_for.compare
         terms = method.total_keys(context, context.last)

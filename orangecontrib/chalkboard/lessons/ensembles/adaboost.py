@@ -9,14 +9,26 @@ import numpy as np
 from ...methods.adaboost import LEAST_ERROR, AdaBoost, chance_error, weight_factors
 from ...methods.arrays import Bools, Floats
 from ...working.abridging import with_rest
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Chart, Heatmap
-from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, plain, say, sentences, sup
+from ...working.inline import (
+    Blank,
+    Fraction,
+    Inline,
+    Role,
+    Spoiler,
+    joined,
+    say,
+    sentences,
+    sup,
+)
 from ...working.numbers import about, asked, counted, equals, number, percent, relation
-from ...working.steps import Block, Formula, Grid, LazyStep, Text
+from ...working.steps import Detail, LazyStep, Part, aside
 from . import candidates, pictures
 from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, leading
 from .evaluation import progress_so_far
-from .tree_picture import LeafLabel, tree_chart
+from .tree_picture import tree_chart
+from .tree_row import tree_row
 
 Context = EnsembleContext[AdaBoost]
 
@@ -110,7 +122,7 @@ class AdaBoostRound(Round[AdaBoost]):
         why = partial(candidates.WeightedErrorStep.build, self.context, self.k, self.error_keys)
         return [
             LazyStep("stump", "The best stump", self.stump_step, weights),
-            LazyStep(candidates.KEY, "Why that stump won", why, weights),
+            LazyStep(candidates.KEY, "Why that stump won", why, weights, True),
             LazyStep("reweight", "Its say, and new weights", self.reweight_step, weights),
             LazyStep("vote", "The weighted vote", self.vote_step),
         ]
@@ -138,7 +150,7 @@ class AdaBoostRound(Round[AdaBoost]):
         lit = np.flatnonzero(self.wrong[followed]).tolist()
         return Grid(("Row", *header), tuple(rows), tuple(lit))
 
-    def stump_step(self) -> Iterator[Block]:
+    def stump_step(self) -> Iterator[Part]:
         context, dataset, stump, wrong = self.context, self.dataset, self.tree, self.wrong
         rule = say(
             "Try every test of every clue. Keep the one whose mistakes weigh least. That weight is "
@@ -162,12 +174,14 @@ class AdaBoostRound(Round[AdaBoost]):
         ]
         yield self.grid(("Class", "Weight", "The stump is"), cells)
 
-        def label(leaf: int) -> LeafLabel:
+        def says(leaf: int) -> tuple[Inline, Role]:
             klass = context.classes[stump.output[leaf]]
-            return LeafLabel(plain(dataset.class_name(klass)), klass)
+            return dataset.class_name(klass), klass
 
-        chart = tree_chart(dataset, stump, stump.path(context.query), label, f"Stump {self.k:,}")
-        yield replace(chart, weight=0.55)
+        yield aside(
+            "It is the best of all the stumps that were tried.", f"{candidates.KEY}:{self.k}"
+        )
+        yield replace(tree_chart(self, says, f"Stump {self.k:,}"), weight=0.75)
         caption = "Area is weight.\u2003", pictures.WRONG
         yield _weight_chart(context, self.k - 1, caption, wrong, *self.regions())
 
@@ -207,9 +221,9 @@ class AdaBoostRound(Round[AdaBoost]):
         yield self.grid(("Weight", "Times", "New weight"), cells)
         yield _weight_chart(context, k - 1, ("Before\u2003", pictures.WRONG), self.wrong)
         caption = "After: the mistakes have grown." if self.wrong.any() else "After"
-        yield _weight_chart(context, k, caption, self.wrong, spoils=keys)
+        yield replace(_weight_chart(context, k, caption, self.wrong, spoils=keys), beside=True)
 
-    def vote_step(self) -> Iterator[Block]:
+    def vote_step(self) -> Iterator[Part]:
         context, k = self.context, self.k
         yield Text(
             "Each stump so far votes on the question, with its α for a voice. The class with the "
@@ -221,7 +235,22 @@ class AdaBoostRound(Round[AdaBoost]):
         yield Text(Spoiler(tuple(votes), result), "result")
         if k == self.record.rounds:
             yield from _early_stop(context)
+        yield Detail(None, _row(context, k, tuple(votes)))
         yield from progress_so_far(context, k, tuple(votes))
+
+
+def _row(context: Context, k: int, spoils: tuple[str, ...]) -> Chart:
+    """The stumps side by side, each with its vote and its say."""
+    voted = context.record.trees.output[context.reached(k)]
+
+    def says(j: int) -> Inline:
+        name, alpha = (
+            context.dataset.class_name(context.classes[voted[j - 1]]),
+            context.record.alphas[j - 1],
+        )
+        return name, Spoiler(spoils, (", ", number(alpha, rounded=True)))
+
+    return tree_row(context, k, says, noun="Stump")
 
 
 def _votes(context: Context, k: int) -> dict[str, Formula]:
@@ -246,6 +275,7 @@ def total(context: Context) -> Iterator[Block]:
         yield Text("With no stump, each class's probability is its share of the rows.")
         return
     yield Text(f"The model is the weighted vote of {counted(context.last, 'stump')}.")
-    yield from _votes(context, context.last).values()
+    yield from (votes := _votes(context, context.last)).values()
+    yield _row(context, context.last, tuple(votes))
     bottom = "sum of e", sup("2 × votes"), " over the classes"
     yield Formula(("probability", "=", Fraction(("e", sup("2 × its votes")), bottom)))

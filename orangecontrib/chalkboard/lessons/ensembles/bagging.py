@@ -9,28 +9,31 @@ import numpy as np
 from ...methods.arrays import Bools, Ints
 from ...methods.bagging import Bagging
 from ...working.abridging import abridged
-from ...working.chart import Chart, Points
+from ...working.blocks import Block, Formula, Grid, Text
+from ...working.chart import Chart, Pile, Points
 from ...working.inline import (
     Blank,
     Fraction,
     Inline,
     Link,
+    Role,
     Select,
     Spoiler,
     Swatch,
     joined,
-    plain,
     say,
     sentences,
 )
 from ...working.numbers import about, asked, counted, equals, number, relation, signed_terms
-from ...working.steps import Block, Formula, Grid, LazyStep, Text
+from ...working.steps import Detail, LazyStep, Part, aside
 from ..error_curve import Series, error_curve
 from ..errors import baseline_row
+from ..piles import thinned
 from . import candidates, pictures
 from .context import MOST_TERMS, EnsembleContext, Round, leading
 from .curves import error_measure, round_cursor, rounds_axis
-from .tree_picture import LeafLabel, route, tree_chart
+from .tree_picture import route, tree_chart
+from .tree_row import tree_row
 
 MOST_ANSWERS, MOST_ROWS_LISTED = 6, 30
 
@@ -90,7 +93,13 @@ class BaggingRound(Round[Bagging]):
         return [
             LazyStep("resample", "A resample", self.resample_step),
             LazyStep("tree", "Its tree", self.tree_step),
-            LazyStep(candidates.KEY, "Why that test won", partial(why.build, self.context, self.k)),
+            LazyStep(
+                candidates.KEY,
+                "Why that test won",
+                partial(why.build, self.context, self.k),
+                (),
+                True,
+            ),
             LazyStep("vote", "The vote" if classes else "The average", self.vote_step),
         ]
 
@@ -134,7 +143,7 @@ class BaggingRound(Round[Bagging]):
                 for own, which in ((replace(mark, shape="hollow"), out), (mark, ~out)):
                     x, y, size, rows = (part[which] for part in parts)
                     marks.append(replace(own, x=x, y=y, size=size, rows=rows))
-        caption = "Bigger: drawn more often.\u2003", Swatch("muted", "ring"), "hollow: left out"
+        caption = "Bigger: drawn more often.\u2003", Swatch("muted", "hollow"), "hollow: left out"
         return plane.chart(caption, *marks)
 
     def prediction(self, leaf: int) -> Inline:
@@ -142,14 +151,14 @@ class BaggingRound(Round[Bagging]):
             return self.context.klass(self.tree.output[leaf])
         return about(number(self.tree.value[leaf]))
 
-    def tree_step(self) -> Iterator[Block]:
+    def tree_step(self) -> Iterator[Part]:
         context, dataset, tree, k = self.context, self.dataset, self.tree, self.k
         columns = counted(self.record.columns_per_split, "random column")
         size = counted(int(np.sum(tree.feature < 0)), "leaf", "leaves")
         yield Text(sentences(say(self.growing, columns=columns), f"This tree has {size}."))
         path = tree.path(context.query)
         if answers := abridged(route(dataset, tree, path), MOST_ANSWERS, "answer"):
-            yield Grid(("The question's path",), tuple((answer,) for answer in answers))
+            yield Detail(Grid(("The question's path",), tuple((answer,) for answer in answers)))
         description = f"the question's leaf of tree {k:,}"
         leaf = dataset.link("its leaf", description, lambda: context.all_leaves(tree) == path[-1])
         spoils = _repeats_first(context, tree.value[path[-1]]) if k > 1 else ()
@@ -163,15 +172,17 @@ class BaggingRound(Round[Bagging]):
                 say(tested, rows=out, measure=measure.name.lower(), error=measure.shown(error))
             )
 
-        def label(node: int) -> LeafLabel:
-            text, hidden = plain(self.prediction(node)), spoils if node == path[-1] else ()
+        def says(node: int) -> tuple[Inline, Role]:
             if context.classes:
-                return LeafLabel(text, context.classes[tree.output[node]])
-            return LeafLabel(text, spoils=hidden)
+                klass = context.classes[tree.output[node]]
+                return dataset.class_name(klass), klass
+            return Spoiler(spoils if node == path[-1] else (), number(tree.value[node]), "?"), "ink"
 
-        yield tree_chart(dataset, tree, path, label, f"Tree {k:,}")
+        yield aside("Each test is the best of those that were tried.", f"{candidates.KEY}:{k}")
+        in_bag = self.draws[dataset.used.searchsorted(self.sample.rows)] > 0
+        yield tree_chart(self, says, f"Tree {k:,}, on its resample", in_bag)
 
-    def vote_step(self) -> Iterator[Block]:
+    def vote_step(self) -> Iterator[Part]:
         context, record, k, measure = self.context, self.record, self.k, error_measure(self.dataset)
         rule = "Each has one vote." if context.classes else "Average what they say."
         yield Text(sentences("Put the question to every tree so far.", rule))
@@ -191,6 +202,7 @@ class BaggingRound(Round[Bagging]):
             yield Grid(("On rows left out", measure.name), rows, (1,))
         else:
             yield Text("No row has been left out yet.", "note")
+        yield _panel(context, k, tuple(votes))
         yield pictures.fit(context, k, tuple(votes))
         x = np.arange(1, record.rounds + 1)
         series = [
@@ -200,7 +212,8 @@ class BaggingRound(Round[Bagging]):
         if context.curves and context.curves.unseen_rows:
             series.append(Series.training(context.curves.training[measure.row, 1:], x))
         axis, caption = rounds_axis(record.rounds), "On rows left out:"
-        yield error_curve(series, axis, round_cursor(k), caption=caption, loss=measure.axis)
+        curve = error_curve(series, axis, round_cursor(k), caption=caption, loss=measure.axis)
+        yield Detail(replace(curve, beside=True))
 
 
 class ForestRound(BaggingRound):
@@ -242,10 +255,34 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
     return formulas
 
 
+def _panel(context: Context, k: int, keys: tuple[str, ...]) -> Chart:
+    """The trees side by side, and their votes in a pile, or their average."""
+    trees, leaves = context.record.trees, context.reached(k)
+
+    def says(j: int) -> Inline:
+        leaf = leaves[j - 1]
+        if context.classes:
+            name = context.dataset.class_name(context.classes[trees.output[leaf]])
+            return Spoiler(keys if k == 1 else (), name, "?")
+        return Spoiler(_repeats_first(context, trees.value[leaf]), number(trees.value[leaf]), "?")
+
+    if context.classes:
+        votes = np.sort(np.array(context.classes)[trees.output[leaves]])
+        ballots = thinned(votes)
+        last = Pile(0, 0, 0, 0, ballots, ballots, text="votes", frame="ink", of_table=False)
+    else:
+        mean = Spoiler(keys, number(context.estimate(k)[0]), "?")
+        last = Pile(0, 0, 0, 0, text=("average\n", mean), frame="ink")
+    return tree_row(
+        context, k, says, last=replace(last, key="total", spoils=keys if k == 1 else ())
+    )
+
+
 def total(context: Context) -> Iterator[Block]:
     """The vote or the average of all the trees."""
     k, meaning = context.last, "A class's probability is its share of the votes."
     panel = f"The model is the panel of {counted(k, 'tree')}."
     yield Text(sentences(panel, meaning if context.classes and k else None))
     if k:
-        yield from _votes(context, k).values()
+        yield from (votes := _votes(context, k)).values()
+        yield _panel(context, k, tuple(votes))

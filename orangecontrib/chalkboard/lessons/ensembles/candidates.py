@@ -10,6 +10,7 @@ from ...methods.adaboost import stump_votes
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.trees import NO, YES
 from ...working.abridging import listed
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis, Chart, Line, Mark, Points
 from ...working.inline import (
     Fraction,
@@ -25,7 +26,6 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, relation
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..dataset import MOST_POINTS
 from ..plane import ScatterPlane, numeric_axis, padded

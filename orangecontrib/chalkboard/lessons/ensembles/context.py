@@ -14,9 +14,10 @@ from ...methods.ensemble import Ensemble
 from ...methods.slices import NO_AXIS, AxisCells, LeafRegions, axis_cells
 from ...methods.threads import Progress
 from ...methods.trees import Trees, as_columns
+from ...working.blocks import Block, Text
 from ...working.chart import Axis
 from ...working.inline import Inline, Link, joined, say
-from ...working.steps import Block, LazyStep, Text
+from ...working.steps import LazyStep
 from ..base import StepContext
 from ..dataset import Dataset
 from ..plane import ScatterPlane

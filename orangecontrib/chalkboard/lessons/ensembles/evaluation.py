@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ...learners.ensembles import EnsembleModel
+from ...working.blocks import Block, Grid, Text
 from ...working.inline import Inline, Link, Spoiler, say, sentences, strong
 from ...working.numbers import counted
-from ...working.steps import Block, Grid, Text
+from ...working.steps import Detail, Part
 from ..error_curve import error_curve
 from ..errors import (
     PENDING,
@@ -60,13 +61,13 @@ def _loss_grid(context: EnsembleContext, curves: LossCurves, names: Mapping[int,
 
 def progress_so_far(
     context: EnsembleContext, k: int, spoils: tuple[str, ...], grid_spoils: tuple[str, ...] = ()
-) -> Iterator[Block]:
+) -> Iterator[Part]:
     """How a round of boosting ends: the loss beside the baseline's, the fit, and the curves."""
     if context.curves and context.curves.unseen_rows:
         grid = _loss_grid(context, context.curves, {0: "Baseline", k: f"After round {k:,}"})
-        yield replace(grid, spoils=grid_spoils)
+        yield Detail(replace(grid, spoils=grid_spoils))
     yield pictures.fit(context, k, spoils)
-    yield loss_chart(context.curves, context.previous, context.record.rounds, k)
+    yield Detail(loss_chart(context.curves, context.previous, context.record.rounds, k))
 
 
 def how_many_rounds(context: EnsembleContext) -> Iterator[Block]:
@@ -145,7 +146,7 @@ def compare(
     yield from (replace(chart, y=scale) for chart in charts)
 
 
-def errors(context: EnsembleContext, model: EnsembleModel[Any]) -> Iterator[Block]:
+def errors(context: EnsembleContext, model: EnsembleModel[Any]) -> Iterator[Part]:
     """The last step: the errors of the model on the output, and when to use the method."""
     dataset, curves, k, counts = context.dataset, context.curves, context.last, None
     if curves is not None:

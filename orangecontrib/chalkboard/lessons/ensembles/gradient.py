@@ -1,11 +1,14 @@
 """Gradient boosting: round 0, and the sum of the rounds for the question."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...methods.boosting import Boosting
 from ...working.abridging import listed
+from ...working.blocks import Block, Formula, Text
+from ...working.chart import Chart, Pile
 from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, say, sentences, sup
 from ...working.numbers import (
     about,
@@ -17,9 +20,10 @@ from ...working.numbers import (
     relation,
     signed_terms,
 )
-from ...working.steps import Block, Formula, Text
+from ...working.steps import Part, in_full
 from . import pictures
 from .context import MOST_TERMS, EnsembleContext
+from .tree_row import rounds_drawn, tree_row
 
 Context = EnsembleContext[Boosting]
 
@@ -133,7 +137,24 @@ def _sum(context: Context, k: int, key: str, question: str) -> Iterator[Block]:
         yield Text(say("The other scores: {}.", listed(named, 4)))
 
 
-def so_far(context: Context, k: int) -> Iterator[Block]:
+def model_chart(context: Context, k: int, key: str) -> Chart:
+    """The start and the trees, adding up to the question's score, whose blank has this key."""
+    moves, drawn = context.record.trees.value[context.reached(k)], rounds_drawn(k)
+
+    def signed(value: float) -> Inline:
+        return "−\u00a0" if value < 0 else "+\u00a0", number(abs(value))
+
+    def end(name: str, value: float, key: str) -> Pile:
+        text = name, "\n", Spoiler((key,), number(value), "?")
+        return Pile(0, 0, 0, 0, text=text, frame="ink", key=name)
+
+    first = end("start", context.record.start[context.output], "start")
+    last = end(score_name(context), context.history[context.output, k], key)
+    rest = signed(np.delete(moves, np.array(drawn, dtype=int) - 1).sum())
+    return tree_row(context, k, lambda j: signed(moves[j - 1]), rest, first, last)
+
+
+def so_far(context: Context, k: int) -> Iterator[Part]:
     """The step that adds up the question's leaves in the first `k` rounds."""
     name, key = score_name(context), sum_key(context, k)
     rule = (
@@ -152,9 +173,9 @@ def so_far(context: Context, k: int) -> Iterator[Block]:
         "A clue's **importance** is its share of all that the trees' tests have taken off the "
         "squared residuals."
     )
-    yield Text(importance)
+    yield model_chart(context, k, key)
     yield pictures.staged_prediction(context, k, (key,))
-    yield pictures.importances(context, k)
+    yield from in_full(Text(importance), replace(pictures.importances(context, k), beside=True))
 
 
 def total(context: Context) -> Iterator[Block]:
@@ -166,3 +187,4 @@ def total(context: Context) -> Iterator[Block]:
     yield from _sum(context, k, key, "The question's total")
     if context.classes:
         yield _probability_formula(context)
+    yield model_chart(context, k, key)

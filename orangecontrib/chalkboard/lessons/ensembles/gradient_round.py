@@ -9,18 +9,30 @@ import numpy as np
 from ...methods.arrays import Floats, Ints
 from ...methods.boosting import LEAST_CURVATURE, Boosting
 from ...methods.slices import NO_AXIS, LeafRegions
-from ...working.abridging import with_more
+from ...working.abridging import with_more, without_columns
+from ...working.blocks import Formula, Grid, Text
 from ...working.chart import Axis, Chart, Line, Mark
-from ...working.inline import Blank, Fraction, Inline, Slip, Spoiler, Swatch, plain, say, sentences
+from ...working.inline import (
+    Blank,
+    Fraction,
+    Inline,
+    Role,
+    Slip,
+    Spoiler,
+    Swatch,
+    say,
+    sentences,
+)
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, signed_terms
-from ...working.steps import Block, Formula, Grid, LazyStep, Text
+from ...working.steps import Detail, LazyStep, Part, aside
 from ..plane import padded
 from ..regions import staircase
+from ..tree_picture import MOST_LEVELS
 from . import candidates, gradient, pictures
 from .context import Round
 from .evaluation import progress_so_far
 from .gradient import positive_class, score_name, tree_key
-from .tree_picture import LeafLabel, in_order, tree_chart
+from .tree_picture import leaves_under, tree_chart
 
 MOST_LEAVES, MOST_STEMS = 8, 100
 
@@ -43,7 +55,7 @@ class GradientRound(Round[Boosting]):
         return [
             LazyStep("residuals", "What is still wrong", self.residuals_step, scores),
             LazyStep("tree", "A tree for the residuals", self.tree_step),
-            LazyStep(candidates.KEY, "Why that test won", why, self.side_keys()),
+            LazyStep(candidates.KEY, "Why that test won", why, self.side_keys(), True),
             LazyStep("update", "New predictions", self.update_step, scores),
             LazyStep("so far", "The question so far", question, gradient.term_keys(context, k)),
         ]
@@ -76,8 +88,8 @@ class GradientRound(Round[Boosting]):
 
     @cached_property
     def leaves(self) -> list[int]:
-        """The leaves from the top of the picture down, the order in which they are numbered."""
-        return [node for node, _ in in_order(self.tree) if self.tree.feature[node] < 0]
+        """The leaves from left to right, the order in which they are numbered."""
+        return leaves_under(self.tree)
 
     def probabilities(self, scores: Floats) -> Floats:
         return self.record.estimates(scores, self.k)[positive_class(self.context)]
@@ -115,7 +127,7 @@ class GradientRound(Round[Boosting]):
             [Slip("sign", -value, LEAF_SIGN), Slip("sum", top, NOT_DIVIDED)],
         )
 
-    def residuals_step(self) -> Iterator[Block]:
+    def residuals_step(self) -> Iterator[Part]:
         context, dataset, y = self.context, self.dataset, self.sample.y
         header: tuple[Inline, ...]
         if context.classes:
@@ -145,7 +157,8 @@ class GradientRound(Round[Boosting]):
         yield from context.class_links()
         yield formula
         rows = ((context.row_link(i), *cells(i), about(self.residual(i))) for i in context.followed)
-        yield Grid(("Row", *header, "Residual"), tuple(rows))
+        grid = Grid(("Row", *header, "Residual"), tuple(rows))
+        yield Detail(grid, without_columns(grid, 1))
         yield Text("The next tree will learn to predict these residuals, not the target itself.")
         yield pictures.fit(context, self.k - 1, ("start",) if self.k == 1 else ())
         yield self.residual_chart(with_tree=False)
@@ -163,15 +176,18 @@ class GradientRound(Round[Boosting]):
         if with_tree:
             cut = LeafRegions(self.tree, context.query, context.slice.across, NO_AXIS)
             values = cut.scores(len(self.before), 0, 1)[self.output, 0] / self.record.learning_rate
-            hidden = tuple(self.key("leaf", leaf) for leaf in self.leaves)
-            marks.append(Line(*staircase(cut.across.edges, values), "accent", spoils=hidden))
+            asked = self.leaves if context.state.in_full else self.tree.path(context.query)[-1:]
+            hidden = tuple(self.key("leaf", leaf) for leaf in asked)
+            marks.append(
+                Line(*staircase(cut.across.edges, values), "accent", spoils=hidden, key="fit")
+            )
             caption = "The residuals\u2003", Swatch("accent", "line"), "the tree's value"
         sizes = pictures.sizes_for(np.abs(self.residuals), reach / 2).clip(0.5, 1.5)
         marks += plane.points(sizes, heights=self.residuals, all_spoil=spoils)
         y_axis = Axis("Residual", *padded(-reach, reach, 0.1))
         return Chart(caption, x_axis, y_axis, tuple(marks), 0.8)
 
-    def tree_step(self) -> Iterator[Block]:
+    def tree_step(self) -> Iterator[Part]:
         context, tree, classes = self.context, self.tree, len(self.context.classes)
         idea = say(
             "A small tree sorts the rows into **leaves** of similar residuals. Each leaf then says "
@@ -192,21 +208,29 @@ class GradientRound(Round[Boosting]):
         others = [leaf for leaf in self.leaves if leaf not in shown]
         rows = [self.leaf_row(leaf, factor) for leaf in shown]
         listing = with_more(rows, len(others), about(number(tree.weight[others].sum())))
-        yield Grid(("Leaf", size, "Value"), listing, (shown.index(path[-1]),))
+        grid = Grid(("Leaf", size, "Value"), listing, (shown.index(path[-1]),))
+        worked = Formula(
+            (f"leaf {self.leaves.index(path[-1]) + 1}:\u2002", rows[shown.index(path[-1])][-1])
+        )
+        yield Detail(grid, worked)
         if classes:
-            yield Text(
-                "Dividing by p × (1 − p) turns a change of probability into a change of score."
-            )
+            why = "Dividing by p × (1 − p) turns a change of probability into a change of score."
+            yield Detail(Text(why))
+        yield aside("Each test is the best of all that were tried.", f"{candidates.KEY}:{self.k}")
         if len(self.leaves) == 1:
             yield Text("No test would improve on a single leaf, so this tree makes none.", "note")
 
-        def label(leaf: int) -> LeafLabel:
-            value = self.leaf_value(leaf)
-            text = f"leaf {self.leaves.index(leaf) + 1}: {plain(about(value))}"
-            return LeafLabel(text, spoils=(value.key,) if leaf in shown else ())
+        def says(leaf: int) -> tuple[Inline, Role]:
+            value, name = self.leaf_value(leaf), f"leaf\u00a0{self.leaves.index(leaf) + 1}\n"
+            is_asked = leaf in shown if context.state.in_full else leaf == path[-1]
+            return (name, Spoiler((value.key,) if is_asked else (), value.content, "?")), "ink"
 
-        yield tree_chart(self.dataset, tree, path, label, f"Tree {self.k:,}", numbered=True)
-        if len(self.leaves) <= 4 and not classes and set(tree.feature) <= {-1, context.across}:
+        on_a_line = (
+            len(self.leaves) <= 4 and not classes and set(tree.feature) <= {-1, context.across}
+        )
+        levels = MOST_LEVELS - on_a_line
+        yield tree_chart(self, says, f"Tree {self.k:,}", None, self.residuals, levels)
+        if on_a_line:
             yield self.residual_chart(with_tree=True)
 
     def leaf_row(self, leaf: int, factor: tuple[Inline, ...]) -> tuple[Inline, ...]:
@@ -236,7 +260,7 @@ class GradientRound(Round[Boosting]):
         sign = Slip("sign", start - rate * move, UPDATE_SIGN)
         return asked(self.key("new", i), question, number(value), carried, [no_rate, sign])
 
-    def update_step(self) -> Iterator[Block]:
+    def update_step(self) -> Iterator[Part]:
         context, what, after = self.context, score_name(self.context), self.sample.scores(self.k)
         rate, keys = number(self.record.learning_rate), self.row_keys("new", self.k)
         rule = say("Each row moves by its leaf's value times the **learning rate**, {}.", rate)
@@ -259,5 +283,6 @@ class GradientRound(Round[Boosting]):
             rows.append((context.row_link(i), *cells, *probability))
         header = "Row", ("Previous", "\n", what), "Residual", ("Tree's", "\n", "value")
         results = (("New", "\n", name) for name in ((what, "p") if context.classes else (what,)))
-        yield Grid((*header, *results), tuple(rows))
+        grid = Grid((*header, *results), tuple(rows))
+        yield Detail(grid, without_columns(grid, 2, 5))
         yield from progress_so_far(context, self.k, keys, keys)

@@ -49,7 +49,7 @@ def fit(context: EnsembleContext, k: int, spoils: tuple[str, ...] = ()) -> Chart
         (title, Swatch("accent", "line"), "prediction\u2003", Swatch("bad", "line"), "miss"),
         stems(plane.x[:-1], y, predicted, spoils),
         *plane.points(),
-        Line(*staircase(cut.across.edges, estimates[0, 0]), "accent", spoils=spoils),
+        Line(*staircase(cut.across.edges, estimates[0, 0]), "accent", spoils=spoils, key="fit"),
     )
     room = 0.02 * (chart.y.high - chart.y.low)  # trees can overshoot the rows
     low, high = min(estimates.min() - room, chart.y.low), max(estimates.max() + room, chart.y.high)
@@ -59,7 +59,8 @@ def fit(context: EnsembleContext, k: int, spoils: tuple[str, ...] = ()) -> Chart
 def stems(x: Floats, start: Floats | float, end: Floats, spoils: tuple[str, ...]) -> Line:
     """An upright line at each x, from `start` to `end`."""
     ends = np.column_stack(np.broadcast_arrays(start, end, np.nan)).ravel()
-    return Line(np.repeat(x, 3), ends, "bad", width=0.8 if len(x) <= 40 else 0.3, spoils=spoils)
+    width = 0.8 if len(x) <= 40 else 0.3
+    return Line(np.repeat(x, 3), ends, "bad", width=width, spoils=spoils, key="misses")
 
 
 def importances(context: EnsembleContext, k: int) -> Chart:

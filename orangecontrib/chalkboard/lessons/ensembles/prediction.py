@@ -1,20 +1,22 @@
 """The step that gives the ensemble's answer to the question."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...methods.decision import leaders
 from ...working.abridging import listed, strongest, the_other
+from ...working.blocks import Grid, Text
 from ...working.inline import Blank, Inline, Spoiler, say, strong
 from ...working.numbers import about, asked, number
-from ...working.steps import Block, Grid, Text
+from ...working.steps import Detail, Part
 from ..opening import chosen_class, conclusion
 from . import pictures
 from .context import MOST_CLASSES, EnsembleContext
 
 
-def answer(context: EnsembleContext) -> Iterator[Block]:
+def answer(context: EnsembleContext) -> Iterator[Part]:
     """The method's own sum, then any probabilities, the prediction and the pictures."""
     dataset, k = context.dataset, context.last
     estimate, keys = context.estimate(k), ["decision"]
@@ -42,5 +44,7 @@ def answer(context: EnsembleContext) -> Iterator[Block]:
         value = number(estimate[0])
         result = Blank("decision", "The prediction", value.value, strong(value))
     yield conclusion(dataset, context.question, result)
-    yield pictures.staged_prediction(context, k, tuple(keys), draggable=False)
-    yield pictures.importances(context, k)
+    importances = pictures.importances(context, k)
+    staged = pictures.staged_prediction(context, k, tuple(keys), draggable=False)
+    yield Detail(staged, importances if len(dataset.features) > 1 else staged)
+    yield Detail(replace(importances, beside=True))

@@ -6,9 +6,10 @@ import numpy as np
 
 from ...methods.coding import BINS, MOST_CATEGORIES
 from ...working.abridging import listed
+from ...working.blocks import Block, Text
 from ...working.chart import Line
-from ...working.inline import say
-from ...working.steps import Block, LazyStep, Text
+from ...working.inline import say, sentences
+from ...working.steps import LazyStep, Part, aside
 from .context import EnsembleContext
 
 
@@ -16,7 +17,22 @@ def steps(context: EnsembleContext) -> Iterator[LazyStep]:
     """The step, unless the table has nothing but a few known numbers."""
     categorical = any(var.is_discrete for var in context.dataset.features)
     if categorical or context.record.bins or context.dataset.has_unknown.any():
-        yield LazyStep("questions", "What a tree may test", lambda: _blocks(context))
+        yield LazyStep(
+            "questions", "What a tree may test", lambda: _blocks(context), is_detail=True
+        )
+
+
+def in_brief(context: EnsembleContext) -> Iterator[Part]:
+    """What Essentials says of the step, if that has anything in it that changes the answer."""
+    dataset = context.dataset
+    many = any(len(getattr(var, "values", ())) > MOST_CATEGORIES for var in dataset.features)
+    facts = sentences(
+        "Long columns of numbers are first put in bins." if context.record.bins else None,
+        "Only a clue's commonest values are asked about." if many else None,
+        "An unknown value goes to the side that fits best." if dataset.has_unknown.any() else None,
+    )
+    if facts:
+        yield aside(facts, "questions")
 
 
 def _blocks(context: EnsembleContext) -> Iterator[Block]:

@@ -1,29 +1,23 @@
-"""An ensemble's tree in words and as a picture, with yes above no."""
+"""An ensemble's tree in words and as a picture, with yes on the left."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ...learners.tree_nodes import Condition
+from ...methods.arrays import Bools, Floats, Ints
 from ...methods.trees import NO, YES, Trees
 from ...working.chart import Chart
-from ...working.inline import Inline, Role, Swatch, plain
+from ...working.inline import Action, Inline, Role, Swatch, joined
+from ...working.numbers import counted
+from .. import tree_picture
 from ..dataset import Dataset
-from ..tree_picture import TreeRow, folded_label, statement, tree_outline
-
-MOST_LEVELS = 3
-
-
-@dataclass(frozen=True)
-class LeafLabel:
-    """What a leaf shows in the picture. A class as its `role` adds that class's marker."""
-
-    text: str
-    role: Role = "muted"
-    spoils: tuple[str, ...] = ()
+from ..piles import filled, pile_legend, thinned
+from ..tree_picture import MOST_LEVELS, Node, card, folded_label, statement
+from .context import Round
 
 
 def question_at(dataset: Dataset, tree: Trees, node: int, yes: bool = True) -> Inline:
@@ -40,56 +34,107 @@ def route(dataset: Dataset, tree: Trees, path: list[int]) -> list[Inline]:
     ]
 
 
-def in_order(tree: Trees, levels: int | None = None) -> list[tuple[int, int]]:
-    """Each node with its level, from the top of the picture down, and no deeper than `levels`."""
-    found, waiting = [], [(0, 0, False)]
+def node_question(dataset: Dataset, tree: Trees, node: int) -> Inline:
+    """A node's test as a question."""
+    j, threshold = int(tree.feature[node]), float(tree.threshold[node])
+    return tree_picture.question(
+        dataset, j, Condition.of_test(dataset.features[j], threshold, True)
+    )
+
+
+def children_of(tree: Trees, node: int) -> list[int]:
+    """From left to right."""
+    return [] if tree.feature[node] < 0 else tree.children[node, [YES, NO]].tolist()
+
+
+def leaves_under(tree: Trees, node: int = 0) -> list[int]:
+    """From left to right."""
+    found, waiting = [], [node]
     while waiting:
-        node, level, opened = waiting.pop()
-        if opened or tree.feature[node] < 0 or level == levels:
-            found.append((node, level))
+        if below := children_of(tree, node := waiting.pop()):
+            waiting += below[::-1]
         else:
-            no, yes = tree.children[node].tolist()
-            waiting += [(no, level + 1, False), (node, level, True), (yes, level + 1, False)]
+            found.append(node)
     return found
 
 
 def tree_chart(
-    dataset: Dataset,
-    tree: Trees,
-    path: list[int],
-    leaf_label: Callable[[int], LeafLabel],
-    caption: Inline,
-    numbered: bool = False,
+    this: Round[Any],
+    leaf: Callable[[int], tuple[Inline, Role]],
+    title: str,
+    among: Bools | None = None,
+    residuals: Floats | None = None,
+    levels: int = MOST_LEVELS,
 ) -> Chart:
-    """The tree, with the question's `path` lit. Deep levels are folded into a count of leaves."""
-    nodes = in_order(tree, MOST_LEVELS)
-    branches: dict[int, tuple[int, str]] = {}  # each child's parent line, and its answer
-    for line, (node, level) in enumerate(nodes):
-        if (j := tree.feature[node]) >= 0 and level < MOST_LEVELS:
-            for answer, word in ((YES, "yes"), (NO, "no")):
-                takes_unknown = dataset.has_unknown[j] and tree.unknown_yes[node] == answer
-                branches[tree.children[node, answer]] = line, f"{word}*" if takes_unknown else word
-    rows, leaves = [], 0
-    for node, level in nodes:
-        parent, word = branches.get(node, (None, ""))
-        row = partial(TreeRow, parent, level, lit=node in path, word=word)
-        if tree.feature[node] < 0:
-            label, leaves = leaf_label(node), leaves + 1
-            role: Role = label.role if isinstance(label.role, int) else "ink"
-            rows.append(row(label.text, role, spoils=label.spoils))
-        elif level == MOST_LEVELS:
-            before, leaves = leaves, leaves + _leaves_under(tree, node)
-            span = f"leaves {before + 1:,} to {leaves:,}"
-            rows.append(row(span if numbered else folded_label(leaves - before), "muted"))
+    """A round's tree, with the question's path, and with the drawn rows that it learnt from.
+
+    Those are `among` the sample, and are shaded by any `residuals`. `leaf` gives a leaf's words.
+    """
+    context, dataset, tree, sample = this.context, this.dataset, this.tree, this.sample
+    path, name = tree.path(context.query), f"{this.k} {this.output}"
+    focus, unfold = tree_picture.unfolding(context.state, name, path)
+
+    def path_to(node: int) -> list[int]:
+        return [*(above for above, _ in tree.answers_to(node)), node]
+
+    towards = path_to(focus if focus < len(tree.feature) else 0)
+    top, shown = tree_picture.opened(lambda node: children_of(tree, node), towards, levels)
+    places = np.arange(len(sample.rows)) if among is None else np.flatnonzero(among)
+
+    def passing(node: int, child: int, places: Ints) -> Ints:
+        yes = tree.answer(np.full(len(places), node), sample.columns[tree.feature[node], places])
+        return places[yes == (tree.children[node, YES] == child)]
+
+    for node, child in pairwise(path_to(top)):
+        places = passing(node, child, places)
+    reach = 1 if residuals is None else np.abs(residuals).max() or 1
+
+    def node_at(node: int, places: Ints, answer: Inline) -> Node:
+        below, action = shown.get(node, []), _rows_under(this, node)
+        if below:
+            pile = card(node_question(dataset, tree, node), action=action)
+        elif tree.feature[node] >= 0:
+            pile = card(folded_label(_count_leaves(tree, node)), "faint", unfold(node))
         else:
-            rows.append(row(f"{plain(question_at(dataset, tree, node))}?", is_test=True))
-    caption = caption, "\u2003", Swatch("accent", "line"), "the question's path"
-    if any(word.endswith("*") for _, word in branches.values()):
-        caption = caption, "\u2003*\u00a0unknown goes here too"
-    return tree_outline(rows, caption, 0.135 if max(level for _, level in nodes) > 2 else 0.19)
+            pile = card(*leaf(node), action)
+        children = []
+        for child, side in zip(below, (YES, NO), strict=False):
+            unknown = dataset.has_unknown[tree.feature[node]] and tree.unknown_yes[node] == side
+            word = ("yes" if side == YES else "no") + "*" * bool(unknown)
+            words.add(word)
+            children.append(node_at(child, passing(node, child, places), word))
+        shades = None if residuals is None else 0.5 + residuals[places] / reach / 2
+        pile = filled(pile, dataset, sample.rows[places], shades)
+        return Node((name, node), pile, answer, tuple(children), node in path)
+
+    words: set[str] = set()
+    root = node_at(top, drawn := thinned(places), ())
+    if top:
+        above = f"⊞ {counted(len(path_to(top)) - 1, 'level')} above"
+        root = replace(root, answer=above, pile=replace(root.pile, action=unfold(path_to(top)[-2])))
+    everyone = len(places) if top or among is not None else len(dataset.used)
+    keys = [
+        title,
+        pile_legend(dataset, len(drawn), everyone, () if residuals is None else "residual"),
+    ]
+    keys.append((Swatch("accent", "star"), "the question"))
+    if any(word.endswith("*") for word in words):
+        keys.append("*\u00a0unknown too")
+    return tree_picture.tree_chart(
+        root,
+        joined("\u2003", keys),
+        star=path[-1] in shown or any(path[-1] in own for own in shown.values()),
+    )
 
 
-def _leaves_under(tree: Trees, node: int) -> int:
+def _rows_under(this: Round[Any], node: int) -> Action:
+    def test() -> Bools:
+        return np.isin(this.context.all_leaves(this.tree), leaves_under(this.tree, node))
+
+    return this.dataset.select(f"at this node of tree {this.k:,}", test)
+
+
+def _count_leaves(tree: Trees, node: int) -> int:
     leaves, level = 0, np.array([node])
     while len(level):
         asking = level[tree.feature[level] >= 0]

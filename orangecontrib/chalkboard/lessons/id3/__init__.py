@@ -1,12 +1,14 @@
 """Decision trees: entropy, ID3 split by split, and three ways to prune."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
 from ...learners.id3 import Id3Model
 from ...methods.threads import Progress, part_of
-from ...working.steps import Block, LazyStep, RepeatedSteps, Working
+from ...working.blocks import Block
+from ...working.steps import LazyStep, Part, RepeatedSteps, Working
 from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
@@ -42,11 +44,13 @@ class TreeLesson(Lesson[TreeState]):
         splits, whole = len(context.tree.splits), context.tree_keys()
 
         def step(
-            key: str, title: str, build: Callable[[TreeContext], Iterator[Block]], *needs: str
+            key: str, title: str, build: Callable[[TreeContext], Iterator[Part]], *needs: str
         ) -> LazyStep:
             return LazyStep(key, title, partial(build, context), needs)
 
         opening = [question_step(self, request)]
+        if not request.state.in_full:
+            opening.append(step("a tree", "A tree", finished_tree.first_look))
         closing = [
             step("follow", "Follow the question", finished_tree.follow_step, *whole),
             step("rules", "The tree as rules", finished_tree.rules_step, *whole),
@@ -54,7 +58,8 @@ class TreeLesson(Lesson[TreeState]):
         if dataset.classes:
             root = "entropy", *context.root_keys()
             opening.append(step("entropy", "Entropy", impurity.entropy_step))
-            closing.append(step("scores", "Other scores", finished_tree.criteria_step, *root))
+            scores = step("scores", "Other scores", finished_tree.criteria_step, *root)
+            closing.append(replace(scores, is_detail=True))
         else:
             opening.append(step("entropy", "Variance", impurity.variance_step))
         closing += [
@@ -66,7 +71,7 @@ class TreeLesson(Lesson[TreeState]):
         loop = RepeatedSteps(splits, splits, partial(splitting.split_steps, context), "Split")
         return Working("A decision tree, step by step", opening, dataset.colours, loop, closing)
 
-    def _errors_step(self, context: TreeContext) -> Iterator[Block]:
+    def _errors_step(self, context: TreeContext) -> Iterator[Part]:
         yield from error_blocks(self.dataset, self.errors, baseline_spoils=context.baseline_keys)
         yield from advice(
             "when people must be able to read the decision. It takes categories and numbers "
@@ -74,5 +79,4 @@ class TreeLesson(Lesson[TreeState]):
             "when accuracy comes first. It is greedy and overfits, and a few other rows can give "
             "quite another tree.",
         )
-        charts = pictures.whole_tree(context), pictures.partition(context)
-        yield from pictures.once_grown(context, *charts)
+        yield from pictures.once_grown(context, *pictures.whole_tree(context))

@@ -1,7 +1,8 @@
 """One candidate at one node, with its gain written out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,12 +10,22 @@ from ...methods.arrays import Ints
 from ...methods.id3.criteria import CandidateSplit, gain_ratio
 from ...methods.id3.tree import MEAN, branches
 from ...working.abridging import with_more, with_rest
+from ...working.blocks import Formula, Grid, Text
 from ...working.chart import Chart
-from ...working.inline import Blank, Fraction, Inline, Link, Name, Select, Slip, joined, plain, say
-from ...working.numbers import about, as_shown, asked, equals, number
-from ...working.steps import Block, Formula, Grid, Text
-from ..bars import Bar, bar_chart
-from ..plane import class_legend
+from ...working.inline import (
+    Blank,
+    Fraction,
+    Inline,
+    Link,
+    Name,
+    Select,
+    Slip,
+    Spoiler,
+    joined,
+    say,
+)
+from ...working.numbers import about, as_shown, asked, equals, number, relation
+from ...working.steps import Part, aside, in_full
 from . import pictures
 from .context import TreeContext
 from .notation import ENTROPY, MOST_TERMS, bits
@@ -94,21 +105,21 @@ def _branch_grid(
     return Grid(header, with_more(rows, len(rest), number(rest.sum())))
 
 
-def branch_chart(context: TreeContext, node: int, split: CandidateSplit) -> Chart:
-    """Bars for each branch of a candidate: of its classes, or of its variance."""
-    classes, groups = context.classes_shown(split.node_summary), []
-    for i, counts in enumerate(split.summary[:MOST_BRANCHES]):
-        bars = [
-            Bar(counts[k], plain(number(counts[k])), k, action=_select(context, node, split, i, k))
-            for k in classes
-        ]
-        if not classes:
-            variance, spoils = split.impurity[i], (f"after:{node}:{split.feature}",)
-            bars.append(Bar(variance, plain(about(number(variance))), "muted", spoils))
-        groups.append((plain(_label(context, split, i)), bars))
-    title = "Rows in each branch of {}" if classes else "Variance in each branch of {}"
-    legend = class_legend(context.dataset, classes) if classes else ()
-    return bar_chart((say(title, context.dataset.feature(split.feature)), "\u2003", legend), groups)
+def branch_chart(
+    context: TreeContext, node: int, split: CandidateSplit, impurities: Sequence[Inline] = ()
+) -> Chart:
+    """The node's rows in a candidate's branches, each with its impurity if that is given."""
+
+    def says(i: int) -> Inline:
+        if i >= len(impurities):
+            return ()
+        shown = context.notation.shown(split.impurity[i])
+        keys = (own.key,) if isinstance(own := impurities[i], Blank) else ()
+        return Spoiler(keys, (context.notation.letter, f" {relation(shown)} ", shown), "?")
+
+    return pictures.split_chart(
+        context, node, split, (), says, partial(_select, context, node, split)
+    )
 
 
 def _remainder(
@@ -132,7 +143,7 @@ def _remainder(
     return Formula((notation.of("X"), *equals(joined("+", terms)), *equals(after, *terms))), after
 
 
-def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Block]:
+def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Part]:
     """The step that sorts a node's rows by one feature and works out the gain."""
     node, notation = int(context.tree.splits[split]), context.notation
     candidate, name = context.nodes.best_of(split, j), context.dataset.feature(j)
@@ -141,6 +152,11 @@ def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Block]:
         yield from pictures.at_node(context, node, split)
         return
     yield Text(say("Try X = **{}**. Sort the rows into its branches, and measure each.", name))
+    if np.isfinite(candidate.threshold):
+        best = say("Its best threshold is {}.", context.dataset.threshold(j, candidate.threshold))
+        yield aside(
+            best, f"cut {j}:{split + 1}" if context.has_few_features else f"cut:{split + 1}"
+        )
     written = np.flatnonzero(candidate.impurity[:MOST_BRANCHES] > 0)[:MOST_WRITTEN_OUT]
     # Unless the grid has every class, it does not hold enough to work out the other branches.
     ask_all = context.tree.classes and np.count_nonzero(candidate.node_summary) <= MOST_TERMS
@@ -154,7 +170,7 @@ def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Block]:
             formulas.append(Formula((symbol, *equals(notation.worked(summary)), *equals(blank))))
     remainder, after = _remainder(context, node, candidate, impurities)
     yield _branch_grid(context, node, candidate, impurities)
-    yield from (*formulas, remainder)
+    yield from (*formulas[:1], *in_full(*formulas[1:]), remainder)
     gain, worked = gain_blank(context, node, candidate), (impurity_blank(context, node), "−", after)
     rule = notation.of(), "−", notation.of("X")
     yield Formula(("gain", "=", *rule, *equals(worked), *equals(gain, worked)))
@@ -163,5 +179,4 @@ def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Block]:
         yield Formula(("split information", "=", ENTROPY.worked(candidate.weight), *equals(info)))
         share, ratio = Fraction(gain, info), score_blank(context, node, candidate)
         yield Formula(("gain ratio", *equals(share), *equals(ratio, share)))
-    yield pictures.tree_chart(context, node, split)
-    yield branch_chart(context, node, candidate)
+    yield branch_chart(context, node, candidate, impurities)

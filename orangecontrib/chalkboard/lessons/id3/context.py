@@ -9,13 +9,13 @@ import numpy as np
 from ...learners.tree_nodes import Condition
 from ...methods.arrays import Floats, Ints
 from ...methods.id3.criteria import Id3Criterion
-from ...methods.id3.tree import MEAN, StopReason, Tree
+from ...methods.id3.tree import BELOW, MEAN, StopReason, Tree
 from ...working.abridging import listed
 from ...working.inline import Inline, Link, Name, Select, say
 from ...working.numbers import about, counted, number
 from ..base import StepContext
 from ..plane import ScatterPlane
-from ..tree_picture import branch_label, statement
+from ..tree_picture import branch_label, question, statement
 from .nodes import NodeRows
 from .notation import MOST_TERMS, NOTATIONS, Notation
 from .pruning_results import PruningResults
@@ -23,8 +23,8 @@ from .state import TreeState
 
 #: With up to this many features, each has its own steps. With more, one is chosen.
 FEW_FEATURES = 4
-#: A picture of the tree has at most so many lines.
-MOST_LINES = 12
+#: A picture of the tree shows at most so many of its first splits.
+MOST_DRAWN = 12
 STOP_REASONS = {
     StopReason.ALIKE: "no clue tells its rows apart",
     StopReason.FEW_ROWS: "too few rows",
@@ -84,13 +84,13 @@ class TreeContext(StepContext[TreeState]):
         """The key of the blank for a feature's best threshold, if a step asks for it."""
         tree = self.tree
         cut = np.isfinite(tree.thresholds[split, j]) and np.isfinite(tree.scores[split, j])
-        asked = cut and j in self.written_out(split)
+        asked = cut and j in self.written_out(split) and self.state.in_full
         return (f"threshold:{tree.splits[split]}:{j}",) if asked else ()
 
     def tree_keys(self, made: int | None = None) -> tuple[str, ...]:
         """The answers that the tree shows after `made` splits: the top few's, and the latest's."""
         keys, splits = list[str](), range(len(self.tree.splits))[:made]
-        for split in (*splits[:MOST_LINES], *splits[MOST_LINES:][-1:]):
+        for split in (*splits[:MOST_DRAWN], *splits[MOST_DRAWN:][-1:]):
             winner = self.tree.feature[self.tree.splits[split]]
             keys += *self.threshold_keys(split, winner), *self.winner_keys(split)
         return tuple(keys)
@@ -123,6 +123,18 @@ class TreeContext(StepContext[TreeState]):
     def test(self, j: int, threshold: float) -> Inline:
         """What a split asks, as “Outlook” or “length < 9”."""
         return self.dataset.feature(j) if np.isnan(threshold) else self.statement(j, threshold, 0)
+
+    def node_question(self, j: int, threshold: float) -> Inline:
+        """What a node of the picture asks, as “Outlook?” or “length < 9?”."""
+        if np.isnan(threshold):
+            return self.dataset.feature(j), "?"
+        return question(self.dataset, j, self._condition(j, threshold, BELOW))
+
+    def branch_answer(self, j: int, threshold: float, branch: int) -> Inline:
+        """A branch's answer to that."""
+        if np.isnan(threshold) or branch == self.tree.unknown:
+            return self.branch_label(j, threshold, branch)
+        return "yes" if branch == BELOW else "no"
 
     def where(self, node: int, tree: Tree | None = None) -> Inline:
         """The conditions that lead to a node, of this tree or of another."""

@@ -9,14 +9,16 @@ from ...methods.decision import leaders
 from ...methods.id3.criteria import CRITERIA, ENTROPY, GINI, gain_ratio
 from ...methods.id3.tree import WEIGHT
 from ...working.abridging import abridged, with_more
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, plain, say, sentences
 from ...working.numbers import about, asked, counted, equals, number
-from ...working.steps import Block, Formula, Grid, Text
+from ...working.steps import Detail, Part
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from . import pictures
 from .context import TreeContext
 from .notation import bits
+from .partition import partition
 from .state import TreeState
 
 MOST_ANSWERS, MOST_SCORED, MOST_RULES = 6, 4, 8
@@ -25,7 +27,27 @@ MOST_CONDITIONS = 22
 DECISION = ("decision",)
 
 
-def follow_step(context: TreeContext) -> Iterator[Block]:
+def first_look(context: TreeContext) -> Iterator[Block]:
+    """The step that shows what a tree is, before how one is found."""
+    yield Text(
+        say(
+            "A **decision tree** asks one question at a time. Start at the top, its **root**, and "
+            "follow the answers down."
+        )
+    )
+    yield Text(
+        say(
+            "Each question sorts the rows. A **leaf** asks no more, and predicts {}.",
+            "the commonest class of its rows" if context.tree.classes else "the mean of its rows",
+        )
+    )
+    found = "This is the tree for our table. Next: how its questions were chosen."
+    cover = "Try first hides the finished tree, until you have found its questions."
+    yield Text(Spoiler(context.tree_keys(), found, cover), "note")
+    yield from pictures.once_grown(context, *pictures.whole_tree(context))
+
+
+def follow_step(context: TreeContext) -> Iterator[Part]:
     """The step that takes the question from the root down to its prediction."""
     tree, dataset, values = context.tree, context.dataset, context.question.values
     end = int(tree.reach(values[None])[0])
@@ -43,7 +65,9 @@ def follow_step(context: TreeContext) -> Iterator[Block]:
     if path := tree.path(end)[1:]:
         first, last = (path[:2], path[-3:]) if len(path) > MOST_ANSWERS else (path, [])
         rows = *with_more([*map(line, first)], len(path) - len(first + last)), *map(line, last)
-        yield Grid(("It asks", "The question has", "Branch", "Rows left"), rows, spoils=DECISION)
+        header = "It asks", "The question has", "Branch", "Rows left"
+        brief = Grid(("It asks", "We have"), tuple(row[:2] for row in rows), spoils=DECISION)
+        yield Detail(Grid(header, rows, spoils=DECISION), brief)
     if (j := int(tree.feature[end])) >= 0:
         had = dataset.clue(j, values[j])
         if np.isnan(values[j]):
@@ -53,8 +77,9 @@ def follow_step(context: TreeContext) -> Iterator[Block]:
     slots = {"rows": context.rows_link(end), "targets": context.distribution(end)}
     yield Text(Spoiler(DECISION, say("It ends among {rows}: {targets}.", **slots)))
     yield from _prediction(context, end)
-    yield pictures.tree_chart(context, end, None, "the question's path", DECISION)
-    yield pictures.partition(context, spoils=DECISION)
+    yield pictures.tree_chart(context, end, None, DECISION)
+    if pictures.has_plane(context):
+        yield partition(context, spoils=DECISION)
 
 
 def _prediction(context: TreeContext, node: int) -> Iterator[Block]:
@@ -101,7 +126,7 @@ def rules_step(context: TreeContext) -> Iterator[Block]:
         )
         yield Text((rule, "\u2002(", context.rows_link(leaf), ")"))
     yield Text("The Rules output has them all, in full.", "hint")
-    yield pictures.whole_tree(context)
+    yield from pictures.whole_tree(context)
 
 
 def criteria_step(context: TreeContext) -> Iterator[Block]:

@@ -8,10 +8,10 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.id3.tree import MEAN
 from ...methods.splits.criteria import entropy
+from ...working.blocks import Block, Formula, Text
 from ...working.chart import Axis, Bars, Chart, Handle, Label, Line, Mark, Points
 from ...working.inline import Command, Fraction, Link, Spoiler, Swatch, joined, plain, say
 from ...working.numbers import about, counted, equals, number
-from ...working.steps import Block, Formula, Text
 from ..plane import marker_size, padded
 from .context import TreeContext
 from .notation import ENTROPY, GINI, TARGET_VARIANCE, bits

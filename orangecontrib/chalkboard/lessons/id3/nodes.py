@@ -12,6 +12,7 @@ from ...methods.id3.growing import ThresholdGains, grow
 from ...methods.id3.tree import Tree
 from ...methods.trees import as_columns
 from ..dataset import Dataset
+from ..piles import MOST_PILED
 
 #: The tree under a student's own split is grown only for a node this small.
 MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW = 600, 20_000
@@ -36,9 +37,18 @@ class NodeRows:
         """The rows of the table that pass through this node."""
         return self._rows[self._starts[node] : self._starts[node] + self._counts[node]]
 
+    def some_rows(self, node: int, top: int) -> Ints:
+        """Those of its rows that a picture draws, if that starts at the node `top`."""
+        stride = (self._counts[top] - 1) // MOST_PILED + 1
+        return self.rows(node)[(self._starts[top] - self._starts[node]) % stride :: stride]
+
     def values(self, node: int, j: int) -> Floats:
         """Those rows' values of one feature."""
-        x, rows = self.dataset.table.X, self.rows(node)
+        return self.values_in(self.rows(node), j)
+
+    def values_in(self, rows: Ints, j: int) -> Floats:
+        """Any rows' values of one feature."""
+        x = self.dataset.table.X
         return column(x[rows, j, None], 0) if isinstance(x, np.ndarray) else column(x, j)[rows]
 
     def _targets(self, node: int) -> tuple[Floats, Floats]:

@@ -12,16 +12,18 @@ from ...methods.id3.tree import VARIANCE, WEIGHT
 from ...methods.splits.criteria import n_log_n
 from ...working.abridging import with_rest
 from ...working.inline import Blank, Fraction, Inline, Number, Slip, joined, sub, sup
-from ...working.numbers import asked, number
+from ...working.numbers import asked, number, shown_digits
 
 MOST_TERMS = 4
 LOG, SQUARED = ("log", sub("2")), sup("2")
 
 
 def bits(value: float) -> Number:
-    """A number to four decimals, as entropies and gains are subtracted from one another."""
+    """A number to so many decimals, as entropies and gains are subtracted from one another."""
     return (
-        number(value, digits=max(2, 5 + math.floor(math.log10(value)))) if value > 0 else number(0)
+        number(value, digits=max(2, shown_digits() + 1 + math.floor(math.log10(value))))
+        if value > 0
+        else number(0)
     )
 
 

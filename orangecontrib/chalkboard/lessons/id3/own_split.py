@@ -6,11 +6,10 @@ import numpy as np
 
 from ...methods.id3.criteria import CandidateSplit
 from ...methods.id3.tree import Tree
+from ...working.blocks import Block, Grid, Text
 from ...working.chart import Cursor
 from ...working.inline import Inline, Link, Spoiler, joined, plain, say, sentences
 from ...working.numbers import about, counted
-from ...working.steps import Block, Grid, Text
-from . import pictures
 from .candidates import branch_chart
 from .context import TreeContext
 from .notation import bits
@@ -86,5 +85,4 @@ def own_split_step(context: TreeContext, split: int) -> Iterator[Block]:
         cursor = Cursor(own.threshold, text, lambda x: TreeState.own_split.to((node, var.name, x)))
         yield from threshold_charts(context, node, own.feature, cursor)
     else:
-        yield pictures.tree_chart(context, node, split)
         yield branch_chart(context, node, own)

@@ -1,162 +1,178 @@
-"""A tree's two pictures: its outline, and its partition of the plane."""
+"""A tree with its rows in its nodes, and one split drawn alone."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...methods.arrays import Floats
-from ...methods.id3.tree import Tree
-from ...methods.slices import NO_AXIS, AxisCells, axis_cells
-from ...working.abridging import more
-from ...working.borders import borders
-from ...working.chart import Chart, Heatmap, Line, Mark
-from ...working.commands import GoToStep
-from ...working.inline import Inline, Role, Swatch, plain, say
-from ...working.numbers import counted
-from ..plane import marker_size
-from ..regions import held_still, staircase
-from ..tree_picture import TreeRow, folded_label, tree_outline
-from .context import MOST_LINES, TreeContext
+from ...learners.id3 import reach
+from ...methods.arrays import Bools, Ints
+from ...methods.id3.criteria import CandidateSplit
+from ...methods.id3.tree import Tree, branches
+from ...working.chart import Chart
+from ...working.inline import Inline, Role, Select, Swatch, joined, say, strong
+from ...working.numbers import counted, number
+from .. import tree_picture
+from ..piles import filled, pile_legend
+from ..tree_picture import MOST_CHILDREN, MOST_LEVELS, Node, card, folded_label, other_branches
+from .context import TreeContext
+from .partition import partition
 
-MOST_CHILDREN, MOST_LEVELS = 4, 4
-#: The partition asks the tree about at most this many cells, counting each feature's copy.
-MOST_CELLS, MOST_COPIED = 12_000, 2_000_000
+#: With up to so many features, the plane of two numeric ones is drawn with the tree.
+MOST_FOR_A_PLANE = 4
 
 
-def _node_row(context: TreeContext, node: int, made: int, opened: bool) -> TreeRow:
-    """A node's line, before it is given its place."""
-    tree, dataset = context.tree, context.dataset
-    rows = counted(int(tree.rows[node]), "row")
-    if tree.feature[node] < 0:
-        role: Role = "ink"
-        if tree.classes:
-            role = k = int(tree.prediction[node])
-            rows = f"{tree.summary[node, k]:.6g}/{tree.weight[node]:.6g}"
-        text = f"{plain(context.prediction(node))} ({rows})"
-        return TreeRow(None, 0, text, role, action=context.select(node))
-    split = int(np.searchsorted(tree.splits, node))
-    text = f"{plain(dataset.feature(tree.feature[node]))}?"
-    if split >= made:
-        text = f"{rows} to split" if node else f"Only a root, with {rows} to split"
-    elif not opened:
-        rest = "…" if made < len(tree.splits) else folded_label(context.nodes.leaves_under[node])
-        text = f"{text} {rest}"
-    return TreeRow(None, 0, text, is_test=split < made, action=GoToStep(f"rows:{split + 1}"))
+@dataclass(frozen=True)
+class _Drawn:
+    """A `tree` after so many splits, with the `rows` to draw at a node, given the top one."""
+
+    context: TreeContext
+    tree: Tree
+    made: int
+    rows: Callable[[int, int], Ints]
+
+    def children(self, node: int) -> range:
+        is_made = self.tree.feature[node] >= 0 and self.tree.splits.searchsorted(node) < self.made
+        return self.tree.children(node) if is_made else range(0)
+
+    def text(self, node: int, is_open: bool) -> tuple[Inline, Role]:
+        tree, dataset = self.tree, self.context.dataset
+        rows = counted(int(tree.rows[node]), "row")
+        if tree.feature[node] < 0:
+            value = tree.prediction[node]
+            if not tree.classes:
+                return strong(number(value)), "ink"
+            share = number(tree.summary[node, int(value)]), "/", number(tree.weight[node])
+            return (dataset.class_name(int(value)), " ", share), int(value)
+        if not self.children(node):
+            return f"{rows} to split", "faint"
+        if is_open:
+            return self.context.node_question(
+                int(tree.feature[node]), tree.threshold[node]
+            ), "muted"
+        whole = tree is self.context.tree and self.made == len(tree.splits)
+        return folded_label(
+            self.context.nodes.leaves_under[node]
+        ) if whole else f"⊞ {rows}", "faint"
 
 
-def _opened(tree: Tree, path: list[int], made: int) -> tuple[int, dict[int, list[int]]]:
-    """The top of the picture, and the children shown of each node, along `path` first."""
+def _key(tree: Tree, node: int) -> tuple[object, ...]:
+    """A node is known by the branches that lead to it, whatever has been pruned elsewhere."""
+    return "node", *(tree.branch_to(n)[::2] for n in tree.path(node)[1:][-12:])
 
-    def shown(node: int) -> list[int]:
-        if tree.feature[node] < 0 or np.searchsorted(tree.splits, node) >= made:
-            return []
-        children = tree.children(node)
-        wanted = [child for child in path if child in children]
-        most = MOST_CHILDREN - (len(children) > MOST_CHILDREN)
-        return sorted([*wanted, *(c for c in children[:most] if c not in wanted)][:most])
 
-    def lines(node: int) -> int:
-        return min(len(tree.children(node)), MOST_CHILDREN) if shown(node) else 0
+def _tree(
+    drawn: _Drawn,
+    picture: str,
+    path: list[int],
+    levels: int,
+    lit: bool,
+    closed: Bools | None = None,
+) -> tuple[Node, int]:
+    """The part of the tree round the end of `path`, and the node at its top."""
+    context, tree = drawn.context, drawn.tree
+    focus, unfold = tree_picture.unfolding(context.state, picture, path)
+    towards = tree.path(focus if focus < len(tree) else 0)
+    top, shown = tree_picture.opened(drawn.children, towards, levels)
+    on_path = set(path) if lit else set()
 
-    path = path[-MOST_LEVELS - (not shown(path[-1])) :]
-    while 1 + sum(map(lines, path)) > MOST_LINES:
-        path = path[1:]
-    opened = {node: shown(node) for node in path}
-    room, waiting = MOST_LINES - 1 - sum(map(lines, path)), [path[0]]
-    for node in waiting:
-        fits = lines(node) <= room and tree.depth[node] - tree.depth[path[0]] < MOST_LEVELS
-        if node not in opened and fits:
-            opened[node], room = shown(node), room - lines(node)
-        waiting += opened.get(node, [])
-    return path[0], opened
+    def node_at(at: int, doomed: bool) -> Node:
+        own, below = shown.get(at, []), drawn.children(at)
+        action = context.select(at) if tree is context.tree else None
+        pile = card(*drawn.text(at, bool(own)), unfold(at) if below and not own else action)
+        children = [node_at(n, doomed or (closed is not None and closed[at])) for n in own]
+        if own and (left := len(below) - len(own)):
+            following = next(n for n in (*below[below.index(own[-1]) :], *below) if n not in own)
+            children.append(other_branches(at, left, unfold(following)))
+        answer = context.branch_answer(*tree.branch_to(at)) if at else ()
+        if at == top and top:
+            pile = replace(pile, action=unfold(int(tree.parent[top])))
+            answer = f"⊞ {counted(int(tree.depth[top]), 'level')} above"
+        pile = filled(pile, context.dataset, drawn.rows(at, top))
+        return Node(_key(tree, at), pile, answer, tuple(children), at in on_path, doomed)
+
+    return node_at(top, False), top
+
+
+def has_plane(context: TreeContext) -> bool:
+    """Whether the partition tells enough of the tree to be worth half of the room."""
+    features = context.dataset.features
+    drawn = [features[j] for j in (context.across, context.up) if j is not None]
+    return len(features) <= MOST_FOR_A_PLANE and all(var.is_continuous for var in drawn)
 
 
 def tree_chart(
     context: TreeContext,
     node: int,
     made: int | None = None,
-    path_name: str = "the way to this node",
+    spoils: tuple[str, ...] | None = None,
+    levels: int = 0,
+) -> Chart:
+    """The tree after `made` splits, opened towards `node`, with the path there lit.
+
+    With `spoils`, that is the question's path. While those are hidden, so is the path.
+    """
+    tree, nodes, is_question = context.tree, context.nodes, spoils is not None
+    count, path = len(tree.splits) if made is None else made, tree.path(node)
+    levels, picture = levels or MOST_LEVELS - has_plane(context), f"{count} {node}"
+    drawn = _Drawn(context, tree, count, nodes.some_rows)
+    root, top = _tree(drawn, picture, path, levels, bool(node) or is_question)
+    legend = pile_legend(context.dataset, np.size(root.pile.rows), int(tree.rows[top]))
+    key = (Swatch("accent", "star"), "the question") if is_question else ()
+    title = "The tree" if count == len(tree.splits) else "The tree so far"
+    caption = joined("\u2003", filter(None, [title, legend, key]))
+    return tree_picture.tree_chart(root, caption, is_question, spoils or ())
+
+
+def other_tree(
+    context: TreeContext, tree: Tree, rows: Ints, node: int, closed: Bools | None
+) -> Chart:
+    """A tree that is not the model's, with some of its `rows`, and with any `closed` nodes cut."""
+    paths = [set(tree.path(end)) for end in reach(tree, context.dataset.table.X[rows])]
+    drawn = _Drawn(
+        context, tree, len(tree.splits), lambda at, _: rows[[at in own for own in paths]]
+    )
+    root, _ = _tree(drawn, f"pruning {len(tree)}", tree.path(node), MOST_LEVELS, False, closed)
+    title = f"{'Pruned' if closed is None else 'Grown'}: {counted(tree.leaves, 'leaf', 'leaves')}"
+    legend = pile_legend(context.dataset, len(rows), int(tree.rows[0]))
+    return tree_picture.tree_chart(root, (title, "\u2003", legend))
+
+
+def split_chart(
+    context: TreeContext,
+    node: int,
+    split: CandidateSplit,
+    caption: Inline = (),
+    says: Callable[[int], Inline] = lambda _: (),
+    selects: Callable[[int], Select | None] = lambda _: None,
     spoils: tuple[str, ...] = (),
 ) -> Chart:
-    """The tree after `made` splits, opened towards `node`, with the path there lit."""
-    tree, rows = context.tree, list[TreeRow]()
-    count, path = len(tree.splits) if made is None else made, tree.path(node)[-MOST_LINES:]
-    top, opened = _opened(tree, path, count)
-    lit = path if path_name else []
-
-    def add(at: int, parent: int | None, level: int) -> None:
-        children, line = opened.get(at, []), len(rows)
-        row = _node_row(context, at, count, bool(children))
-        if at != top:
-            branch = plain(context.branch_label(*tree.branch_to(at)))
-            row = replace(row, text=f"{branch} → {row.text}")
-        rows.append(replace(row, parent=parent, level=level, lit=at in lit))
-        for child in children:
-            add(child, line, level + 1)
-        if children and (left := len(tree.children(at)) - len(children)):
-            rows.append(TreeRow(line, level + 1, f"… {more(left, 'branch', 'branches')}", "muted"))
-
-    add(top, None, 0)
-    caption: Inline = "The tree" if count == len(tree.splits) else "The tree so far"
-    if top:
-        caption = f"{caption}, from {counted(int(tree.depth[top]), 'level')} down"
-    if node:
-        caption = caption, "\u2003", Swatch("accent", "line"), path_name
-    return replace(tree_outline(rows, caption, 0.075, spoils), weight=(len(rows) + 1.5) / 8)
+    """A node's rows falling into a candidate's branches. Branch i `says` its own words."""
+    dataset, tree, j = context.dataset, context.tree, split.feature
+    rows = context.nodes.some_rows(node, node)
+    taken = branches(context.nodes.values_in(rows, j), split.threshold, tree.unknown)
+    key, count, children = _key(tree, node), len(split.branch), []
+    for i, branch in enumerate(split.branch[: MOST_CHILDREN - (count > MOST_CHILDREN)].tolist()):
+        pile = filled(card(says(i), action=selects(i)), dataset, rows[taken == branch])
+        children.append(
+            Node((*key, (j, branch)), pile, context.branch_answer(j, split.threshold, branch))
+        )
+    if left := count - len(children):
+        children.append(other_branches(key, left))
+    asked = card(context.node_question(j, split.threshold), action=context.select(node))
+    root = Node(key, asked if caption else filled(asked, dataset, rows), (), tuple(children))
+    legend = pile_legend(dataset, len(rows), int(tree.rows[node]))
+    chart = tree_picture.tree_chart(
+        root, caption or (say("Split by {}", dataset.feature(j)), "\u2003", legend)
+    )
+    return replace(chart, marks=tuple(replace(mark, spoils=spoils) for mark in chart.marks))
 
 
-def partition(
-    context: TreeContext, made: int | None = None, node: int = 0, spoils: tuple[str, ...] = ()
-) -> Chart:
-    """The plane as the first `made` splits divide it. Only the rows at `node` are filled."""
-    tree, plane, features = context.tree, context.plane, context.dataset.features
-    cells, splits = min(MOST_CELLS, MOST_COPIED // len(features)), tree.splits[:made]
-    points = [] if node else [*plane.points()]
-    if node:
-        here = np.isin(context.dataset.sample, context.nodes.rows(node), kind="table")
-        points += *plane.faded(~here), *plane.filled(here, marker_size(len(here)))
-
-    def cells_of(j: int, low: float, high: float) -> AxisCells:
-        values = len(features[j].values) if features[j].is_discrete else None
-        most = min(cells, 600) if context.up is None else int(cells**0.5)
-        thresholds = tree.threshold[splits[tree.feature[splits] == j]]
-        return axis_cells(thresholds, j, low, high, values, most)
-
-    across, up = cells_of(context.across, plane.x_axis.low, plane.x_axis.high), NO_AXIS
-    y_edges: Floats = np.array([plane.y_axis.low, plane.y_axis.high])
-    if context.up is not None:
-        up = cells_of(context.up, plane.y_axis.low, plane.y_axis.high)
-        y_edges = up.edges
-    if len(up.values) * len(across.values) > 2 * cells:  # such as an ID against another
-        return plane.chart("Each marker is a row.", *points)
-    x = np.tile(context.question.values, (len(up.values), len(across.values), 1))
-    x[:, :, context.across] = across.values
-    if context.up is not None:
-        x[:, :, context.up] = up.values[:, None]
-    ends = tree.reach(x.reshape(-1, len(features)), made).reshape(x.shape[:2])
-    predicted, marks = tree.prediction[ends], list[Mark]()
-    caption: Inline = "What it says", held_still(len(features), context.up)
-    if tree.classes:
-        classes = predicted.astype(int)
-        marks.append(Heatmap(across.edges, y_edges, classes, bordered=False, spoils=spoils))
-    elif context.up is None:
-        marks.append(Line(*staircase(across.edges, predicted[0]), "accent", spoils=spoils))
-    else:
-        strength = (predicted - tree.prediction.min()) / (np.ptp(tree.prediction) or 1)
-        marks.append(Heatmap(across.edges, y_edges, strength, "accent", spoils=spoils))
-        higher = say("higher {}", context.dataset.target_name)
-        caption = caption, "\u2003", Swatch("accent", "bar"), higher
-    if tree.classes or context.up is not None:
-        marks.append(Line(*borders(ends, across.edges, y_edges), "ink", width=0.6))
-    if node:
-        caption = caption, "\u2003hollow: not at this node"
-    return plane.chart(caption, *marks, *points, weight=1.4)
-
-
-def at_node(context: TreeContext, node: int, made: int) -> tuple[Chart, Chart]:
-    """Both pictures after `made` splits, with one node picked out."""
-    return tree_chart(context, node, made), partition(context, made, node)
+def at_node(context: TreeContext, node: int, made: int) -> Iterator[Chart]:
+    """The tree after `made` splits, and perhaps the plane, with one node picked out."""
+    yield tree_chart(context, node, made)
+    if has_plane(context):
+        yield partition(context, made, node)
 
 
 def once_grown(context: TreeContext, *charts: Chart) -> Iterator[Chart]:
@@ -164,6 +180,6 @@ def once_grown(context: TreeContext, *charts: Chart) -> Iterator[Chart]:
     return (replace(chart, spoils=context.tree_keys()) for chart in charts)
 
 
-def whole_tree(context: TreeContext) -> Chart:
+def whole_tree(context: TreeContext) -> Iterator[Chart]:
     """The finished tree from its root, with no path lit."""
-    return tree_chart(context, 0, path_name="")
+    return at_node(context, 0, len(context.tree.splits))

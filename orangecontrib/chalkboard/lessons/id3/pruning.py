@@ -1,17 +1,18 @@
 """Three ways to keep a tree from overfitting, each with its effect on rows that it has not seen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...methods.id3.pruning import SignificanceTests, significance
 from ...methods.id3.tree import StopReason, Tree
 from ...working.abridging import with_more
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis, Chart, Cursor
-from ...working.inline import Fraction, Inline, Link, Spoiler, plain, say, sentences
+from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sentences
 from ...working.numbers import about, asked, counted, equals, number, percent
-from ...working.steps import Block, Formula, Grid, Text
-from ..bars import Bar, bar_chart
+from ...working.steps import Detail, Part, in_full
 from ..error_curve import Series, error_curve
 from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_name
 from . import pictures
@@ -80,10 +81,10 @@ def _limit_chart(context: TreeContext, results: PruningResults, name: str) -> Ch
 
 def _no_results(context: TreeContext) -> Iterator[Block]:
     yield PENDING if context.pruning is None else TOO_FEW
-    yield from pictures.once_grown(context, pictures.whole_tree(context))
+    yield from pictures.once_grown(context, *pictures.whole_tree(context))
 
 
-def early_stopping_step(context: TreeContext) -> Iterator[Block]:
+def early_stopping_step(context: TreeContext) -> Iterator[Part]:
     """The step on limits to the depth and to the size of a node."""
     yield Text(
         say(
@@ -101,7 +102,9 @@ def early_stopping_step(context: TreeContext) -> Iterator[Block]:
         "training error, so judge it by the other column."
     )
     yield Text("Click a setting, or drag the line in a picture, to use it.", "hint")
-    yield from (_limit_chart(context, results, name) for name in limits)
+    shallow = replace(pictures.tree_chart(context, 0, levels=3), spoils=context.tree_keys())
+    depth, size = (_limit_chart(context, results, name) for name in limits)
+    yield from (Detail(None, shallow), depth, Detail(size))
 
 
 def reduced_error_step(context: TreeContext) -> Iterator[Block]:
@@ -117,7 +120,7 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
     if results is None or not results.unseen_rows or not results.reduced_error.aside:
         yield from _no_results(context)
         return
-    found, curve = results.reduced_error, results.curves["prune"]
+    found, curve, node = results.reduced_error, results.curves["prune"], 0
     if len((grown := found.grown).splits):
         cut = np.flatnonzero(found.closed)
         node = int(cut[np.argmax((found.as_branches - found.as_leaf)[cut])]) if len(cut) else 0
@@ -136,13 +139,19 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
         note = "Only {} can be set aside here, so pruning is a gamble."
         yield Text(say(note, counted(found.aside, "row")), "note")
     switch = "Stop pruning" if prunes else "Prune my tree"
-    yield Text(Link(switch, TreeState.prune.to(not prunes), True), "hint")
-    sizes = {"Grown": grown.leaves, "Pruned": grown.cut(found.closed, StopReason.PRUNED).leaves}
-    caption = f"Leaves, from {counted(int(grown.rows[0]), 'row')}"
-    yield bar_chart(caption, [(name, [Bar(n, f"{n:,}", "muted")]) for name, n in sizes.items()])
-    errors = {"Full": curve.unseen[1], "Pruned": curve.unseen[0]}
-    bars = [(name, [Bar(e, plain(_error(context, e)), "bad")]) for name, e in errors.items()]
-    yield bar_chart(f"Error: {unseen_name(results.method)}", bars)
+    links, is_cut = [Link(switch, TreeState.prune.to(not prunes), True)], context.state.cut_off
+    if found.closed.any():
+        snip = "Grow it back" if is_cut else "Cut them off"
+        links.insert(0, Link(snip, TreeState.cut_off.to(not is_cut), True, cue=not is_cut))
+    yield Text(joined("\u2003", links), "hint")
+    if is_cut:
+        pruned = grown.cut(found.closed, StopReason.PRUNED)
+        kept = grown.merged_into(found.closed) == np.arange(len(grown))
+        above = int(kept[: grown.merged_into(found.closed)[node]].sum())
+        chart = pictures.other_tree(context, pruned, found.rows, above, None)
+    else:
+        chart = pictures.other_tree(context, grown, found.rows, node, found.closed)
+    yield from pictures.once_grown(context, chart)
 
 
 def _chi_squared(context: TreeContext, tree: Tree, tests: SignificanceTests) -> Iterator[Block]:
@@ -187,7 +196,7 @@ def _root_test(context: TreeContext, tree: Tree) -> Iterator[Block]:
     yield Text(sentences(found, say(verdict, str(USUAL_LEVEL))))
 
 
-def significance_step(context: TreeContext) -> Iterator[Block]:
+def significance_step(context: TreeContext) -> Iterator[Part]:
     """The step on testing each split against chance."""
     yield Text(
         say(
@@ -199,7 +208,7 @@ def significance_step(context: TreeContext) -> Iterator[Block]:
     )
     results = context.pruning
     if len((tree := context.tree if results is None else results.full).splits):
-        yield from _root_test(context, tree)
+        yield from in_full(*_root_test(context, tree))
     if results is None or not results.unseen_rows:
         yield from _no_results(context)
         return

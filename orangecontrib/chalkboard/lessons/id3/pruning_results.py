@@ -10,7 +10,7 @@ from Orange.data import Table
 from ...learners.checks import targets
 from ...learners.evaluation import EvaluationMethod, Evaluator, labelled
 from ...learners.id3 import Id3Model, TreeLearner, reach
-from ...methods.arrays import Bools, Floats
+from ...methods.arrays import Bools, Floats, Ints
 from ...methods.id3.growing import grow
 from ...methods.id3.pruning import prunable, significance
 from ...methods.id3.tree import Tree
@@ -18,6 +18,7 @@ from ...methods.threads import Progress, part_of
 from ...methods.trees import as_columns
 from ..dataset import Dataset
 from ..errors import loss
+from ..piles import thinned
 
 DEPTHS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30)
 MIN_ROWS = (5_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 3)
@@ -81,6 +82,8 @@ class ReducedErrorPruning:
     """The tree grown without the rows set aside, and each node's loss on them."""
 
     grown: Tree
+    #: Some of the rows that it was grown on, to draw, and how many were set aside.
+    rows: Ints
     aside: int
     closed: Bools
     as_leaf: Floats
@@ -159,4 +162,4 @@ def _reduced_error(full: Id3Model, dataset: Dataset, progress: Progress) -> Redu
     settings = full.learner.settings(dataset.table.domain)
     grown = grow(as_columns(x[rows]), dataset.y[rows], dataset.weights[rows], settings, progress)
     found = prunable(grown, reach(grown, x[aside]), dataset.y[aside], dataset.weights[aside])
-    return ReducedErrorPruning(grown, len(aside), *found)
+    return ReducedErrorPruning(grown, thinned(rows), len(aside), *found)

@@ -1,6 +1,7 @@
 """The steps of one split: the rows here, every candidate, the winner, and the children."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,11 +9,11 @@ import numpy as np
 from ...methods.id3.tree import VARIANCE
 from ...methods.splits.criteria import TIE
 from ...working.abridging import more, the_other, with_more
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.commands import GoToStep
-from ...working.inline import Blank, Command, Inline, Link, Spoiler, plain, say, sentences, strong
-from ...working.numbers import about, equals
-from ...working.steps import Block, Formula, Grid, LazyStep, Text
-from ..bars import Bar, bar_chart
+from ...working.inline import Blank, Command, Inline, Link, Spoiler, say, sentences, strong
+from ...working.numbers import about, equals, relation
+from ...working.steps import LazyStep
 from . import pictures
 from .candidates import gain_step, impurity_blank, score_blank
 from .context import TreeContext
@@ -20,7 +21,7 @@ from .own_split import own_split_step
 from .state import TreeState
 from .thresholds import threshold_step
 
-MOST_COMPARED, MOST_CHILDREN = 7, 6
+MOST_COMPARED, MOST_DRAWN, MOST_CHILDREN = 7, 4, 6
 
 
 def split_steps(context: TreeContext, round_number: int) -> list[LazyStep]:
@@ -35,14 +36,14 @@ def split_steps(context: TreeContext, round_number: int) -> list[LazyStep]:
             cut = j if j in numeric else numeric[int(context.tree.scores[split, numeric].argmax())]
             title = say("Where to cut {}", dataset.feature(cut))
             build = partial(threshold_step, context, split, cut)
-            steps.append(LazyStep(f"cut{suffix}", title, build, before))
+            steps.append(LazyStep(f"cut{suffix}", title, build, before, is_detail=True))
         title, needs = say("The gain of {}", dataset.feature(j)), context.threshold_keys(split, j)
         build = partial(gain_step, context, split, j)
         steps.append(LazyStep(f"gain{suffix}", title, build, before + needs))
     return [
         *steps,
         LazyStep("winner", "The winner", partial(winner_step, context, split), before),
-        LazyStep("own", "Your own split", partial(own_split_step, context, split), after),
+        LazyStep("own", "Your own split", partial(own_split_step, context, split), after, True),
         LazyStep("children", "The children", partial(children_step, context, split), after),
     ]
 
@@ -65,7 +66,7 @@ def rows_step(context: TreeContext, split: int) -> Iterator[Block]:
     )
     yield Text(say(aim, impurity=notation.noun, gain=notation.gain_noun))
     if node:
-        hint = "In the tree, click a box to go to its split, or a leaf to see its rows."
+        hint = "In the tree, click a node to see its rows, or one marked ⊞ to unfold it."
         yield Text(hint, "hint")
     yield from pictures.at_node(context, node, split)
 
@@ -77,10 +78,11 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
     best, ranked, keys = int(tree.feature[node]), tree.ranking(split), context.winner_keys(split)
     written = [j for j in context.written_out(split) if np.isfinite(scores[j])]
     yield Text(say("The candidate with the **highest {}** wins.", score_name))
-    rows, bars = list[tuple[Inline, ...]](), []
+    rows, charts = list[tuple[Inline, ...]](), []
     for j in sorted([*dict.fromkeys([best, *written, *ranked])][:MOST_COMPARED]):
-        score: Inline = context.notation.shown(scores[j])
-        text, spoils, feature = plain(about(score)), keys, dataset.feature(j)
+        score: Inline
+        score = shown = context.notation.shown(scores[j])
+        spoils, feature = keys, dataset.feature(j)
         if j in written:
             score = score_blank(context, node, context.nodes.best_of(split, j))
             spoils = (score.key,)
@@ -90,7 +92,14 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
             jump = TreeState.focus_on.to(feature.text) + TreeState.step.to(f"gain:{split + 1}")
         name = Spoiler(context.threshold_keys(split, j), test, feature)
         rows.append((Link(name, jump), about(score)))
-        bars.append((plain(feature), [Bar(scores[j], text, "muted", spoils)]))
+        if j in ranked[:MOST_DRAWN]:
+            caption = (
+                score_name.capitalize(),
+                Spoiler(spoils, (f" {relation(shown)} ", shown), " ?"),
+            )
+            candidate, cut = context.nodes.best_of(split, j), context.threshold_keys(split, j)
+            chart = pictures.split_chart(context, node, candidate, caption, spoils=cut)
+            charts.append(replace(chart, beside=True))
     header = "Candidate", score_name.capitalize()
     yield Grid(header, with_more(rows, len(ranked) - len(rows), "less"))
     chosen: Inline = strong(dataset.feature(best))
@@ -106,8 +115,7 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
         note = "It is tied with another. A tie goes to the first column."
         yield Text(Spoiler(keys, note), "note")
     yield Text("Click a candidate to see it written out.", "hint")
-    yield pictures.tree_chart(context, node, split)
-    yield bar_chart(f"The {score_name} of each candidate", bars)
+    yield from charts
 
 
 def children_step(context: TreeContext, split: int) -> Iterator[Block]:

@@ -26,6 +26,8 @@ class TreeState(LessonState):
     focus_on = Option[str | None](None, REDRAW, per_table=True)
     #: The student's own split: its node, its feature's name, and any threshold.
     own_split = Option[tuple[int, str, float | None] | None](None, REDRAW, per_table=True)
+    #: Whether the picture of pruning has lost the branches that go.
+    cut_off = Option(False, REDRAW, per_table=True)
 
     def consistent(self) -> Self:
         return self if self.prune else self.replace(by_place=False)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...working.blocks import Block, Grid, Text
 from ...working.chart import Axis, Chart, Cursor, Line, Points
 from ...working.inline import Blank, Swatch, joined, say, sentences
 from ...working.numbers import about, counted, number
-from ...working.steps import Block, Grid, Text
 from ..dataset import MOST_POINTS
 from ..plane import ScatterPlane, numeric_axis, padded
 from . import pictures

@@ -11,7 +11,8 @@ from ...learners.margins import MarginModel
 from ...methods.margins.lift import KernelLift, lift_for
 from ...methods.margins.machine import BinarySvm
 from ...methods.threads import Progress
-from ...working.steps import Block, LazyStep, Working
+from ...working.blocks import Block
+from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..dataset import Dataset
 from ..errors import advice, count_errors, error_blocks
@@ -76,7 +77,7 @@ class MarginLesson(Lesson[MarginState]):
             record, c = self.model.record, self.model.learner.C
             context = MarginContext(dataset, request, *axes, record, self.svm, self.drawn, c)
 
-        def ending() -> Iterator[Block]:
+        def ending() -> Iterator[Part]:
             yield from error_blocks(dataset, self.errors)
             yield from advice(
                 "when the groups have a clear gap, also with many clues and few rows. A kernel "

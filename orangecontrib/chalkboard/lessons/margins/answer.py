@@ -6,6 +6,7 @@ import numpy as np
 
 from ...methods.decision import leaders
 from ...working.abridging import listed, strongest, the_other, with_more
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import (
     Blank,
     Fraction,
@@ -20,7 +21,6 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, equals, number, relation
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from .context import MarginContext, segments

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...methods.coding import MOST_CATEGORIES
 from ...working.abridging import listed
+from ...working.blocks import Block, Text
 from ...working.chart import Axis, Chart, no_axis
 from ...working.inline import say, sentences
 from ...working.numbers import about, number
-from ...working.steps import Block, Text
 from .context import MarginContext
 
 MOST_COLUMNS = 5

@@ -8,11 +8,11 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.margins.kernels import KERNELS
 from ...methods.margins.lift import KernelLift
+from ...working.blocks import Block, Formula, Text
 from ...working.chart import Chart, Line, Mark, Points, no_axis
 from ...working.commands import Replay
 from ...working.inline import Command, Link, Swatch, joined, say, sentences, sup
 from ...working.numbers import bracketed, counted, number, relation
-from ...working.steps import Block, Formula, Text
 from ..plane import class_legend, marker_size
 from .context import MarginContext
 from .state import MarginState

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...working.abridging import more, strongest, with_rest
+from ...working.blocks import AND_ALSO, Block, Formula, Text
 from ...working.chart import Line
 from ...working.inline import (
     Blank,
@@ -23,7 +24,6 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
-from ...working.steps import AND_ALSO, Block, Formula, Text
 from ..plane import encoded_factor
 from .context import MarginContext
 from .own_line import StudentLine

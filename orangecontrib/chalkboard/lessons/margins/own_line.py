@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from ...methods.arrays import Floats
+from ...working.blocks import Block, Formula, Text
 from ...working.chart import Handle, Line, Mark
 from ...working.inline import Command, Link, Select, Swatch, say
 from ...working.numbers import about, equals, number, relation
-from ...working.steps import Block, Formula, Text
 from ..choices import OwnLine, with_end
 from .context import MarginContext
 from .projections import FeatureProjection, Places

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...working.blocks import Block, Text
 from ...working.inline import Inline, Number
-from ...working.numbers import DIGITS, number, roughly
-from ...working.steps import Block, Text
+from ...working.numbers import DIGITS, number, roughly, shown_digits
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class SolverPrecision:
         """One of several numbers of about this `size`. One very near a round number is that."""
         if not self.exact:
             scale = max(size, abs(value)) or 1
-            return roughly(value, math.floor(math.log10(scale)) + 1 - min(self.digits, DIGITS))
+            return roughly(
+                value, math.floor(math.log10(scale)) + 1 - min(self.digits, shown_digits())
+            )
         tidy = round(float(value), 3)
         near = abs(tidy - value) < 2e-7 * min(max(size, abs(value)), 10)
         if near and (tidy or abs(value) < 1e-7 * size):

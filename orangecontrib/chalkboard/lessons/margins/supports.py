@@ -6,10 +6,10 @@ import numpy as np
 
 from ...methods.margins.machine import BinarySvm
 from ...working.abridging import strongest, with_more
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Label, Mark
 from ...working.inline import Inline, Link, Swatch, plain, say, sentences, sup
 from ...working.numbers import about, asked, counted, equals, number
-from ...working.steps import Block, Formula, Grid, Text
 from .context import MarginContext, segments
 from .maximum_margin import caveats, shown_norm
 from .state import MarginState

@@ -6,8 +6,9 @@ from functools import partial
 from ...learners.naive_bayes import NaiveBayesModel
 from ...learners.stock_bayes import StockBayes, fit_stock_bayes
 from ...methods.threads import Progress, part_of
+from ...working.blocks import Block
 from ...working.inline import Swatch
-from ...working.steps import Block, LazyStep, Working
+from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
@@ -48,13 +49,16 @@ class NaiveBayesLesson(Lesson[NaiveBayesState]):
             LazyStep("decision", "The decision", partial(decision.decision, query, orange_title)),
             independence.step(query, query),
             LazyStep(
-                "orange", orange_title, partial(orange.compare, query, stock, self.is_evaluated)
+                "orange",
+                orange_title,
+                partial(orange.compare, query, stock, self.is_evaluated),
+                is_detail=True,
             ),
             LazyStep("errors", "How good is it?", partial(self._ending, query, across, up)),
         )
         return Working("Naïve Bayes, step by step", steps, dataset.colours)
 
-    def _ending(self, query: RowInference, across: int, up: int | None) -> Iterator[Block]:
+    def _ending(self, query: RowInference, across: int, up: int | None) -> Iterator[Part]:
         yield from error_blocks(self.dataset, self.errors, baseline_spoils=query.prior_keys)
         yield from advice(
             "for text, for many categorical features, and as a quick baseline. It trains in one "

@@ -7,14 +7,15 @@ import numpy as np
 
 from ...methods.gaussians import SPREAD_FLOOR, DeviationSource
 from ...working.abridging import listed, the_other, with_more
+from ...working.blocks import AND_ALSO, Block, Formula, Grid, Text
 from ...working.inline import Blank, Fraction, Inline, Link, plain, say, sup
 from ...working.numbers import about, counted, equals, number
-from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..choices import LessonState
 from . import pictures
 from .notation import probability
 from .query import RowInference, count_key
+from .sorting import by_class
 
 #: The rows of one frequency table, and of all of them together.
 MOST_VALUES, MOST_VALUES_IN_ALL = 12, 48
@@ -59,7 +60,8 @@ def priors(query: RowInference) -> Iterator[Block]:
         "The priors add up to 1. With no clues at all, the commonest class would be our answer."
     )
     yield Text("Click a blue number to light up the rows that it counts.", "hint")
-    yield bar_chart("Each class's share of the rows", bars)
+    everyone = len(query.classes) == len(query.present)
+    yield by_class(query) if everyone else bar_chart("Each class's share of the rows", bars)
 
 
 def frequencies(query: RowInference) -> Iterator[Block]:

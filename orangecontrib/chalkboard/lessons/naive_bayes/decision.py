@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...working.abridging import listed, strongest
+from ...working.blocks import AND_ALSO, Formula, Grid, Text
 from ...working.commands import GoToStep
 from ...working.inline import Inline, Link, Spoiler, joined, say, sentences
 from ...working.numbers import about, equals, from_log, percent, relation
-from ...working.steps import AND_ALSO, Block, Formula, Grid, Text
+from ...working.steps import Detail, Part
 from ..opening import chosen_class, predicted
 from . import pictures
 from .notation import probability
@@ -18,7 +19,7 @@ from .query import DECISION, NEGLIGIBLE, RowInference
 MOST_RATIOS_DRAWN = 8
 
 
-def decision(query: RowInference, orange_question: Inline) -> Iterator[Block]:
+def decision(query: RowInference, orange_question: Inline) -> Iterator[Part]:
     """The step that chooses the class with the highest posterior."""
     dataset, classes, keys = query.dataset, query.classes, query.conclusion
     yield Text("Choose the class with the highest posterior.")
@@ -68,7 +69,7 @@ def _tie(query: RowInference) -> Inline:
     )
 
 
-def _likelihood_ratios(query: RowInference) -> Iterator[Block]:
+def _likelihood_ratios(query: RowInference) -> Iterator[Part]:
     dataset, keys, pair = query.dataset, query.conclusion, [query.winner, query.runner_up]
     text = say(
         "Each clue pulls towards the class that makes it likelier. To see how hard, divide "
@@ -98,9 +99,11 @@ def _likelihood_ratios(query: RowInference) -> Iterator[Block]:
         rows.append(row(*term, query.has_gaussians))
     sizes = np.abs(query.log_ratios[query.written])
     lit = (int(sizes.argmax()) + 1,) if sizes.max(initial=0) >= NEGLIGIBLE else ()
-    yield Grid(("", "Pulls towards", "How hard"), tuple(rows), lit, totals=True, spoils=keys)
+    yield Detail(
+        Grid(("", "Pulls towards", "How hard"), tuple(rows), lit, totals=True, spoils=keys)
+    )
     zeros = "A zero counts as α over its class's rows, so zeros on both sides cancel only in part."
     total = "All together: multiply the pulls of one side, and divide by those of the other."
-    yield Text(Spoiler(keys, sentences(total, zeros if query.all_zero else None)))
+    yield Detail(Text(Spoiler(keys, sentences(total, zeros if query.all_zero else None))))
     drawn = [query.written[i] for i in strongest(sizes, MOST_RATIOS_DRAWN)[0]]
     yield pictures.log_ratios(query, query.log_ratio_terms(drawn))

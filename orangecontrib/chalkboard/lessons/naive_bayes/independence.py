@@ -1,14 +1,16 @@
 """The assumption of independence, shown by counting one feature twice."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ...methods.arrays import Floats
+from ...working.blocks import Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Spoiler, say
 from ...working.numbers import about, equals, from_log, number, percent
-from ...working.steps import Block, Formula, Grid, LazyStep, Text
+from ...working.steps import Detail, LazyStep, Part
 from ..bars import Bar, bar_chart
 from .notation import probability
 from .query import NEGLIGIBLE, NarratedInference, RowInference
@@ -30,7 +32,7 @@ def step(
 
 def _blocks(
     query: NarratedInference, row: RowInference, words: Sequence[tuple[Inline, Floats]]
-) -> Iterator[Block]:
+) -> Iterator[Part]:
     yield Text(
         say(
             "Multiplying takes every clue for fresh evidence, **independent** of the others within "
@@ -54,8 +56,10 @@ def _blocks(
         )
         product = from_log(odds), "×", from_log(ratio)
         line = Fraction(top, bottom), *equals(product), *equals(from_log(odds + ratio), product)
-        yield Formula(Spoiler(keys, ("with two: ", *line)))
-        yield Grid(("Copies", *map(str, COPIES)), ((top, *map(about, values)),), spoils=keys)
+        yield Detail(Formula(Spoiler(keys, ("with two: ", *line))))
+        yield Detail(
+            Grid(("Copies", *map(str, COPIES)), ((top, *map(about, values)),), spoils=keys)
+        )
         if shares[0] > 0.97:
             hint = "It was very sure already. A more doubtful question shows more."
             yield Text(Spoiler(keys, hint), "hint")
@@ -67,7 +71,11 @@ def _blocks(
         "result",
     )
     bars = [
-        ("once" if copies == 1 else f"{copies} times", [Bar(share, percent(value), "muted", keys)])
+        (
+            "once" if copies == 1 else f"{copies} times",
+            [Bar(share, percent(value), query.winner, keys)],
+        )
         for copies, share, value in zip(COPIES, shares, values, strict=True)
     ]
-    yield bar_chart("How sure it is, with one clue counted…", bars, 1)
+    chart = bar_chart("How sure it is, with one clue counted…", bars, 1)
+    yield replace(chart, marks=tuple(replace(mark, spoils=keys) for mark in chart.marks))

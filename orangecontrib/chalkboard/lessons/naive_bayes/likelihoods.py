@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...working.abridging import listed, with_rest
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sentences, sup
 from ...working.numbers import about, asked, bracketed, equals, from_log, number, relation
-from ...working.steps import Block, Formula, Grid, Text
+from ...working.steps import Detail, Part
 from . import pictures
 from .counting import drawable, omissions, parameters
 from .notation import probability
 from .query import RowInference, likelihood_key
+from .sorting import by_clue
 from .state import NaiveBayesState
 
 SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
@@ -50,7 +52,7 @@ def likelihoods(query: RowInference) -> Iterator[Block]:
         yield Text("Drag the line in the picture to ask about another value.", "hint")
         yield pictures.distribution(query, focus, with_heights=True)
     elif tallied:
-        yield pictures.likelihoods(query, tallied)
+        yield by_clue(query, tallied)
 
 
 def _counted_formula(query: RowInference, j: int) -> Iterator[Block]:
@@ -112,7 +114,7 @@ def _gaussian_formula(query: RowInference, j: int) -> Iterator[Block]:
         yield Formula((query.dataset.klass(k), ":\u2002", *worked, "≈", query.likelihood(j, k)))
 
 
-def _zero_warning(query: RowInference) -> Iterator[Block]:
+def _zero_warning(query: RowInference, cure: Link = SMOOTH) -> Iterator[Block]:
     if zeros := [(j, k) for j in query.written for k in query.classes if query.zero[j, k]]:
         j, k = zeros[0]
         first = say(
@@ -124,7 +126,7 @@ def _zero_warning(query: RowInference) -> Iterator[Block]:
         )
         others = f"There are {len(zeros)} such zeros here." if len(zeros) > 1 else None
         keys = tuple(likelihood_key(*zero) for zero in zeros)
-        yield Text(Spoiler(keys, sentences(first, others, SMOOTH)), "warning")
+        yield Text(Spoiler(keys, sentences(first, others, cure)), "warning")
 
 
 def _factors(query: RowInference, k: int, as_limit: bool = False) -> tuple[Inline, ...]:
@@ -149,7 +151,7 @@ def _score_name(query: RowInference, k: int) -> Inline:
     return "score(", query.dataset.klass(k), ")"
 
 
-def products(query: RowInference) -> Iterator[Block]:
+def products(query: RowInference) -> Iterator[Part]:
     """The step that multiplies each class's prior by its likelihoods."""
     yield Text(
         say(
@@ -163,13 +165,14 @@ def products(query: RowInference) -> Iterator[Block]:
         probability("class"),
         *(probability(query.short_observation(j), "class") for j in first),
     ]
-    yield Formula(("score", "=", *joined("×", named if first == query.written else [*named, "…"])))
+    rule = joined("×", named if first == query.written else [*named, "…"])
+    yield Detail(Formula(("score", "=", *rule)))
     for k in query.classes:
         factors = _factors(query, k)
         result = equals(query.product(k), factors)
         yield Formula((_score_name(query, k), relation(factors), *factors, *result))
     yield from omissions(query, 0)
-    yield from _zero_warning(query)
+    yield from _zero_warning(query, replace(SMOOTH, cue=True))
     if query.all_zero:
         text = "**Every class scores 0**, so these scores cannot choose. The next step finds a way."
         yield Text(
@@ -178,13 +181,13 @@ def products(query: RowInference) -> Iterator[Block]:
     yield pictures.scores(query)
 
 
-def normalise(query: RowInference) -> Iterator[Block]:
+def normalise(query: RowInference) -> Iterator[Part]:
     """The step that divides the scores by their sum."""
     yield from _normalise_in_the_limit(query) if query.all_zero else _normalise(query)
     yield pictures.posteriors(query)
 
 
-def _normalise(query: RowInference) -> Iterator[Block]:
+def _normalise(query: RowInference) -> Iterator[Part]:
     yield Text(
         say(
             "The scores are not yet probabilities: they do not add up to 1. Divide each by their "
@@ -197,16 +200,29 @@ def _normalise(query: RowInference) -> Iterator[Block]:
     logs, others = query.log_products, query.other_classes
     terms = with_rest(map(query.product, query.classes), len(others), query.sum_of(logs[others]))
     evidence = asked("evidence", "The evidence", query.sum_of(logs[query.present]))
+    if (counts := query.joint_counts) is not None:
+        evidence = replace(evidence, content=Fraction(number(counts.sum()), query.everyone))
     yield Formula(("evidence", relation(*terms), *joined("+", terms), *equals(evidence, *terms)))
     for k in query.classes:
         name, share = probability(query.dataset.klass(k), "X"), Fraction(query.product(k), evidence)
-        yield Formula((name, *equals(share), *equals(query.posterior(k), share)))
+        if counts is not None:  # the number of rows cancels
+            products = tuple(query.product(c).key for c in query.classes)
+            below = joined(" + ", (number(counts[c]) for c in query.classes))
+            yield Formula(
+                (
+                    name,
+                    Spoiler(products, equals(Fraction(number(counts[k]), below))),
+                    *equals(query.posterior(k)),
+                )
+            )
+        else:
+            yield Formula((name, *equals(share), *equals(query.posterior(k), share)))
     note = say(
         "Every class is divided by the same evidence, so their order cannot change. To pick the "
         "winner, **the evidence can be dropped**. We write posterior\u00a0∝\u00a0score, where ∝ "
         "means “is proportional to”."
     )
-    yield Text(note, "note")
+    yield Detail(Text(note, "note"))
 
 
 def _normalise_in_the_limit(query: RowInference) -> Iterator[Block]:

@@ -7,9 +7,9 @@ import numpy as np
 from ...learners.stock_bayes import StockBayes
 from ...methods.arrays import Floats
 from ...working.abridging import the_other
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Name, Spoiler, joined, plain, say
 from ...working.numbers import about, from_log, number
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..plane import class_legend
 from .notation import probability

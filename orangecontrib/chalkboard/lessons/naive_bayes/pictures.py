@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from ...methods.arrays import Floats
+from ...working.abridging import the_other
 from ...working.chart import Axis, Bars, Chart, Label, Line, Mark, Points, no_axis
-from ...working.inline import Inline, Spoiler, plain, say
-from ...working.numbers import about, from_log, number, percent
-from ..bars import MOST_LABELS, Bar, bar_chart
+from ...working.inline import Inline, Spoiler, plain
+from ...working.numbers import from_log, percent
 from ..plane import class_legend, column_axis, numeric_axis, padded, query_line
 from .query import NEGLIGIBLE, NarratedInference, RowInference, count_key, likelihood_key
+from .shrinking import Factor, lines_for, shrinking
+from .sorting import by_value
 
 #: How many standard deviations of a Gaussian are drawn on each side.
 DEVIATIONS_DRAWN = 3.2
@@ -30,22 +32,12 @@ def with_legend(query: NarratedInference, caption: Inline) -> Inline:
 
 
 def distribution(query: RowInference, j: int, with_heights: bool = False) -> Chart:
-    """One feature, class by class: bars of counts, a histogram or Gaussians."""
+    """One feature, class by class: piles of rows, a histogram or Gaussians."""
     if j in query.measured:
         return _gaussians(query, j, with_heights)
     if query.dataset.features[j].is_continuous:
         return _histogram(query, j)
-    table, own = query.table(j), query.value_index(j)
-
-    def bar(index: int, k: int) -> Bar:
-        count, spoils = table[index, k], (count_key(j, k),) if index == own else ()
-        return Bar(count, plain(number(count)), k, spoils, query.rows(k, j, index))
-
-    values = query.commonest_values(j, max(2, MOST_LABELS // len(query.classes)))
-    groups = [(plain(query.value(j, v)), [bar(v, k) for k in query.classes]) for v in values]
-    text = "Rows by {clue}, {some} of its values" if len(table) > len(values) else "Rows by {clue}"
-    caption = say(text, clue=query.dataset.feature(j), some=str(len(values)))
-    return bar_chart(with_legend(query, caption), groups)
+    return by_value(query, j)
 
 
 def _histogram(query: RowInference, j: int) -> Chart:
@@ -102,37 +94,31 @@ def _gaussians(query: RowInference, j: int, with_heights: bool) -> Chart:
     return Chart(caption, axis, y_axis, tuple(marks))
 
 
-def likelihoods(query: RowInference, features: list[int]) -> Chart:
-    """Bars of some counted features' likelihoods."""
-
-    def bar(j: int, k: int) -> Bar:
-        blank, rows = query.likelihood(j, k), query.rows(k, j, query.value_index(j))
-        return Bar(float(blank.answer), plain(blank), k, (blank.key,), rows)
-
-    shown = query.strongest(features, max(1, MOST_LABELS // len(query.classes)))
-    groups = [(plain(query.observation(j)), [bar(j, k) for k in query.classes]) for j in shown]
-    text = "How usual each clue is" if shown == features else "How usual the strongest clues are"
-    return bar_chart(with_legend(query, text), groups, 1)
-
-
 def scores(query: RowInference) -> Chart:
-    """Bars of the scores, to scale with one another, however small they all are."""
-    groups = []
-    for k in query.classes:
-        product, length = query.product(k), 0 if query.all_zero else query.posteriors[k]
-        bar = Bar(length, plain(about(product)), k, (product.key,))
-        groups.append((query.dataset.class_name(k).shown, [bar]))
-    return bar_chart("The scores, to scale", groups)
+    """The priors, shrunk by the strongest clues one at a time and then by the others together."""
+    classes, room = query.classes, lines_for(query) - 1
+    used = np.flatnonzero(query.used)
+    shown = query.strongest(query.written, room - (len(used) > room))
+    logs = np.where(query.zero, -np.inf, query.logs)
+    factors = [Factor("prior", query.record.log_priors, {k: query.prior(k) for k in classes})]
+    for j in shown:
+        written: dict[int, Inline] = {k: query.likelihood(j, k) for k in classes}
+        factors.append(Factor(query.short_observation(j), logs[j], written))
+    if len(others := np.setdiff1d(used, shown)):
+        rest = logs[others].sum(axis=0)
+        written = {k: from_log(rest[k], rounded=query.has_gaussians) for k in classes}
+        factors.append(Factor(the_other(len(others), "clue"), rest, written))
+    return shrinking(query, factors, {k: query.product(k) for k in classes})
 
 
-def posteriors(query: RowInference) -> Chart:
+def posteriors(query: NarratedInference) -> Chart:
     """The scores laid end to end, which is what dividing by their sum means."""
     marks: list[Mark] = [Bars(0, 1, -0.3, 0.3, "muted", faint=True)]
     start, spoils, side = 0.0, query.conclusion[1:], 1
     for k in query.classes:
         share = query.posteriors[k]
         middle = start + share / 2
-        marks.append(Bars(start, start + share, -0.3, 0.3, k, spoils=spoils))
+        marks.append(Bars(start, start + share, -0.3, 0.3, k, spoils=spoils, key=("score", k)))
         if share >= 0.05 or len(query.classes) == 2:
             anchor = 0.0 if middle < 0.2 else 1.0 if middle > 0.8 else 0.5
             text = f"{query.dataset.class_name(k).shown} {percent(query.posterior_value(k))}"
@@ -142,7 +128,7 @@ def posteriors(query: RowInference) -> Chart:
         start += share
     ticks = tuple((share, percent(share)) for share in (0, 0.25, 0.5, 0.75, 1))
     text = "The scores laid end to end make the evidence. Each class's part of it is its posterior."
-    return Chart(text, Axis("", -0.07, 1.07, ticks), no_axis(-1, 1), tuple(marks))
+    return Chart(text, Axis("", -0.07, 1.07, ticks), no_axis(-1, 1), tuple(marks), aspect=2.2)
 
 
 def ratio_label(log: float) -> str:

@@ -1,6 +1,8 @@
 """One question put to one model: its numbers, each written once for all the steps to use."""
 
 import math
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logsumexp
@@ -22,7 +24,15 @@ from ...working.inline import (
     plain,
     say,
 )
-from ...working.numbers import CARRIED_DIGITS, as_shown, asked, from_log, number
+from ...working.numbers import (
+    DIGITS,
+    as_shown,
+    asked,
+    carried_digits,
+    from_log,
+    number,
+    shown_digits,
+)
 from ..dataset import Dataset
 from ..question import QueryInstance
 from .notation import probability, value_name
@@ -67,7 +77,12 @@ class NarratedInference(Inference):
     def posterior(self, k: int) -> Blank:
         """The blank for P(class | X)."""
         question, slips = probability(self.dataset.class_name(k), "X"), self._posterior_slips(k)
-        return asked(f"posterior:{k}", question, self.posterior_value(k), slips=slips)
+        carried = self._carried_posterior(k)
+        return asked(f"posterior:{k}", question, self.posterior_value(k), carried, slips)
+
+    def _carried_posterior(self, k: int) -> float | None:
+        """What the shown digits lead to, where they are too few to lead to the same."""
+        return None
 
     def _posterior_slips(self, k: int) -> list[Slip]:
         raise NotImplementedError
@@ -239,7 +254,28 @@ class RowInference(NarratedInference):
     def sum_of(self, logs: Floats) -> Number:
         """The sum of the scores that have these logarithms."""
         total = logsumexp(logs) if np.isfinite(logs).any() else -np.inf
-        return from_log(total, rounded=self.has_gaussians, digits=CARRIED_DIGITS)
+        return from_log(total, rounded=self.has_gaussians, digits=carried_digits())
+
+    @property
+    def everyone(self) -> Number:
+        """The number of rows that count."""
+        return number(self.record.class_counts.sum())
+
+    @cached_property
+    def joint_counts(self) -> Floats | None:
+        """With one counted clue, each class's rows that have it, if those are all that decides."""
+        if len(used := np.flatnonzero(self.used)) != 1 or self.other_classes or self.record.alpha:
+            return None
+        j = int(used[0])
+        if (index := self.value_index(j)) is None or self.dataset.has_unknown[j] or self.all_zero:
+            return None
+        return self.table(j)[index]
+
+    def _carried_posterior(self, k: int) -> float | None:
+        if shown_digits() >= DIGITS or self.all_zero:
+            return None
+        own, whole = (self.sum_of(self.log_products[of]) for of in ([k], self.present))
+        return as_shown(own) / as_shown(whole) if as_shown(whole) else None
 
     def product(self, k: int) -> Blank:
         """The blank for a class's score: its prior times its likelihoods."""
@@ -249,7 +285,10 @@ class RowInference(NarratedInference):
         cure = "The prior is left out. Multiply by it too."
         slips = [Slip("no prior", float(value.value) / prior, cure)]
         question = say("The score of {}", self.dataset.class_name(k))
-        return asked(f"product:{k}", question, value, carried or None, slips)
+        blank = asked(f"product:{k}", question, value, carried or None, slips)
+        if (counts := self.joint_counts) is not None:
+            return replace(blank, content=Fraction(number(counts[k]), self.everyone))
+        return blank
 
     def _posterior_slips(self, k: int) -> list[Slip]:
         shares = softmax(self.scores[self.present] - self.record.log_priors[self.present])

@@ -7,7 +7,8 @@ from typing import Self
 from ...learners.neighbours import NeighborsModel
 from ...methods.neighbours.ranking import RowsOfPoints
 from ...methods.threads import Progress, no_progress, part_of
-from ...working.steps import Block, LazyStep, Working
+from ...working.blocks import Block
+from ...working.steps import LazyStep, Part, Working
 from ..base import Deferred, Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import question_step
@@ -55,7 +56,7 @@ class NeighbourLesson(Lesson[NeighbourState]):
             key, find = self.deferred(request)
             return find(no_progress) if request.ready is None else request.ready.get(key)
 
-        def ending() -> Iterator[Block]:
+        def ending() -> Iterator[Part]:
             yield from error_blocks(dataset, self.errors)
             yield from advice(
                 "when the boundary may have any shape and there are many rows. Training is free: "

@@ -9,10 +9,10 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis, Cursor, Label, Line, Mark, Points
 from ...working.inline import Fraction, Inline, Link, say, sentences
 from ...working.numbers import about, equals, number, percent
-from ...working.steps import Block, Formula, Grid, Text
 from ..error_curve import Series, error_curve, top_of
 from ..errors import PENDING, TOO_FEW, baseline_row
 from .context import NeighbourContext

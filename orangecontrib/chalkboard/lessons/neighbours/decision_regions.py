@@ -9,10 +9,10 @@ from scipy.spatial import Voronoi
 from ...methods.arrays import Floats, Ints
 from ...methods.neighbours.vote import NearestNeighbours
 from ...methods.threads import Progress
+from ...working.blocks import Block, Text
 from ...working.borders import borders
 from ...working.chart import Chart, Heatmap, Line, Mark
 from ...working.inline import Inline, Link, Swatch, say
-from ...working.steps import Block, Text
 from ..plane import ScatterPlane
 from ..regions import COARSE, along, even_edges, held_still, sharp_regions, staircase
 from .context import NeighbourContext

@@ -9,6 +9,7 @@ from ...methods.arrays import Floats, Ints
 from ...methods.neighbours.metrics import METRICS
 from ...methods.neighbours.vote import TIE
 from ...working.abridging import with_rest
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import (
     Blank,
     Inline,
@@ -23,7 +24,6 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, percent
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..dataset import value_of
 from .context import NeighbourContext

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from ...methods.arrays import Ints
+from ...working.blocks import Block, Grid, Text
 from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import Fraction, Inline, Link, Select, say
 from ...working.numbers import about, counted, number
-from ...working.steps import Block, Grid, Text
 from ..dataset import value_of
 from .context import NeighbourContext
 from .measuring import is_asked, shown_distance

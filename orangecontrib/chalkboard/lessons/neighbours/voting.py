@@ -7,6 +7,7 @@ import numpy as np
 from ...methods.arrays import Floats, Ints
 from ...methods.neighbours.vote import leading, vote_shares
 from ...working.abridging import listed, the_other, with_rest
+from ...working.blocks import Block, Formula, Text
 from ...working.inline import (
     Blank,
     Fraction,
@@ -21,7 +22,6 @@ from ...working.inline import (
     say,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, percent
-from ...working.steps import Block, Formula, Text
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from .context import NeighbourContext

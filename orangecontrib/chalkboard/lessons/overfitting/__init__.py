@@ -6,8 +6,9 @@ from typing import Self
 
 from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, part_of
+from ...working.blocks import Block, Text
 from ...working.inline import say
-from ...working.steps import Block, LazyStep, Text, Working
+from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..choices import LessonState
 from ..errors import count_errors, error_blocks
@@ -68,7 +69,7 @@ class OverfittingLesson(Lesson[OverfittingState]):
         first = question_step(self, request, self.features, self.features.__contains__)
         return Working("Overfitting", [first, *pages], dataset.colours)
 
-    def _errors_step(self, context: OverfittingContext) -> Iterator[Block]:
+    def _errors_step(self, context: OverfittingContext) -> Iterator[Part]:
         dataset, question = self.dataset, context.question
         decision = chosen_class(dataset, int(self.model(question.values[None])[0]))
         yield conclusion(dataset, question, decision)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...learners.evaluation import EvaluationMethod
-from ...working.steps import Text
+from ...working.blocks import Text
 from ..base import StepContext
 from .state import OverfittingState
 from .study import ComplexityStudy, ExtraFits, SubsetFit

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Blank, Fraction, Link, Select, Spoiler, Swatch, joined, say, sentences
 from ...working.numbers import asked, equals, number, percent
-from ...working.steps import Block, Formula, Grid, Text
 from ..error_curve import Series
 from ..errors import baseline_note, doubts
 from . import pictures

@@ -9,9 +9,9 @@ from contourpy import contour_generator
 from ...learners.checks import targets
 from ...learners.evaluation import Baseline
 from ...methods.arrays import Floats, Ints, dense, finite
+from ...working.blocks import Block, Text
 from ...working.chart import Axis, Chart, Cursor, Heatmap, Label, Line, Mark, Points
 from ...working.inline import Inline, Swatch
-from ...working.steps import Block, Text
 from ..dataset import Dataset
 from ..error_curve import Series, error_curve, top_of
 from ..plane import class_legend, column_axis, marker_size, scatter_within

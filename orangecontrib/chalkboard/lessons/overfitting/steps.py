@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis
 from ...working.inline import Blank, Fraction, Inline, Link, Select, Spoiler, Swatch, say, sentences
 from ...working.numbers import counted, equals, number, percent
-from ...working.steps import Block, Formula, Grid, Text
 from ..error_curve import Series, error_curve
 from ..errors import NO_BETTER, baseline_note, doubts
 from . import pictures

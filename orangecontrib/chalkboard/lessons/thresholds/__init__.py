@@ -11,10 +11,11 @@ from ...methods.decision import leaders
 from ...methods.lines import LineRule
 from ...methods.threads import Progress, part_of
 from ...methods.thresholds import ThresholdRule
+from ...working.blocks import Block, Formula, Text
 from ...working.chart import Chart, Line
 from ...working.inline import Blank, Fraction, Inline, Spoiler, Swatch, say, sentences
 from ...working.numbers import equals, number, relation
-from ...working.steps import Block, Formula, LazyStep, Text, Working
+from ...working.steps import Detail, LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
 from ..opening import chosen_class, conclusion, question_step
@@ -98,7 +99,7 @@ class ThresholdLesson(Lesson[ThresholdState]):
 
         steps = [question_step(self, request)]
 
-        def add(key: str, title: str, build: Callable[..., Iterable[Block]], *args: object) -> None:
+        def add(key: str, title: str, build: Callable[..., Iterable[Part]], *args: object) -> None:
             steps.append(LazyStep(key, title, partial(build, *args)))
 
         if search is None:
@@ -185,11 +186,11 @@ class ThresholdLesson(Lesson[ThresholdState]):
         line = Line(x, y, "accent", spoils=() if self.is_fixed else self.search.answer_keys)
         return plane.chart((Swatch("accent", "line"), "the threshold\u2003", key), *marks, line)
 
-    def _ending(self, request: WorkingRequest[ThresholdState]) -> Iterator[Block]:
+    def _ending(self, request: WorkingRequest[ThresholdState]) -> Iterator[Part]:
         yield from error_blocks(self.dataset, self.errors, self._error_keys)
         fixed = "The threshold is fixed, so every fold keeps it."
         afresh = "Each fold, here and in Test and Score, searches afresh."
-        yield Text(fixed if self.is_fixed else afresh, "note")
+        yield Detail(Text(fixed if self.is_fixed else afresh, "note"))
         yield from advice(
             "as a first baseline, and when a rule must be applied by hand. A fancier method has to "
             "beat it.",

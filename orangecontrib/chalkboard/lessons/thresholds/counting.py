@@ -6,9 +6,9 @@ from ...learners.evaluation import Baseline
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.thresholds import BranchClasses
 from ...working.abridging import the_other
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Blank, Fraction, Inline, Spoiler, joined, say
 from ...working.numbers import about, asked, equals, number, percent, relation
-from ...working.steps import Block, Formula, Grid, Text
 from ..dataset import Dataset
 from ..errors import baseline_note
 

@@ -7,10 +7,10 @@ import numpy as np
 from ...learners.evaluation import Baseline
 from ...methods.thresholds import FeatureRanking, ThresholdRule
 from ...working.abridging import listed, more, the_other, with_more
+from ...working.blocks import Block, Grid, Text
 from ...working.commands import Replay
 from ...working.inline import Inline, Link, Spoiler, plain, say, sentences
 from ...working.numbers import about, counted, number, percent
-from ...working.steps import Block, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..dataset import Dataset, value_of
 from ..errors import baseline_note

@@ -8,10 +8,10 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.lines import MOST_EXACT_POINTS, LineRule, line_through, side_of
 from ...methods.thresholds import BranchClasses, tally
+from ...working.blocks import Block, Formula, Text
 from ...working.chart import QUERY, Axis, Chart, Handle, Heatmap, Line, Mark, Points
 from ...working.inline import Command, Inline, Link, Swatch, joined, say, sentences
 from ...working.numbers import bracketed, number
-from ...working.steps import Block, Formula, Text
 from .. import plane as planes
 from ..choices import OwnLine, with_end
 from ..dataset import Dataset

@@ -12,9 +12,10 @@ from ...learners.bags import messages
 from ...learners.naive_bayes import WordsModel
 from ...methods.threads import Progress
 from ...methods.words import count_words
-from ...working.inline import plain, say
+from ...working.blocks import Block
+from ...working.inline import Role, plain, say
 from ...working.numbers import percent
-from ...working.steps import Block, LazyStep, Working
+from ...working.steps import LazyStep, Part, Working
 from ..bars import Bar, bar_chart
 from ..base import Lesson, WorkingRequest
 from ..dataset import Dataset
@@ -97,7 +98,7 @@ class WordsLesson(Lesson[NaiveBayesState]):
         )
         return Working("Naïve Bayes on words, step by step", steps, self.dataset.colours)
 
-    def _ending(self, row: RowInference) -> Iterator[Block]:
+    def _ending(self, row: RowInference) -> Iterator[Part]:
         errors, dataset = self.errors, self.dataset
         yield from error_blocks(row.dataset, errors, baseline_spoils=row.prior_keys)
         yield from advice(
@@ -107,9 +108,16 @@ class WordsLesson(Lesson[NaiveBayesState]):
             "the same message.",
         )
         baseline = errors.method.baseline if errors and errors.unseen_rows else dataset.baseline
-        shares = [(plain(baseline_name(dataset, baseline)), baseline.error, row.prior_keys)]
+        shares: list[tuple[str, float, Role, tuple[str, ...]]]
+        shares = [
+            (plain(baseline_name(dataset, baseline)), baseline.error, "faint", row.prior_keys)
+        ]
         if errors and errors.unseen_rows:
-            shares.append(("training rows", errors.training / errors.training_rows, ()))
-            shares.append((unseen_name(errors.method), errors.unseen / errors.unseen_rows, ()))
-        bars = [(name, [Bar(share, percent(share), "bad", keys)]) for name, share, keys in shares]
+            shares.append(("training rows", errors.training / errors.training_rows, "ink", ()))
+            shares.append(
+                (unseen_name(errors.method), errors.unseen / errors.unseen_rows, "unseen", ())
+            )
+        bars = [
+            (name, [Bar(share, percent(share), role, keys)]) for name, share, role, keys in shares
+        ]
         yield bar_chart("The error, beside that of ignoring the words", bars)

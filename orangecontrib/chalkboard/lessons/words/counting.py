@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ...methods.words import UNSPACED
 from ...working.abridging import listed, the_other
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Chart
 from ...working.inline import Blank, Fraction, Inline, Link, Spoiler, Styled, plain, say, sentences
 from ...working.numbers import about, counted, equals, from_log, number
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..naive_bayes.notation import probability
 from ..naive_bayes.pictures import with_legend

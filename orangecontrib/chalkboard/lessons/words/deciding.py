@@ -7,6 +7,7 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...working.abridging import the_other, with_rest
+from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import (
     Blank,
     Fraction,
@@ -20,7 +21,6 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, counted, equals, from_log, number, percent
-from ...working.steps import Block, Formula, Grid, Text
 from ..bars import Bar, bar_chart
 from ..naive_bayes.notation import probability
 from ..naive_bayes.pictures import log_ratios, ratio_label

@@ -17,7 +17,7 @@ ALL_CLASSES = "That divides by the total of all the classes. Use this class's al
 
 
 def log_number(value: float) -> Number:
-    """A logarithm to four decimals, as they are added to one another."""
+    """A logarithm to so many decimals, as they are added to one another."""
     return number(value, scale=0.1, rounded=bool(value))
 
 

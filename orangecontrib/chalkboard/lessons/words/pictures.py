@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ...working.abridging import more
+from ...working.blocks import Block, Text
 from ...working.chart import Chart
 from ...working.inline import Inline, Name, Spoiler, Styled, Swatch, Tint, joined, plain
 from ...working.numbers import percent
-from ...working.steps import Block, Text
 from ..bars import Bar, bar_chart
 from .message import MessageInference
 
