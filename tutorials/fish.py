@@ -41,9 +41,10 @@ def too_complex() -> Tutorial:
             Link(new, "data", ours, "test_data"),
             Link(ours, "errors", data_table("Errors", (460, 280)), "data"),
         ],
-        do="Double-click **Overfitting Explorer**, and move the slider all the way to the right. "
-        "Then step on, ask for other samples, and follow the folds.",
-        look_for="At γ = 100 the error is 0% on the training fish, and 25% on the new ones.",
+        do="Double-click **Overfitting Explorer**, and move the slider to the right, a notch at a "
+        "time. Then step on, ask for other samples, and see the folds.",
+        look_for="The straight line errs on 4% of these fish and 6% of the new ones. With 24 bends "
+        "it is 0% and 25%.",
         question="Which setting would you ship, if you were not allowed to look at the new fish?",
     )
 

@@ -45,9 +45,8 @@ def data_table(title: str, position: tuple[int, int]) -> Node:
 
 
 def ours(title: str, kind: str, position: tuple[int, int], state: dict[str, object]) -> Node:
-    """One of our widgets, with these options of its state, and perhaps `show_rows`."""
-    own = {"show_rows": state.pop("show_rows")} if "show_rows" in state else {}
-    return Node(title, f"{OURS}.{kind}", position, {"__version__": 2, "stored_state": state, **own})
+    """One of our widgets, with these options of its state."""
+    return Node(title, f"{OURS}.{kind}", position, {"__version__": 2, "stored_state": state})
 
 
 def naive_bayes(position: tuple[int, int], query: dict[str, object], **settings: object) -> Node:

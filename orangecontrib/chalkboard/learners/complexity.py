@@ -2,8 +2,8 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,10 @@ from Orange.base import Learner, Model
 from Orange.data import ContinuousVariable, Domain, Table
 
 from ..methods.arrays import Floats, Matrix, dense, finite
+from ..methods.bends import ONE_COLUMN, Bends
 from ..methods.encoding import Encoding
 from ..methods.threads import Progress, cancellably
-from ..working.inline import Inline, say
+from ..working.inline import Inline, say, sentences
 from ..working.numbers import counted
 from .base import ChalkboardLearner, ChalkboardModel, Preprocessors, feature_sizes
 from .checks import Refusal, check_choice, feature_indices, targets
@@ -21,11 +22,14 @@ from .id3 import TreeLearner
 from .informative import informative_order
 from .margins import MAX_KERNEL_ROWS, MarginLearner
 from .neighbours import NeighborsLearner
+from .thresholds import ThresholdLearner
 
 log = logging.getLogger(__name__)
 
 #: The SVMs' C, at which a narrow kernel gets every row right, and a wide one cannot.
 STRICTNESS = 10
+#: The C of a straight line, and what each bend adds to it.
+C_FOR_A_BEND = 0.3
 #: Of a table too long for a kernel, it learns from so many rows, which are plenty for a plane.
 KERNEL_SAMPLE = 5_000
 
@@ -35,21 +39,27 @@ class ComplexityModel(ChalkboardModel):
 
     #: How many rows it learnt from.
     rows: int | None = None
+    bends: Bends | None = None
 
-    def __init__(self, domain: Domain, features: list[int], encoding: Encoding | None) -> None:
+    def __init__(
+        self, domain: Domain, features: list[int], encoding: Encoding | None, bends: Bends | None
+    ) -> None:
         super().__init__(domain)
-        self.features, self.encoding = features, encoding
+        self.features, self.encoding, self.bends = features, encoding, bends
         columns = [domain.attributes[j].copy(compute_value=None) for j in features]
         if encoding is not None:
-            columns = [ContinuousVariable(f"z{c}") for c in range(len(encoding.feature))]
+            count = self._columns(np.zeros((1, len(features)))).shape[1]
+            columns = [ContinuousVariable(f"z{c}") for c in range(count)]
         self.inner_domain = Domain(columns, domain.class_var)
         self.inner: Model
 
     def inner_table(self, x: Matrix, y: Floats, w: Floats | None = None) -> Table:
         """The chosen features as the table that the inner model takes."""
-        x = finite(dense(x))
-        x = x if self.encoding is None else self.encoding(x)
-        return Table.from_numpy(self.inner_domain, x, y, W=w)
+        return Table.from_numpy(self.inner_domain, self._columns(finite(dense(x))), y, W=w)
+
+    def _columns(self, x: Floats) -> Floats:
+        z = x if self.encoding is None else self.encoding(x)
+        return z if self.bends is None else self.bends(z)
 
     def predict(self, x: Matrix) -> tuple[Floats, Floats]:
         return self.predict_chosen(x[:, self.features])
@@ -75,6 +85,28 @@ def _failed(name: str, failure: Exception) -> Refusal:
     )
 
 
+def _bending(bends: float) -> Learner:
+    """A boundary with more bends is held more strictly to the rows, too."""
+    if bends == ONE_COLUMN:
+        return ThresholdLearner()
+    return MarginLearner("linear", C_FOR_A_BEND * (1 + bends), scale=False)
+
+
+def _bend_weights(model: ComplexityModel, bends: int) -> Inline:
+    if bends == ONE_COLUMN:
+        return say("This boundary has **1 weight**: its threshold.")
+    template = (
+        "This boundary has **{weights}**: {own} for the straight line, and one for each bend."
+        if bends > 0
+        else "This boundary has **{weights}**: one for each column that it uses, and an offset."
+    )
+    count = len(model.inner_domain.attributes) + 1
+    own = say(template, weights=counted(count, "weight"), own=str(count - bends))
+    return sentences(
+        own, "Each pair of classes has one." if len(model.inner.record.svms) > 1 else None
+    )
+
+
 def _polynomial_weights(model: ComplexityModel, degree: int) -> Inline:
     weights = counted(math.comb(degree + len(model.inner_domain.attributes), degree), "weight")
     pairs = len(model.inner.record.svms)
@@ -90,9 +122,10 @@ def _polynomial_weights(model: ComplexityModel, degree: int) -> Inline:
 
 def _rbf_weights(model: ComplexityModel, _gamma: float) -> Inline:
     return say(
-        "This one has **{}**: one for each row that shapes the boundary, and an offset. The "
-        "larger γ is, the shorter each row's reach, and the more the boundary can bend.",
-        counted(sum(len(svm.rows) + 1 for svm in model.inner.record.svms), "weight"),
+        "This one has a weight for each of its {}, at every setting. What limits it is "
+        "**γ**. The larger that is, the shorter a row's reach, and the more the boundary "
+        "can bend.",
+        counted(model.rows or 0, "row"),
     )
 
 
@@ -129,13 +162,32 @@ class ComplexityFamily:
     #: A sentence on how many weights a model has, at its value of the parameter.
     weights: Callable[[ComplexityModel, Any], Inline]
     is_kernel: bool = False
+    #: Whether the learner is given columns that let it bend so many times.
+    is_bent: bool = False
+    #: The values that have a name of their own: in a sentence, and on an axis.
+    names: Mapping[float, tuple[str, str]] = field(default_factory=dict)
 
     def setting(self, value: float) -> str:
         """The parameter at this value, as in “γ = 0.1”."""
-        return f"{self.parameter} = {value:g}"
+        usual = counted(value, "bend") if self.is_bent else f"{self.parameter} = {value:g}"
+        return self.names[value][0] if value in self.names else usual
+
+    def tick(self, value: float) -> str:
+        """The same for an axis that names the parameter."""
+        return self.names[value][1] if value in self.names else f"{value:g}"
 
 
 FAMILIES = {
+    "bends": ComplexityFamily(
+        "A line that bends",
+        "bends",
+        (ONE_COLUMN, 0, 1, 2, 4, 8, 12, 16, 24),
+        _bending,
+        _bend_weights,
+        is_kernel=True,
+        is_bent=True,
+        names={ONE_COLUMN: ("one clue alone", "one clue"), 0: ("a straight line", "line")},
+    ),
     "poly": ComplexityFamily(
         "Polynomial",
         "degree",
@@ -206,8 +258,11 @@ class ComplexityLearner(ChalkboardLearner):
             sizes, learner = feature_sizes(data.domain), family.learner(self.value)
             chosen = [sizes[j] for j in features]
             encoding = Encoding.fit(finite(dense(x)), w, chosen, range(len(features)), True)
-        model = ComplexityModel(data.domain, features, encoding)
-        table = model.inner_table(x, targets(data)[used], w if data.has_weights() else None)
+        y, bends = targets(data)[used], None
+        if encoding is not None and family.is_bent:
+            bends = Bends.fit(encoding(finite(dense(x))), y, w, int(self.value))
+        model = ComplexityModel(data.domain, features, encoding, bends)
+        table = model.inner_table(x, y, w if data.has_weights() else None)
         model.rows = len(table)
         try:
             if isinstance(learner, ChalkboardLearner):

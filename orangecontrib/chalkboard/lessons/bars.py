@@ -46,6 +46,9 @@ def bar_chart(
         y += 0.5
     marks += [Points(-0.05, ys, k, size=1 if labelled else 0.6) for k, ys in markers.items()]
     spare = max(0.0, 5 - y) / 2  # a few bars stay slim
-    room = 0.045 * max((len(bar.text) for bar in bars), default=0) if labelled else 0
+    room = 0.035 * max((len(bar.text) for bar in bars), default=0) if labelled else 0
     y_axis = Axis("", y - 0.8 + spare, -0.7 - spare, tuple(ticks))
-    return Chart(caption, no_axis(-0.1, 1.08 + room), y_axis, tuple(marks))
+    aspect = min(max(10 / max(y, 1), 1.1), 2.4)
+    return Chart(
+        caption, no_axis(-0.1, 1.08 + room), y_axis, tuple(marks), aspect=aspect, lines=y + 2
+    )

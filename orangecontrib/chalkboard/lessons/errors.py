@@ -1,7 +1,7 @@
 """The training error, always beside the error on rows that the model has not seen."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from Orange.base import Model
@@ -10,10 +10,20 @@ from Orange.data import Table
 from ..learners.evaluation import Baseline, EvaluationMethod, Evaluator
 from ..methods.arrays import Bools, Floats, Ints
 from ..methods.threads import Progress
-from ..working.blocks import Block, Formula, Text
-from ..working.inline import Fraction, Inline, Link, Select, quoting, say, sentences
+from ..working.blocks import Block, Formula, Grid, Text
+from ..working.inline import (
+    Fraction,
+    Inline,
+    Link,
+    Number,
+    Select,
+    Spoiler,
+    quoting,
+    say,
+    sentences,
+)
 from ..working.numbers import about, counted, equals, number, percent, relation
-from ..working.steps import Detail, Part
+from ..working.steps import Detail, Part, in_full
 from .dataset import Dataset
 
 FEW = 500
@@ -89,6 +99,13 @@ def unseen_name(method: EvaluationMethod) -> str:
     return names[method.kind]
 
 
+def unseen_heading(method: EvaluationMethod) -> Inline:
+    """The same at the head of a column, on two lines."""
+    name = unseen_name(method)
+    cut = name.index("-" if method.kind == "folds" else " ") + 1
+    return name[0].upper() + name[1:cut], "\n", name[cut:]
+
+
 def holdout_sentence(method: EvaluationMethod) -> str:
     """How the rows were kept from the model."""
     if method.seen:
@@ -132,7 +149,8 @@ def baseline_error(baseline: Baseline) -> Inline:
 
 def baseline_row(dataset: Dataset, *baselines: Baseline) -> tuple[Inline, ...]:
     """For a grid of errors, with a baseline for each of its columns."""
-    return ("Baseline: ", baseline_name(dataset, dataset.baseline)), *map(baseline_error, baselines)
+    name = "Baseline: ", "\n", baseline_name(dataset, dataset.baseline)
+    return name, *map(baseline_error, baselines)
 
 
 def baseline_note(dataset: Dataset, baseline: Baseline) -> Text:
@@ -152,16 +170,31 @@ def error_blocks(
         yield PENDING if errors is None else TOO_FEW
         return
 
-    def line(name: Inline, total: float, rows: int, rows_of: Select | None = None) -> Formula:
+    def share_of(total: float, rows: int, rows_of: Select | None) -> tuple[Number, Fraction, float]:
         top = number(round(total) if dataset.classes else total)
-        share = Fraction(Link(top, rows_of) if rows_of else top, number(rows))
-        mean = float(top.value) / rows
-        gloss = (
-            percent(mean) if dataset.classes else ("its root ≈ ", number(mean**0.5, rounded=True))
+        return (
+            top,
+            Fraction(Link(top, rows_of) if rows_of else top, number(rows)),
+            float(top.value) / rows,
         )
-        return Formula(
-            (name, relation(top), share, *equals(number(mean), top), "\u2002(", gloss, ")")
-        )
+
+    def line(
+        name: Inline, total: float, rows: int, rows_of: Select | None, keys: tuple[str, ...]
+    ) -> Formula:
+        top, share, mean = share_of(total, rows, rows_of)
+        root = "its root ≈ ", number(mean**0.5, rounded=True)
+        gloss = "\u2002(", percent(mean) if dataset.classes else root, ")"
+        return Formula((name, relation(top), share, *equals(number(mean), top), *gloss), keys)
+
+    def cells(
+        total: float, rows: int, rows_of: Select | None, keys: tuple[str, ...]
+    ) -> list[Inline]:
+        _, share, mean = share_of(total, rows, rows_of)
+        sizes = about(number(mean)), about(number(mean**0.5))
+        return [
+            Spoiler(keys, cell, "?")
+            for cell in ((share, percent(mean)) if dataset.classes else sizes)
+        ]
 
     wrong = None
     if dataset.classes:
@@ -177,14 +210,25 @@ def error_blocks(
             )
         )
     sampled = errors.training_rows < len(dataset) - dataset.unlabelled
-    name = "on a sample of the training rows" if sampled else "on the training rows"
-    training = line(name, errors.training, errors.training_rows, wrong)
-    yield replace(training, spoils=spoils)
     method, baseline = errors.method, errors.method.baseline
     lead = "by" if method.kind == "folds" else "on" if method.is_partial else "on the"
-    yield line(f"{lead} {unseen_name(method)}", errors.unseen, errors.unseen_rows)
-    trivial = line(("baseline: ", baseline_name(dataset, baseline)), baseline.loss, baseline.rows)
-    yield replace(trivial, spoils=baseline_spoils)
+    training = "on a sample of the training rows" if sampled else "on the training rows"
+    trivial = baseline_name(dataset, baseline)
+    figures = (
+        (errors.training, errors.training_rows, wrong, spoils),
+        (errors.unseen, errors.unseen_rows, None, ()),
+        (baseline.loss, baseline.rows, None, baseline_spoils),
+    )
+    names = training, f"{lead} {unseen_name(method)}", ("baseline: ", trivial)
+    yield from in_full(*(line(name, *own) for name, own in zip(names, figures, strict=True)))
+    names = (
+        "Training rows" if not sampled else "Some training rows",
+        unseen_heading(method),
+        ("Baseline: ", "\n", trivial),
+    )
+    header = ("", "Wrong", "Error") if dataset.classes else ("", "Error", "Its root")
+    rows = tuple((name, *cells(*own)) for name, own in zip(names, figures, strict=True))
+    yield Detail(None, Grid(header, rows, (1,)))
     yield from doubts(method)
     sound = method.kind != "test" or not method.caveats
     if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):

@@ -82,7 +82,7 @@ def _data_and_question(
         else "**What value of {} do we expect?**"
     )
     yield Text(say(asked, target))
-    yield Text("Change the clues on the left, or click a row or a marker to ask about it.", "hint")
+    yield Text("Change it on the left, or click a row or a marker.", "hint")
     plane = ScatterPlane(dataset, *lesson.axes(request.state), question.values)
     marks: list[Mark] = list(plane.points())
     if plane.y_var is dataset.target and plane.x_var.is_continuous:
@@ -90,11 +90,8 @@ def _data_and_question(
         marks.append(query_line(dataset, j, question.values[j], plane.x_axis))
     chart = plane.chart("Each marker is a row.", *marks)
     if chart.editable:
-        yield Text(
-            "In the picture, drag a marker to move it, double-click to add one, and right-click "
-            f"for more. {COMMAND_KEY}Z undoes. Your table is not changed.",
-            "hint",
-        )
+        editing = f"Drag a marker, double-click to add one, or right-click. {COMMAND_KEY}Z undoes."
+        yield Text(editing, "hint")
     yield chart
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from ..learners.tree_nodes import Condition
 from ..working.abridging import more
 from ..working.chart import Chart, Label, Line, Mark, Pile, Points, no_axis
@@ -43,7 +41,7 @@ def branch_label(dataset: Dataset, j: int, condition: Condition) -> Name:
 
 @dataclass(frozen=True)
 class Node:
-    """A node as it is drawn: its `pile`, which has no place yet, under the `answer` that leads there."""
+    """A node as it is drawn: a `pile` with no place yet, under the `answer` that leads there."""
 
     key: Hashable
     pile: Pile
@@ -160,16 +158,15 @@ def tree_chart(
         if node.children and node.children[0].doomed and not node.doomed:
             cards.append(Label(x, y + CARD + 0.03, "✂ cut", role="bad", boxed=True))
     if star and route:
-        x, y = route[-1]
-        stem = Line(
-            [x, x], [y - CARD + 0.05, y + 0.1], "accent", False, 1.6, True, spoils=path_spoils
-        )
-        way = tuple(np.transpose([*route, (x, y + 0.1)]))
+        x, end = route[-1][0], route[-1][1] + 0.1
+        ends = [x, x], [end - CARD - 0.05, end]
+        stem = Line(*ends, "accent", False, 1.6, True, spoils=path_spoils)
+        way = [across for across, _ in route] + [x], [down for _, down in route] + [end]
         lines.append(stem)
         cards.append(
-            Points(x, y + 0.1, "accent", "star", route=way, key="question", spoils=path_spoils)
-        )  # type: ignore[arg-type]
+            Points(x, end, "accent", "star", route=way, key="question", spoils=path_spoils)
+        )
     top = -ANSWER - 0.02 if root.answer else -0.03
-    bottom, spare = root.levels - 1 + CARD + (0.24 if star else 0.03), 0.3 * (root.levels == 1)
+    bottom, spare = root.levels - 1 + CARD + (0.24 if star else 0.03), 0.12 * (root.levels == 1)
     y_axis = no_axis(bottom, top - spare)
-    return Chart(caption, no_axis(), y_axis, (*lines, *cards), 1.5, aspect=1.3)
+    return Chart(caption, no_axis(), y_axis, (*lines, *cards), 1.5, lines=5.6 * (bottom - top) + 2)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+from scipy.optimize import brentq
+
 
 def exact(value: float) -> Fraction:
     """What was typed, so that 0.2 × 0.5 is exactly 0.1, and 3 × 1/3 is 1."""
@@ -59,3 +62,24 @@ class Events:
         for cell in by_remainder[: total - sum(counts.values())]:
             counts[cell] += 1
         return counts
+
+
+def circles_apart(first: float, second: float, overlap: float) -> float:
+    """How far apart the centres of circles of these radii are, if they share this much area."""
+
+    def shared(apart: float) -> float:
+        cosines = [
+            (apart**2 + a**2 - b**2) / (2 * apart * a)
+            for a, b in ((first, second), (second, first))
+        ]
+        angles = 2 * np.arccos(np.clip(cosines, -1, 1))
+        return float(np.square([first, second]) @ (angles - np.sin(angles))) / 2
+
+    near, far = abs(first - second) + 1e-9, first + second
+    if overlap <= 0 or min(first, second) < 1e-8:
+        return 1.05 * far
+    return (
+        near
+        if shared(near) <= overlap
+        else float(brentq(lambda d: shared(d) - overlap, near, 1.01 * far))
+    )

@@ -30,9 +30,11 @@ from .shapes import Box, HeatmapShape, MarkerShape, PathShape, Shape, parted
 from .theme import Theme, shape
 
 #: The width of a line, and the furthest that a pile's markers stand apart, in markers' diameters.
-LINE_WIDTH, WIDEST_PITCH = 0.15, 2.3
+LINE_WIDTH, WIDEST_PITCH = 0.15, 3.4
 #: The opacity of what is faint, and the number of shades that a pile's numbers get.
 FAINT, SHADES = 0.18, 5
+#: A marker of no more than this radius has no edge of another colour, which would hide its own.
+SMALLEST_EDGED = 3.5
 #: A label this short may hold little but figures, so it is never shortened.
 ALWAYS_WHOLE = 34
 
@@ -150,6 +152,7 @@ class Drawing:
         symbol = shape(role) if style in ("class", "hollow") else style
         if style in ("class", "star"):
             edge, width = theme.colour("paper" if theme.dark else "ink"), min(usual / 8, 1)
+            edge = edge if usual > SMALLEST_EDGED else theme.colour(role)
             return MarkerShape(centres, radii, symbol, edge, theme.colour(role), width, key=key)
         width = max(usual / 4, 1)
         return MarkerShape(centres, radii, symbol, theme.stroke(role), None, width, key=key)
@@ -197,9 +200,9 @@ class Drawing:
             style = "hollow" if is_hollow else "class"
             markers = self._markers(laid.centres[of], radii[of], role, style, (key, group))
             if pile.shades is not None and not is_hollow:
-                markers = replace(
-                    markers, fill=theme.mixed("accent", 0.12 + 0.88 * k / (SHADES - 1))
-                )
+                fill = theme.mixed("accent", 0.2 + 0.8 * k / (SHADES - 1))
+                edge = markers.stroke if radii[0] > SMALLEST_EDGED else fill
+                markers = replace(markers, fill=fill, stroke=edge)
             yield replace(markers, rows=rows[of].astype(np.intp) if pile.of_table else None)
         if crossed.any():
             yield self._markers(laid.centres[crossed], radii[crossed], "ink", "cross", (key, "x"))

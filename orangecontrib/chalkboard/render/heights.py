@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 
 from ..working.blanks import renamed, walk
 from ..working.blocks import Block, Formula, Grid, Text
-from ..working.inline import Fraction, Name, flatten
+from ..working.inline import Fraction, Inline, Name, flatten
 from .html import HINT
 from .names import shortened
 from .widths import INDENT, TextMeasure
@@ -62,7 +62,21 @@ class TextHeights:
         long = any(len(name) > LONGEST_NAME for name in names)
         self.blocks = renamed(tuple(blocks), shortened(names, LONGEST_NAME)) if long else blocks
         self.ruler, self.line = ruler, line
-        self.at = cache(self._at)
+        self._broken: dict[int, dict[int, list[list[Inline]]]] = {}
+        self.at, self.breaks = cache(self._at), cache(self._breaks)
+
+    def _lines(self, width: int) -> dict[int, list[list[Inline]]]:
+        if width not in self._broken:
+            ruler, formulas = (
+                replace(self.ruler, width=width),
+                (b for b in self.blocks if isinstance(b, Formula)),
+            )
+            self._broken[width] = {id(formula): list(ruler.lines(formula)) for formula in formulas}
+        return self._broken[width]
+
+    def _breaks(self, width: int) -> int:
+        """How often a formula has to go on to another line."""
+        return sum(max(len(lines) - 1, 0) for lines in self._lines(width).values())
 
     def _at(self, width: int, smallest: float) -> list[float] | None:
         """Each of the `units`' heights, or None if one is too wide."""
@@ -88,7 +102,7 @@ class TextHeights:
 
     def _formula(self, formula: Formula, ruler: TextMeasure) -> float:
         total = 0.0
-        for i, line in enumerate(ruler.lines(formula)):
+        for i, line in enumerate(self._lines(int(ruler.width))[id(formula)]):
             stacked = any(isinstance(piece, Fraction) for piece in line)
             over = ruler.ems(tuple(line)) / (ruler.width - INDENT * bool(i))
             if over > 1 and stacked:
@@ -97,5 +111,8 @@ class TextHeights:
         return total
 
     def _grid(self, grid: Grid, share: float) -> float:
-        breaks = max(sum(piece == "\n" for piece in flatten(cell)) for cell in grid.header)
+        breaks = sum(
+            max(sum(piece == "\n" for piece in flatten(cell)) for cell in row)
+            for row in (grid.header, *grid.rows)
+        )
         return (len(grid.rows) + 1) * (share * self.line + 0.27) + breaks * share * self.line + 0.6

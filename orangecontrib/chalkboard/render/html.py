@@ -175,6 +175,7 @@ class Html:
         content = self.inline(link.content)
         if link.button:
             content = f"<b>{content}&nbsp;›</b>"
+            content = _unbroken(content) if len(plain(link.content)) <= 20 else content
         # An underlined number in a fraction would look like a second bar.
         return self._anchor(
             link.action, f"<u>{content}</u>" if isinstance(link.action, Command) else content

@@ -13,8 +13,9 @@ from .shapes import Box
 STRETCH = 1.45
 #: The share of the window's body past which the text gains more from room than the picture does.
 ENOUGH = 0.665
-#: What the picture may give up, as a share of the body, for text a tenth larger, or a page fewer.
-FOR_LARGER_TEXT, FOR_A_PAGE = 0.012, 0.035
+#: What the picture may give up, as a share of the body, for text a tenth larger, for a page
+#: fewer, and for a formula that is broken once less.
+FOR_LARGER_TEXT, FOR_A_PAGE, FOR_A_BREAK = 0.012, 0.03, 0.012
 #: The margin round the text, and the shortest and the longest line that read well, in ems.
 MARGIN, SHORTEST_LINE, LONGEST_LINE = 0.5, 15, 48
 ROWS_SHARE = 0.42
@@ -41,15 +42,20 @@ def _cut(box: Box, weights: Sequence[float], down: bool) -> Iterator[Box]:
         start += share
 
 
-def _used(chart: Chart, box: Box) -> float:
-    """The area of a room that the chart makes use of."""
+def _used(chart: Chart, box: Box, line: float) -> float:
+    """The area of a room that the chart makes use of. One too low for its words is worth less."""
     if chart.square:
         return min(box.width, box.height) ** 2
     width = min(box.width, box.height * chart.aspect * STRETCH)
-    return width * min(box.height, box.width / chart.aspect * STRETCH)
+    cramped = min(box.height / (chart.lines * line), 1) ** 2
+    return width * min(box.height, box.width / chart.aspect * STRETCH) * cramped
 
 
-def rooms(charts: Sequence[Chart], box: Box) -> list[Box]:
+def _all_used(charts: Sequence[Chart], boxes: Sequence[Box], line: float) -> list[float]:
+    return [_used(chart, box, line) for chart, box in zip(charts, boxes, strict=True)]
+
+
+def rooms(charts: Sequence[Chart], box: Box, line: float) -> list[Box]:
     """A room for each chart: side by side or one above another, whichever suits their shapes."""
     groups: list[list[Chart]] = []
     for chart in charts:
@@ -68,7 +74,7 @@ def rooms(charts: Sequence[Chart], box: Box) -> list[Box]:
     if len(groups) == 1 and len(charts) > 2:
         halves = _cut(box, [1, 1], True)
         ways.append([room for half in halves for room in _cut(half, [1, 1], False)][: len(charts)])
-    return max(ways, key=lambda way: sum(map(math.sqrt, map(_used, charts, way))))
+    return max(ways, key=lambda way: sum(map(math.sqrt, _all_used(charts, way, line))))
 
 
 def share_an_axis(charts: Sequence[Chart]) -> bool:
@@ -122,6 +128,8 @@ class Fitting:
     #: No text is smaller than this, not even in a grid or a hint.
     least: int
     paged: bool
+    #: The height of a line of text in the pictures.
+    line: float
 
     def smallest(self, size: float) -> float:
         return round(min(max(0.72, self.least / size), 1) + 0.004, 2)
@@ -137,19 +145,26 @@ class Fitting:
         pages = math.ceil(len(flow(heights, height, layout.columns)) / layout.columns)
         return pages if self.paged or pages == 1 else math.inf
 
+    def _breaks(self, layout: Layout, size: int) -> int:
+        width, _ = layout.column(layout.boxes(self.body, False, False)[0], size)
+        return self.heights.breaks(int(width))
+
     def size(self, layout: Layout) -> int:
-        """The largest that takes no more pages than the smallest does."""
+        """The largest that takes no more pages than the smallest, and breaks formulas no worse."""
         size, pages = self.sizes[0], self.pages(layout, self.sizes[0])
+        most = self._breaks(layout, self.sizes[0 if self.paged else 2]) + 1
         for larger in self.sizes[1:] if pages < math.inf else ():
-            if self.pages(layout, larger) > pages:
+            if self.pages(layout, larger) > pages or self._breaks(layout, larger) > most:
                 break
             size = larger
         return size
 
     def _picture_share(self, layout: Layout) -> float:
         box = layout.boxes(self.body, self.rows, True)[1]
-        used = sum(map(_used, self.charts, rooms(self.charts, box))) if self.charts else 0
-        return min(used / (self.body.width * self.body.height), ENOUGH)
+        used = sum(_all_used(self.charts, rooms(self.charts, box, self.line), self.line))
+        # A table needs height. Otherwise text beside the picture leaves later steps more play.
+        liking = (0.12 if self.rows else -0.01) * layout.above
+        return min(used / (self.body.width * self.body.height), ENOUGH) + liking
 
     def best(self, before: Layout | None) -> Layout:
         """The layout `before`, if the text fits that, and otherwise the best for this step."""
@@ -168,6 +183,7 @@ class Fitting:
                 break
             if (pages := self.pages(layout, usual)) < math.inf:
                 larger = FOR_LARGER_TEXT * 10 * (self.size(layout) / self.sizes[0] - 1)
-                score = shares[layout] + larger - FOR_A_PAGE * (pages - 1) - 0.01 * layout.above
+                lost = FOR_A_PAGE * (pages - 1) + FOR_A_BREAK * self._breaks(layout, usual)
+                score = shares[layout] + larger - lost
                 best, most = (layout, score) if score > most else (best, most)
         return best

@@ -84,10 +84,14 @@ class Lettering:
             words = self._wrapped(written, width, 0.9 * words.size)
         return words
 
-    def fit_all(self, texts: list[Inline], rooms: list[tuple[float, float]]) -> list[Words]:
+    def fit_all(
+        self, texts: list[Inline], rooms: list[tuple[float, float]], most: float = 1
+    ) -> list[Words]:
         """Texts that belong together, at one size unless a few would make that small."""
         among = tuple(node for node in walk(tuple(texts)) if isinstance(node, Name))
-        found = [self.fit(text, *room, 1, among) for text, room in zip(texts, rooms, strict=True)]
+        found = [
+            self.fit(text, *room, most, among) for text, room in zip(texts, rooms, strict=True)
+        ]
         least = max(min((words.size for words in found), default=0) / self.size, SIZES[2])
         return [
             self.fit(text, *room, least, among) if words.size > least * self.size + 0.01 else words

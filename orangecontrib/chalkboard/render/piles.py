@@ -13,6 +13,8 @@ from .shapes import Box
 
 #: The markers of a pile are never closer than this many pixels, and are left out if they must be.
 CLOSEST = 3.0
+#: Words that have the room are so much larger than other labels.
+LARGEST_WORDS = 1.2
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def lay_piles(
         (box.width - 2 * pad, (box.height - pad) * 0.62 if count else box.height - pad / 2)
         for box, count in zip(boxes, counts, strict=True)
     ]
-    texts = font.fit_all([pile.text for pile in piles], rooms)
+    texts = font.fit_all([pile.text for pile in piles], rooms, LARGEST_WORDS)
     floors = [
         Box(
             b.left + pad,

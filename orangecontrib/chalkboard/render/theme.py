@@ -17,6 +17,7 @@ _GLYPHS = {
     "ring": "◯",
     "box": "□",
     "hollow": "○",
+    "stripes": "▥",
 }
 
 _LIGHT = {

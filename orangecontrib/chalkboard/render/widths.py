@@ -18,7 +18,7 @@ from ..working.inline import (
     plain,
 )
 
-BOLD = 1.1
+BOLD = 1.15
 _SHARES = {"strong": BOLD, "sub": 0.75, "sup": 0.75}
 #: The indent of a formula's later lines, in ems.
 INDENT = 1.5

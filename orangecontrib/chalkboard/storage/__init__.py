@@ -19,6 +19,7 @@ KINDS = {
     "bagging": "methods.bagging.Bagging",
     "bagging learner": "learners.ensembles.BaggingLearner",
     "bagging model": "learners.ensembles.BaggingModel",
+    "bends": "methods.bends.Bends",
     "binary svm": "methods.margins.machine.BinarySvm",
     "binary trees": "methods.trees.Trees",
     "boosting": "methods.boosting.Boosting",

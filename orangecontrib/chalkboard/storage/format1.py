@@ -31,7 +31,7 @@ LEARNER_SETTINGS: dict[str | None, dict[str, object]] = {
     "svm learner": {"positive": ""},
     "tree learner": {"by_place": True},
 }
-#: The same for the widgets, each of which takes those that it has.
+#: The same for the widgets, and their defaults of that time, each of which takes those that it has.
 WIDGET_SETTINGS = {
     "keep_ids": True,
     "first_two": True,
@@ -40,6 +40,8 @@ WIDGET_SETTINGS = {
     "seed": 1,
     "in_full": True,
     "digits": 4,
+    "family": "rbf",
+    "level": 4,
 }
 NEW_SETTING_NAMES = {
     "answers": "rival_path",
@@ -80,6 +82,8 @@ def widget_state(settings: dict[str, Any]) -> dict[str, Any]:
     box, question = settings.pop("picture_box", {}), settings.pop("question", {})
     kept = ("zoom", "show_rows", "savedWidgetGeometry", "controlAreaVisible")
     own = {NEW_SETTING_NAMES.get(name, name): settings.pop(name) for name in {*settings} - {*kept}}
+    if own.get("step", "").startswith("fold "):  # the folds had a step each
+        own["step"] = "folds"
     own |= {name: box[name] for name in ("across", "up") if name in box}
     own |= {
         f"question_{name}": question[name]

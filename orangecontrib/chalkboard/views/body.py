@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..render.heights import TextHeights, flow, spans, units
 from ..render.layout import TEXT_ALONE, Fitting, subject
+from ..render.lettering import LINE
 from ..render.shapes import Box
 from ..render.theme import Theme
 from ..working.blanks import walk
@@ -157,7 +158,10 @@ class Body(QWidget):
             showing.rows and not (charts and not is_about_rows(step)),
         )
         heights = TextHeights(self._written(step), text.ruler, text.line)
-        fitting = Fitting(heights, charts_of(step), has_rows, body, sizes, least, self.presenting)
+        line = LINE * LABEL_PX * self._scaled(LABEL_PX).zoom / zoom
+        fitting = Fitting(
+            heights, charts_of(step), has_rows, body, sizes, least, self.presenting, line
+        )
         on_show = subject(fitting.charts), has_rows, body, self.presenting
         before = self.arrangement if on_show == self._subject and not has_rows else None
         if not (stays and before and self.picture.is_held):
@@ -204,7 +208,7 @@ class Body(QWidget):
                 return
             self.upto = len(blocks)
             self._show_text(stays=True)
-            if self.text.excess <= 1 or size <= fitting.sizes[0] * theme.zoom - 1:
+            if self.text.fits or size <= fitting.sizes[0] * theme.zoom - 1:
                 return
             size -= 1
 

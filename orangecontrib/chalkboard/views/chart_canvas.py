@@ -98,7 +98,7 @@ class ChartCanvas(QWidget):
             Lettering(theme.px(LABEL_PX), measure_of(family), True),
         )
         whole = Box(6, 4, max(self.width() - 12, 20), max(self.height() - 8, 20))
-        boxes = rooms(charts, whole) if charts else []
+        boxes = rooms(charts, whole, font.line) if charts else []
         documents = self._captions(charts, boxes)
         under = []
         for box, document in zip(boxes, documents, strict=True):

@@ -97,9 +97,10 @@ class StepView(QTextBrowser):
         return float(document.size().height() - margins) / setting.size + 0.35
 
     @property
-    def excess(self) -> float:
-        """How many times as high as the pane the text is."""
-        return float(self.document().size().height()) / max(self.height(), 1)
+    def fits(self) -> bool:
+        """Whether all the text can be seen without scrolling."""
+        size = self.document().size()
+        return bool(size.height() <= self.height() and size.width() <= self.width())
 
     def turn_page(self, direction: int) -> bool:
         """Scrolls a screen down (1) or up (−1), and returns whether there was anything there."""

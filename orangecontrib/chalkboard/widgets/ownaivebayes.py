@@ -5,7 +5,6 @@ from collections.abc import Collection
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 from orangewidget.utils.signals import LazyValue
 
@@ -39,8 +38,6 @@ class OWNaiveBayes(OWLesson):
     class Outputs(OWLesson.Outputs):
         likelihoods = Output("Likelihoods", Table, explicit=True)
         contributions = Output("Contributions", Table, explicit=True)
-
-    show_rows: bool = Setting(True, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()

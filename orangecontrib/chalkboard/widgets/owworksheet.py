@@ -6,7 +6,6 @@ from AnyQt.QtCore import QSignalBlocker
 from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.checks import Refusal
@@ -57,7 +56,6 @@ class OWWorksheet(OWPanel):
         )
 
     state: WorksheetState
-    show_rows: bool = Setting(True, schema_only=True)
 
     def __init__(self) -> None:
         stored = WorksheetState.from_literals(self.stored_state).consistent()

@@ -185,6 +185,8 @@ class Chart:
     square: bool = False
     #: The width over the height that suits it best, unless it is square.
     aspect: float = 1.3
+    #: The height that its words need, in lines of text.
+    lines: float = 9
     turns: Callable[[float, float], Command] | None = None
     #: Whether it is to be compared with the chart before it, and so stands beside that.
     beside: bool = False

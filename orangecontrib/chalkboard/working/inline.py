@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 #: A colour by its purpose; a whole number is the class with that index.
 Role: TypeAlias = int | Literal["ink", "muted", "faint", "accent", "good", "bad", "unseen"]
-Glyph: TypeAlias = Literal["class", "line", "dash", "bar", "cross", "star", "ring", "box", "hollow"]
+Glyph: TypeAlias = Literal[
+    "class", "line", "dash", "bar", "cross", "star", "ring", "box", "hollow", "stripes"
+]
 
 #: More than this is no name, but a misread file.
 LONGEST_NAME = 2_000

@@ -5,7 +5,7 @@ from functools import partial
 from ...working.steps import LazyStep, Working
 from . import conditioning, theorem
 from .named_events import NamedEvents
-from .pictures import CELL_COLOURS, TERM_COLOURS
+from .pictures import COLOURS
 
 _STEPS = {
     "events": ("The two events", conditioning.events),
@@ -28,4 +28,4 @@ def working(named: NamedEvents) -> Working:
     """The steps for two events, which must not be `impossible`."""
     keys = _FROM_LIKELIHOODS.split() if named.givens.has_likelihoods else list(_STEPS)
     steps = [LazyStep(key, _STEPS[key][0], partial(_STEPS[key][1], named)) for key in keys]
-    return Working("Conditional probability and Bayes' theorem", steps, CELL_COLOURS + TERM_COLOURS)
+    return Working("Conditional probability and Bayes' theorem", steps, COLOURS)

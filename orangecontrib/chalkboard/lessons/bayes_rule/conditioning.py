@@ -7,7 +7,7 @@ from ...working.inline import Fraction, Inline, Spoiler, say, sentences
 from ...working.numbers import about, counted, equals, percent
 from ..naive_bayes.notation import probability
 from .named_events import LIKELIHOOD_KEYS, POSTERIOR_KEY, NamedEvents
-from .pictures import square
+from .pictures import both_ways
 
 
 def events(named: NamedEvents) -> Iterator[Block]:
@@ -28,7 +28,7 @@ def events(named: NamedEvents) -> Iterator[Block]:
     yield Text(named.say("**Given {b}, how likely is {a}?**"))
     click, drag = "Click a count, or an area, to see its rows.", "Drag a handle to move an edge."
     yield Text(click if named.counted else drag, "hint")
-    yield square(named)
+    yield from both_ways(named)
 
 
 def in_words(named: NamedEvents) -> Iterator[Block]:
@@ -40,7 +40,7 @@ def in_words(named: NamedEvents) -> Iterator[Block]:
     yield Text(say(text, probability(named.a, named.b)))
     yield Text(named.say("**Among the cases of {b}, what share are also {a}?**"), "result")
     yield Text(named.say("Every case without {b} is now beside the point, so the picture dims it."))
-    yield square(named, "b")
+    yield from both_ways(named, "b")
 
 
 def _definition(named: NamedEvents, event: Inline, given: Inline) -> Inline:
@@ -56,7 +56,7 @@ def formula(named: NamedEvents) -> Iterator[Block]:
     yield Formula((probability("A", "B"), "=", Fraction(probability("A and B"), probability("B"))))
     yield Text("For our events:")
     yield Formula(_definition(named, named.a, named.b))
-    yield square(named, "b")
+    yield from both_ways(named, "b")
 
 
 def _substituted(named: NamedEvents) -> Inline:
@@ -68,7 +68,7 @@ def substitute(named: NamedEvents) -> Iterator[Block]:
     counts = "Both are out of the same rows, so the counts will do." if named.counted else None
     yield Text(sentences("Put in the numbers.", counts))
     yield Formula((_definition(named, named.a, named.b), _substituted(named)))
-    yield square(named, "b")
+    yield from both_ways(named, "b")
 
 
 def meaning(named: NamedEvents) -> Text:
@@ -82,7 +82,7 @@ def divide(named: NamedEvents) -> Iterator[Block]:
     yield Text("Divide.")
     yield Formula((probability(named.a, named.b), _substituted(named), *equals(named.posterior())))
     yield meaning(named)
-    yield square(named, "b")
+    yield from both_ways(named, "b")
 
 
 def flip(named: NamedEvents) -> Iterator[Block]:
@@ -93,7 +93,7 @@ def flip(named: NamedEvents) -> Iterator[Block]:
     if not events.a:
         text = "{a} never happens, so there is nothing to look among, and no answer."
         yield Text(named.say(text), "warning")
-        yield square(named)
+        yield from both_ways(named)
         return
     if named.givens.has_likelihoods:
         yield Formula((probability(named.b, named.a), *equals(likelihood), "\u2002(as given)"))
@@ -118,4 +118,4 @@ def flip(named: NamedEvents) -> Iterator[Block]:
             say("In general **the order matters**."),
         )
     yield Text(Spoiler(tuple(keys), outcome), "result")
-    yield square(named, "a")
+    yield from both_ways(named, "a")

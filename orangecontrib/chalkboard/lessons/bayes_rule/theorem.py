@@ -35,7 +35,7 @@ def theorem(named: NamedEvents) -> Iterator[Block]:
     yield Formula((Tint(POSTERIOR, probability(named.a, named.b)), "=", right))
     for role, term, text in DEFINITIONS:
         yield Text(named.say(text, term=Tint(role, strong(term))))
-    yield square(named, "b")
+    yield square(named, "b", terms=True)
 
 
 def evidence(named: NamedEvents) -> Iterator[Block]:
@@ -76,7 +76,7 @@ def posterior(named: NamedEvents) -> Iterator[Block]:
             "low prior."
         )
         yield Text(Spoiler((POSTERIOR_KEY,), surprise))
-    yield square(named, "b")
+    yield square(named, "b", terms=True)
 
 
 def as_counts(named: NamedEvents) -> Iterator[Block]:

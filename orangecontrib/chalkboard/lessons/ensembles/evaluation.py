@@ -23,7 +23,7 @@ from ..errors import (
     error_blocks,
     holdout_sentence,
     mistakes,
-    unseen_name,
+    unseen_heading,
 )
 from . import pictures
 from .context import EnsembleContext
@@ -39,9 +39,13 @@ DIFFERENCES = (
 )
 
 
-def _header(curves: LossCurves, measure: Measure) -> tuple[str, ...]:
-    unseen = unseen_name(curves.method)
-    return measure.name, "Training", unseen[0].upper() + unseen[1:]
+def _header(curves: LossCurves, measure: Measure) -> tuple[Inline, ...]:
+    return _on_two_lines(measure.name), "Training", unseen_heading(curves.method)
+
+
+def _on_two_lines(name: str) -> Inline:
+    cut = name.index(",") + 2 if "," in name else name.rfind(" ") + 1
+    return (name[:cut], "\n", name[cut:]) if len(name) > 15 else name
 
 
 def _cells(
@@ -53,7 +57,10 @@ def _cells(
 
 def _loss_grid(context: EnsembleContext, curves: LossCurves, names: Mapping[int, str]) -> Grid:
     rows = (
-        (names[k], *_cells(curves, curves.measure, k, context.method.error_keys(context, k)))
+        (
+            _on_two_lines(names[k]),
+            *_cells(curves, curves.measure, k, context.method.error_keys(context, k)),
+        )
         for k in sorted(names)
     )
     return Grid(_header(curves, curves.measure), tuple(rows))
@@ -70,7 +77,7 @@ def progress_so_far(
     yield Detail(loss_chart(context.curves, context.previous, context.record.rounds, k))
 
 
-def how_many_rounds(context: EnsembleContext) -> Iterator[Block]:
+def how_many_rounds(context: EnsembleContext) -> Iterator[Part]:
     """The step that finds the best round on unseen rows, and lets the outputs stop there."""
     curves, rounds, overfits = context.curves, context.record.rounds, context.method.overfits
     if curves is None or not curves.unseen_rows:
@@ -80,7 +87,10 @@ def how_many_rounds(context: EnsembleContext) -> Iterator[Block]:
             "More rounds fit the training rows better. What matters is the curve for rows that the "
             "model has not seen."
         )
-        yield Text(sentences(lead, holdout_sentence(curves.method)))
+        brief = holdout_sentence(curves.method) if curves.method.seen else None
+        yield Detail(
+            Text(sentences(lead, holdout_sentence(curves.method))), Text(sentences(lead, brief))
+        )
         if curves.measure is LOG_LOSS:
             meaning = say(
                 "The **log loss** is the mean of −ln(the probability given to the true class). "
@@ -122,7 +132,7 @@ def compare(
     yield Grid(("", "Bagging", "Boosting"), DIFFERENCES)
     if not wanted:
         label = f"Run {other_title.lower()} on this table too"
-        yield Text(Link(label, EnsembleOptions.compare.to(True), button=True), "hint")
+        yield Text(Link(label, EnsembleOptions.compare.to(True), button=True, cue=True), "hint")
     elif isinstance(other, str):
         yield Text(sentences(f"{other_title} cannot be run here.", other), "warning")
     elif other is None:
@@ -132,7 +142,9 @@ def compare(
         if isinstance(curves, LossCurves) and curves.unseen_rows:
             evaluation, k, series = evaluation or curves, curves.rounds, curves.series(measure)
             spoils = () if curves is other else method.error_keys(context, k)
-            rows.append((f"{title}, {counted(k, 'round')}", *_cells(curves, measure, k, spoils)))
+            rows.append(
+                ((f"{title}, ", "\n", counted(k, "round")), *_cells(curves, measure, k, spoils))
+            )
             axis = rounds_axis(k)
             charts.append(error_curve(series, axis, caption=strong(title), loss=measure.axis))
     if evaluation is None:

@@ -229,7 +229,9 @@ class GradientRound(Round[Boosting]):
             len(self.leaves) <= 4 and not classes and set(tree.feature) <= {-1, context.across}
         )
         levels = MOST_LEVELS - on_a_line
-        yield tree_chart(self, says, f"Tree {self.k:,}", None, self.residuals, levels)
+        yield tree_chart(
+            self, says, f"Tree {self.k:,}", None, None if classes else self.residuals, levels
+        )
         if on_a_line:
             yield self.residual_chart(with_tree=True)
 

@@ -104,4 +104,4 @@ def staged_prediction(
         reach = np.append(estimates, [truth, *context.estimate(record.rounds)])
         y_axis = Axis(dataset.target_name, *padded(np.nanmin(reach), np.nanmax(reach), 0.25))
     caption = "The question, tree by tree\u2003", key
-    return Chart(caption, rounds_axis(record.rounds), y_axis, tuple(marks))
+    return Chart(caption, rounds_axis(record.rounds), y_axis, tuple(marks), aspect=2.2)

@@ -79,7 +79,7 @@ def tree_chart(
 
     towards = path_to(focus if focus < len(tree.feature) else 0)
     top, shown = tree_picture.opened(lambda node: children_of(tree, node), towards, levels)
-    places = np.arange(len(sample.rows)) if among is None else np.flatnonzero(among)
+    places: Ints = np.arange(len(sample.rows)) if among is None else np.flatnonzero(among)
 
     def passing(node: int, child: int, places: Ints) -> Ints:
         yes = tree.answer(np.full(len(places), node), sample.columns[tree.feature[node], places])

@@ -73,7 +73,11 @@ def tree_row(
     marks: list[Mark] = []
     for slot, x0, x1 in zip(slots, edges[:-1] + 0.02, edges[1:] - 0.02, strict=True):
         if isinstance(slot, Pile):
-            marks.append(replace(slot, x0=x0, x1=x1, y0=0.2, y1=0.98))
+            marks.append(
+                replace(
+                    slot, x0=x0, x1=x1, y0=0.36 if np.size(slot.rows) < 9 else 0, y1=0.98, snug=True
+                )
+            )
             continue
         tree, name = context.record.tree_of(slot, context.output), f"{slot} {context.output}"
         asks = ("\n", node_question(context.dataset, tree, 0)) if tree.feature[0] >= 0 else ()
@@ -90,4 +94,6 @@ def tree_row(
         Swatch("accent", "star"),
         "where the question ends",
     )
-    return Chart(caption, no_axis(0, edges[-1] + edges[0]), no_axis(1, 0), tuple(marks), aspect=2.4)
+    return Chart(
+        caption, no_axis(0, edges[-1] + edges[0]), no_axis(1, 0), tuple(marks), aspect=2.6, lines=11
+    )

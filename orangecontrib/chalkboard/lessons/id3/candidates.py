@@ -170,7 +170,9 @@ def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Part]:
             formulas.append(Formula((symbol, *equals(notation.worked(summary)), *equals(blank))))
     remainder, after = _remainder(context, node, candidate, impurities)
     yield _branch_grid(context, node, candidate, impurities)
-    yield from (*formulas[:1], *in_full(*formulas[1:]), remainder)
+    yield from formulas[:1]
+    yield from in_full(*formulas[1:])
+    yield remainder
     gain, worked = gain_blank(context, node, candidate), (impurity_blank(context, node), "−", after)
     rule = notation.of(), "−", notation.of("X")
     yield Formula(("gain", "=", *rule, *equals(worked), *equals(gain, worked)))

@@ -14,7 +14,7 @@ from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sent
 from ...working.numbers import about, asked, counted, equals, number, percent
 from ...working.steps import Detail, Part, in_full
 from ..error_curve import Series, error_curve
-from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_name
+from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_heading, unseen_name
 from . import pictures
 from .context import TreeContext
 from .notation import SQUARED
@@ -58,7 +58,7 @@ def _comparison(
     what, dataset = "Error" if context.tree.classes else "Squared error", context.dataset
     name, *errors = baseline_row(dataset, dataset.baseline, results.method.baseline)
     baseline = name, "1", *(Spoiler(context.baseline_keys, error, "?") for error in errors)
-    header = "", "Leaves", f"{what},\ntraining", f"{what},\n{unseen_name(results.method)}"
+    header = what, "Leaves", "Training", unseen_heading(results.method)
     full = _row(context, "The full tree", results.curves["prune"], -1)
     yield Grid(header, (full, *rows, baseline))
     yield from doubts(results.method)

@@ -44,7 +44,7 @@ class StoppingRule:
 STOPPING_RULES = {
     "max_depth": StoppingRule(
         "Depth limit",
-        "Depth {} at most",
+        "Depth ≤ {}",
         "Any depth",
         lambda tree: [depth for depth in DEPTHS if depth < tree.depth[-1]],
         lambda tree, depth: tree.depth >= depth,

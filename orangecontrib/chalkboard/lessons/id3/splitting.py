@@ -35,8 +35,8 @@ def split_steps(context: TreeContext, round_number: int) -> list[LazyStep]:
         if j in numeric or (numeric and not suffix):
             cut = j if j in numeric else numeric[int(context.tree.scores[split, numeric].argmax())]
             title = say("Where to cut {}", dataset.feature(cut))
-            build = partial(threshold_step, context, split, cut)
-            steps.append(LazyStep(f"cut{suffix}", title, build, before, is_detail=True))
+            search = partial(threshold_step, context, split, cut)
+            steps.append(LazyStep(f"cut{suffix}", title, search, before, is_detail=True))
         title, needs = say("The gain of {}", dataset.feature(j)), context.threshold_keys(split, j)
         build = partial(gain_step, context, split, j)
         steps.append(LazyStep(f"gain{suffix}", title, build, before + needs))

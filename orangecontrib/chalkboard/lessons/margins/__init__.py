@@ -11,7 +11,7 @@ from ...learners.margins import MarginModel
 from ...methods.margins.lift import KernelLift, lift_for
 from ...methods.margins.machine import BinarySvm
 from ...methods.threads import Progress
-from ...working.blocks import Block
+from ...working.blocks import Block as Block
 from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..dataset import Dataset
@@ -99,7 +99,7 @@ class MarginLesson(Lesson[MarginState]):
         return Working("Support vector machine, step by step", steps, dataset.colours)
 
     def _steps(self, context: MarginContext) -> Iterator[LazyStep]:
-        yield LazyStep("scaling", "Rows as points", partial(scaling, context))
+        yield LazyStep("scaling", "Rows as points", partial(scaling, context), is_detail=True)
         if classes := self.dataset.classes:
             yield LazyStep("own line", "Your own line", partial(own_line, context))
             yield LazyStep("widest", "The widest street", partial(widest, context))
@@ -107,15 +107,15 @@ class MarginLesson(Lesson[MarginState]):
             yield LazyStep("widest", "The tube", partial(tube, context))
         supports = partial(support_vectors, context, self.refit)
         yield LazyStep("support", "The support vectors", supports)
-        yield LazyStep("soft", "The soft margin", partial(soft_margin, context))
+        yield LazyStep("soft", "The soft margin", partial(soft_margin, context), is_detail=True)
         if classes:
             yield LazyStep("lift", "The kernel trick", partial(self._lift, context))
-        yield LazyStep("kernels", "Kernels", partial(kernels, context))
+        yield LazyStep("kernels", "Kernels", partial(kernels, context), is_detail=context.linear)
         yield LazyStep("new point", "A new point", partial(new_point, context))
         if len(classes) > 2:
             yield LazyStep("vote", "The vote", partial(vote, context))
 
-    def _lift(self, context: MarginContext) -> Iterator[Block]:
+    def _lift(self, context: MarginContext) -> Iterator[Part]:
         plane, drawn = context.two_columns, context.drawn
         if plane.columns not in self._lifts:
             self._lifts[plane.columns] = lift_for(plane.flat(drawn.z), drawn.targets)

@@ -21,6 +21,7 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, equals, number, relation
+from ...working.steps import Detail, Part, in_full
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from .context import MarginContext, segments
@@ -70,17 +71,31 @@ def _terms(context: MarginContext, f: float) -> tuple[Grid, Blank]:
     return Grid((heading, w, x, f"{w} × {x}"), tuple(rows), totals=True), score
 
 
-def new_point(context: MarginContext) -> Iterator[Block]:
+def new_point(context: MarginContext) -> Iterator[Part]:
     """The step that scores the question."""
-    yield Text(
+    in_terms = (
         "To answer the question, standardise its clues, and then add up its score f, term by term."
         if context.scaling
         else "To answer the question, add up its score f, term by term."
     )
     f = float(context.machine.f(context.svm, context.query)[0])
     grid, score = _terms(context, f)
-    yield grid
-    yield from (_class_from if context.dataset.classes else _number_from)(context, f, score)
+    if not context.dataset.classes:
+        yield from (Text(in_terms), grid)
+        yield from _number_from(context, f, score)
+        return
+    side = (
+        "Which side of the street is the question on? Its score f is 0 on the middle line, and ±1 "
+        "on the edges."
+    )
+    yield Detail(Text(in_terms), Text(side))
+    yield Detail(grid, Formula(("f", *equals(score.content))))
+    yield from _class_from(context, f, score)
+
+
+def _score_keys(context: MarginContext) -> tuple[str, ...]:
+    """Essentials gives f, and only the working in full asks for it."""
+    return ("f",) if context.state.in_full else ()
 
 
 def _number_from(context: MarginContext, f: float, score: Blank) -> Iterator[Block]:
@@ -95,34 +110,38 @@ def _number_from(context: MarginContext, f: float, score: Blank) -> Iterator[Blo
     yield context.picture(QUESTION_KEY, context.query_marker(("f", "decision")))
 
 
-def _class_from(context: MarginContext, f: float, score: Blank) -> Iterator[Block]:
+def _class_from(context: MarginContext, f: float, score: Blank) -> Iterator[Part]:
     svm, dataset, projection = context.svm, context.dataset, context.projection
+    keys = _score_keys(context)
     if svm.norm:
         away = context.solved(svm.distance(f), svm.width)
         carried = abs(score.carried or 0) / as_shown(context.solved(svm.norm, svm.norm))
         distance = asked("distance", "The distance from the middle", away, carried)
         worked = equals(Fraction(("|", score, "|"), shown_norm(context)))
         name = "distance from the middle" if context.linear else "distance, once lifted"
-        yield Formula((name, "=", Fraction("|f|", "‖w‖"), *worked, *equals(distance, worked)))
+        yield Detail(
+            Formula((name, "=", Fraction("|f|", "‖w‖"), *worked, *equals(distance, worked)))
+        )
     of_two, of_more = VERDICTS[int(np.sign(f))]
     if len(dataset.classes) > 2:
-        yield Text(Spoiler(("f",), say(of_more, dataset.klass(svm.pair[f > 0]))), "result")
+        yield Text(Spoiler(keys, say(of_more, dataset.klass(svm.pair[f > 0]))), "result")
     else:
         labels, shares = context.machine.classify(np.array([[f]]))
         winner, share = dataset.classes[labels[0]], number(shares.max(), rounded=bool(f))
-        yield Text(Spoiler(("f",), say(of_two)))
+        yield Text(Spoiler(keys, say(of_two)))
         yield conclusion(dataset, context.question, chosen_class(dataset, winner))
         sigmoid = Fraction("1", ("1 + e", sup(("−", number(svm.slope, rounded=True), " × |f|"))))
         posterior = asked(f"posterior:{winner}", "Its probability", share)
-        yield Formula(("its probability", "≈", sigmoid, *equals(posterior)))
-        yield Text(
+        fitted = (
             "The number that multiplies |f| is fitted to how the rows would score had each been "
-            "left out.",
-            "hint",
+            "left out."
+        )
+        yield from in_full(
+            Formula(("its probability", "≈", sigmoid, *equals(posterior))), Text(fitted, "hint")
         )
     ends = projection.place(context.query), projection.foot(context.query, np.zeros(1))
-    marks = segments(*ends, "accent", 1, ("f",)), context.query_marker(("f",))
-    yield context.picture(QUESTION_KEY, *marks, spoils=("f",))
+    marks = segments(*ends, "accent", 1, keys), context.query_marker(keys)
+    yield context.picture(QUESTION_KEY, *marks, spoils=keys)
 
 
 def _pairs(context: MarginContext, scores: list[float], winner: int) -> Grid:
@@ -140,8 +159,10 @@ def _pairs(context: MarginContext, scores: list[float], winner: int) -> Grid:
         )
         chosen = dataset.klass(pair[scores[i] > 0]) if scores[i] else "half each"
         if svms[i] is context.svm:
-            lit = len(rows)
-            rows.append((name, about(asked("f", "The score f", f)), Spoiler(("f",), chosen)))
+            lit, keys = len(rows), _score_keys(context)
+            rows.append(
+                (name, about(asked("f", "The score f", f) if keys else f), Spoiler(keys, chosen))
+            )
         else:
             rows.append((Link(name, MarginState.pair.to(pair)), about(f), chosen))
     return Grid(("Pair", "f", "Votes for"), with_more(rows, len(svms) - len(rows)), (lit,))

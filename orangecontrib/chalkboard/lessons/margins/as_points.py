@@ -10,9 +10,27 @@ from ...working.blocks import Block, Text
 from ...working.chart import Axis, Chart, no_axis
 from ...working.inline import say, sentences
 from ...working.numbers import about, number
+from ...working.steps import Part, aside
 from .context import MarginContext
 
 MOST_COLUMNS = 5
+
+
+def in_brief(context: MarginContext) -> Iterator[Part]:
+    """What Essentials says of how the rows became points."""
+    dataset, encoding = context.dataset, context.machine.encoding
+    used = np.unique(encoding.feature)
+    gappy = dataset.has_unknown[used].any() or np.isnan(context.question.values[used]).any()
+    facts = sentences(
+        say("It uses {} alone.", dataset.feature_list(used))
+        if len(used) < len(dataset.features)
+        else None,
+        "Each number is first put on one scale." if context.scaling else None,
+        "Categories become 0 or 1." if (encoding.category >= 0).any() else None,
+        "An unknown value is filled in." if gappy else None,
+    )
+    if facts:
+        yield aside(facts, "scaling")
 
 
 def scaling(context: MarginContext) -> Iterator[Block]:

@@ -13,12 +13,13 @@ from ...working.chart import Chart, Line, Mark, Points, no_axis
 from ...working.commands import Replay
 from ...working.inline import Command, Link, Swatch, joined, say, sentences, sup
 from ...working.numbers import bracketed, counted, number, relation
+from ...working.steps import Detail, Part
 from ..plane import class_legend, marker_size
 from .context import MarginContext
 from .state import MarginState
 
 
-def kernel_trick(context: MarginContext, lift: KernelLift) -> Iterator[Block]:
+def kernel_trick(context: MarginContext, lift: KernelLift) -> Iterator[Part]:
     """The step that lifts two rings until a plane parts them."""
     yield Text(
         "When one class surrounds the other, no line can part them. So give each point (u, v) a "
@@ -31,7 +32,7 @@ def kernel_trick(context: MarginContext, lift: KernelLift) -> Iterator[Block]:
     )
     *w, b = (bracketed(number(round(value, 2))) for value in (*lift.w, lift.b))
     terms = ((own, "\u202f", name) for own, name in zip(w, ("u", "v", "height"), strict=True))
-    yield Formula(("the plane:\u2002", *joined("+", [*terms, b]), "≈", "0"))
+    yield Detail(Formula(("the plane:\u2002", *joined("+", [*terms, b]), "≈", "0")))
     yield Text(
         say(
             "The machine needs only products of pairs of points. A **kernel** gives those products "
@@ -42,6 +43,9 @@ def kernel_trick(context: MarginContext, lift: KernelLift) -> Iterator[Block]:
     constructed = "These rings are constructed, since your two columns do not form any."
     caveat = "The plane is an illustration, not the model on the output."
     yield Text(sentences("These are your rows." if lift.own else constructed, caveat), "note")
+    if lift.own and context.linear:
+        use = Link("Use a kernel", MarginState.kernel.to("poly"), button=True, cue=True)
+        yield Text(use, "hint")
     again = Link("Play the lift again", Replay(), button=True)
     yield Text(("Drag the picture to turn it.\u2003", again), "hint")
     yield _picture(context, lift)

@@ -24,7 +24,9 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
+from ...working.steps import Detail, Part, aside, in_full
 from ..plane import encoded_factor
+from .as_points import in_brief
 from .context import MarginContext
 from .own_line import StudentLine
 from .state import MarginState
@@ -90,7 +92,7 @@ def shown_norm(context: MarginContext) -> Number | Blank:
     """‖w‖, which is a blank in every step if the student can work it out from w."""
     svm = context.svm
     norm = context.solved(svm.norm, svm.norm)
-    if not (context.linear and context.dataset.classes and svm.norm):
+    if not (context.linear and context.dataset.classes and svm.norm and context.state.in_full):
         return norm
     question = "The length ‖w‖, in standardised units" if context.scaling else "The length ‖w‖"
     slip = Slip("squared", svm.norm**2, "That is ‖w‖². Take its square root.")
@@ -125,15 +127,20 @@ def _width(context: MarginContext) -> Iterator[Block]:
         yield from _in_own_units(context)
 
 
-def widest(context: MarginContext) -> Iterator[Block]:
+def widest(context: MarginContext) -> Iterator[Part]:
     """The step on the maximum margin."""
     svm, (low, high) = context.svm, map(context.dataset.klass, context.svm.pair)
     opening = (
         "A **support vector machine** finds the widest street. Its score f is 0 along the middle, "
         "+1 on the edge for {high} and −1 on the edge for {low}."
     )
-    yield Text(say(opening, high=high, low=low))
+    brief = (
+        "A **support vector machine** finds the widest street between {low} and {high}. Its middle "
+        "line is the boundary, and its width is the **margin**."
+    )
+    yield Detail(*(Text(say(text, high=high, low=low)) for text in (opening, brief)))
     yield from caveats(context)
+    yield from in_brief(context)
     if not svm.norm:
         flat = (
             "Here no direction helps to tell the classes apart, so f is the same everywhere, and "
@@ -143,7 +150,8 @@ def widest(context: MarginContext) -> Iterator[Block]:
         cure = "Try another kernel." if scaled else "Try another kernel, or tick Standardise."
         yield from (Text(sentences(flat, cure), "warning"), context.picture())
         return
-    yield from _width(context)
+    yield from in_full(*_width(context))
+    yield Detail(None, Formula(("width", *equals(context.solved(svm.width, svm.width)))))
     if compared := context.best_width and context.linear:
         yield Text(say("Your best was {}.", about(number(context.best_width))), "result")
     if len(inside := svm.rows[svm.slacks > 0]):
@@ -155,7 +163,10 @@ def widest(context: MarginContext) -> Iterator[Block]:
         count = say(leaves, context.rows_link(inside, "past their edge"))
         strict = Link("Make it strict: C = 1000", MarginState.c.to(1000.0), button=True)
         button = strict if context.asked_c == context.machine.c < 1000 else None
-        yield Text(sentences(count, "The step on the soft margin says why.", button), "note")
+        yield Detail(
+            Text(sentences(count, "The step on the soft margin says why.", button), "note")
+        )
+        yield aside(count, "soft")
     if context.projection.x_axis.column and context.projection.y_axis.column:
         yield Text("Drag a point, and the street follows.", "hint")
     if compared and context.columns <= 2:
@@ -166,7 +177,7 @@ def widest(context: MarginContext) -> Iterator[Block]:
         yield context.picture()
 
 
-def tube(context: MarginContext) -> Iterator[Block]:
+def tube(context: MarginContext) -> Iterator[Part]:
     """The step on the ε-tube, for a numeric target."""
     machine, epsilon = context.machine, number(context.machine.epsilon or 0)
     yield Text(
@@ -184,6 +195,8 @@ def tube(context: MarginContext) -> Iterator[Block]:
     else:
         yield Formula(("ε", "=", epsilon))
     if context.svm.w is not None:
-        yield from _linear_score(context, context.svm.w)
-        yield from _in_own_units(context)
+        yield from in_full(*_linear_score(context, context.svm.w), *_in_own_units(context))
+    yield from in_brief(context)
+    if context.svm.slacks.any():
+        yield aside("Some rows lie outside the tube, at a price.", "soft")
     yield context.picture()

@@ -10,6 +10,7 @@ from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Label, Mark
 from ...working.inline import Inline, Link, Swatch, plain, say, sentences, sup
 from ...working.numbers import about, asked, counted, equals, number
+from ...working.steps import Detail, Part
 from .context import MarginContext, segments
 from .maximum_margin import caveats, shown_norm
 from .state import MarginState
@@ -19,7 +20,7 @@ MOST_ROWS, MOST_LABELS = 7, 8
 
 def support_vectors(
     context: MarginContext, refit: tuple[BinarySvm, float] | None
-) -> Iterator[Block]:
+) -> Iterator[Part]:
     """The step on the support vectors. `refit` is the machine trained on them alone, and its b."""
     svm, dataset, drawn = context.svm, context.dataset, context.drawn
     which = (
@@ -28,12 +29,15 @@ def support_vectors(
         else "Only the rows on the wall of the tube, or outside it, hold it in place."
     )
     named = say(
-        "They are the **support vectors**: {count} of {rows}. Each pushes with a strength α, and "
-        "every other row has α = 0.",
+        "They are the **support vectors**: {count} of {rows}.",
         count=context.rows_link(svm.rows, "the support vectors"),
         rows=f"{drawn.count:,}",
     )
-    yield Text(sentences(which, named))
+    strength, rest_idle = (
+        "Each pushes with a strength α, and every other row has α = 0.",
+        "The others could go, and nothing would change." if len(svm.rows) < drawn.count else None,
+    )
+    yield Detail(*(Text(sentences(which, named, last)) for last in (strength, rest_idle)))
     yield from caveats(context)
     alphas = np.abs(svm.coefficients)
     size, (shown, rest) = alphas.max(initial=0), strongest(alphas, MOST_ROWS)
@@ -49,15 +53,21 @@ def support_vectors(
     if rows := [(dataset.row_link(svm.rows[i]), side(i), written(alphas[i])) for i in shown]:
         header = "Row", "Class" if dataset.classes else "Side", "α"
         others = say("in all {}", written(alphas[rest].sum()))
-        yield Grid(header, with_more(rows, len(rest), "", others))
+        yield Detail(Grid(header, with_more(rows, len(rest), "", others)))
         if context.precision.exact:
             balance = context.solved(alphas[svm.coefficients > 0].sum(), size)
             total = about(asked("balance", "The sum of α on one side", balance))
-            yield Text(say("The two sides push equally hard: each side's α add up to {}.", total))
+            yield Detail(
+                Text(say("The two sides push equally hard: each side's α add up to {}.", total))
+            )
     projection = context.projection
     x, y = places = context.places(projection)
     marks: list[Mark] = [context.marked(places, drawn.supports)]
-    for i in np.flatnonzero(drawn.supports) if len(svm.rows) <= MOST_LABELS else ():
+    for i in (
+        np.flatnonzero(drawn.supports)
+        if len(svm.rows) <= MOST_LABELS and context.state.in_full
+        else ()
+    ):
         left = x[drawn.targets == drawn.targets[i]].mean() < x.mean()  # clear of the margin
         alpha = plain(written(alphas[np.searchsorted(svm.rows, drawn.rows[i])]))
         marks.append(Label(x[i], y[i], f"\u2003α {alpha}\u2003", (1, 1.2) if left else (0, 0.5)))
@@ -65,7 +75,9 @@ def support_vectors(
     if refit is None:
         if 0 < len(svm.rows) < drawn.count:
             remove = MarginState.only_support.to(True)
-            yield Text(Link("Remove the others, and train again", remove, button=True), "hint")
+            yield Text(
+                Link("Remove the others, and train again", remove, button=True, cue=True), "hint"
+            )
         yield context.picture(caption, *marks)
     else:
         yield from _trained_again(context, *refit)

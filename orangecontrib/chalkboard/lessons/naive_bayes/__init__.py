@@ -6,7 +6,7 @@ from functools import partial
 from ...learners.naive_bayes import NaiveBayesModel
 from ...learners.stock_bayes import StockBayes, fit_stock_bayes
 from ...methods.threads import Progress, part_of
-from ...working.blocks import Block
+from ...working.blocks import Block as Block
 from ...working.inline import Swatch
 from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest

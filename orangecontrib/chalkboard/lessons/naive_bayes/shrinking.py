@@ -68,4 +68,4 @@ def shrinking(
     spare = max(0.0, 7 - y) / 2
     caption = "Each clue shrinks the bar.\u2003", class_legend(query.dataset, classes)
     y_axis = Axis("", y - 0.8 + spare, -0.6 - spare, tuple(ticks))
-    return Chart(caption, no_axis(-0.06, 1.22), y_axis, tuple(marks))
+    return Chart(caption, no_axis(-0.06, 1.22), y_axis, tuple(marks), lines=y + 2)

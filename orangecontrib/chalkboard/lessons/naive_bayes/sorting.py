@@ -51,7 +51,11 @@ def _chart(
     ticks = tuple((y + 0.5, plain(name)) for y, name in enumerate(lines) if name)
     axes = no_axis(0, len(query.classes)), Axis("", len(lines), -heading, ticks)
     return Chart(
-        joined("\u2003", filter(None, [caption, sample])), *axes, tuple(marks), aspect=aspect
+        joined("\u2003", filter(None, [caption, sample])),
+        *axes,
+        tuple(marks),
+        aspect=aspect,
+        lines=3 * len(lines) + 3,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Self
 from ...learners.neighbours import NeighborsModel
 from ...methods.neighbours.ranking import RowsOfPoints
 from ...methods.threads import Progress, no_progress, part_of
-from ...working.blocks import Block
+from ...working.blocks import Block as Block
 from ...working.steps import LazyStep, Part, Working
 from ..base import Deferred, Lesson, WorkingRequest
 from ..errors import advice, count_errors, error_blocks
@@ -74,9 +74,19 @@ class NeighbourLesson(Lesson[NeighbourState]):
             ]
         steps = [
             question_step(self, request),
-            LazyStep("scaling", "One scale for all clues", partial(measuring.scaling, context)),
-            LazyStep("distance", "The distance to each row", partial(measuring.distance, context)),
-            LazyStep("sorted", "Nearest first", partial(sorting.in_order, context)),
+            LazyStep(
+                "scaling",
+                "One scale for all clues",
+                partial(measuring.scaling, context),
+                is_detail=True,
+            ),
+            LazyStep(
+                "distance",
+                "The distance to each row",
+                partial(measuring.distance, context),
+                is_detail=True,
+            ),
+            LazyStep("sorted", "Nearest first", partial(sorting.in_order, context), is_detail=True),
             LazyStep("nearest", "The k nearest", partial(sorting.nearest, context)),
             *answer,
             LazyStep("regions", "Every answer at once", lambda: all_answers(context, regions())),

@@ -24,6 +24,7 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, counted, equals, number, percent
+from ...working.steps import Part, aside
 from ..bars import Bar, bar_chart
 from ..dataset import value_of
 from .context import NeighbourContext
@@ -123,7 +124,22 @@ def is_asked(context: NeighbourContext, value: float) -> bool:
 
 def shown_distance(context: NeighbourContext, value: float) -> Number | Blank:
     """A distance for a later step. The one that was asked for is the same blank again."""
-    return _written_out(context)[1] if is_asked(context, value) else number(value)
+    again = context.state.in_full and is_asked(context, value)
+    return _written_out(context)[1] if again else number(value)
+
+
+def in_brief(context: NeighbourContext) -> Iterator[Part]:
+    """What Essentials says of how nearness is measured."""
+    space = context.record.space
+    gappy = (context.dataset.has_unknown | np.isnan(context.question.values)).any()
+    facts = sentences(
+        "Each number is first put on one scale." if context.scaling else None,
+        "A different category counts as 1." if not space.numeric.all() else None,
+        "An unknown value is filled in." if gappy else None,
+    )
+    yield aside(f"Near means a small {space.metric.title} distance.", "distance")
+    if facts:
+        yield aside(facts, "scaling")
 
 
 def distance(context: NeighbourContext) -> Iterator[Block]:

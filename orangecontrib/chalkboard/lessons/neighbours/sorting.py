@@ -6,13 +6,15 @@ from functools import partial
 import numpy as np
 
 from ...methods.arrays import Ints
+from ...working.abridging import without_columns
 from ...working.blocks import Block, Grid, Text
 from ...working.chart import Axis, Chart, Label, Line, Mark, Points, no_axis
 from ...working.inline import Fraction, Inline, Link, Select, say
 from ...working.numbers import about, counted, number
+from ...working.steps import Detail, Part
 from ..dataset import value_of
 from .context import NeighbourContext
-from .measuring import is_asked, shown_distance
+from .measuring import in_brief, is_asked, shown_distance
 
 MOST_LISTED, MOST_STACKED = 9, 6
 
@@ -65,7 +67,7 @@ def _dot_plot(context: NeighbourContext, count: int, edge: bool = False) -> Char
     x_axis = Axis("Distance from the question, in all clues", -0.05 * right, right)
     whole = f"The nearest {counted(len(rows), 'row')}"
     caption = whole if drawn.all() else "Some of the nearest rows"
-    return Chart(caption, x_axis, no_axis(-1.3, top), tuple(marks))
+    return Chart(caption, x_axis, no_axis(-1.3, top), tuple(marks), 0.6, aspect=2.5)
 
 
 def in_order(context: NeighbourContext) -> Iterator[Block]:
@@ -84,13 +86,16 @@ def in_order(context: NeighbourContext) -> Iterator[Block]:
         yield Text(same, "note", ("distance",) if is_asked(context, 0) else ())
     yield Text("Drag the star, and the list follows.", "hint")
     plane = context.plane(close_up=True)
-    yield plane.chart("Each marker is a row.", *plane.points(), weight=2.4)
+    yield plane.chart("Each marker is a row.", *plane.points(), weight=1.5)
     yield _dot_plot(context, 15)
 
 
-def nearest(context: NeighbourContext) -> Iterator[Block]:
+def nearest(context: NeighbourContext) -> Iterator[Part]:
     """The step that picks the k nearest."""
     ranking, k = context.ranking, context.record.k
+    yield Detail(
+        None, Text(say("This method keeps the rows, and lets those **nearest** the question vote."))
+    )
     voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
     yield Text(
         say(
@@ -104,7 +109,9 @@ def nearest(context: NeighbourContext) -> Iterator[Block]:
     places = np.arange(min(len(ranking.rows), ranking.voters + 2))
     if len(places) > MOST_LISTED - 1:
         places = np.append(places[:3], places[-4:])
-    yield _listing(context, places, votes=True)
+    listing = _listing(context, places, votes=True)
+    yield Detail(listing, without_columns(listing, 0, 4))
+    yield from in_brief(context)
     if ranking.voters > k:
         tied, left = ranking.last_tie(k)
         tie = (

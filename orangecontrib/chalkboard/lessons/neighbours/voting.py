@@ -1,6 +1,7 @@
 """The steps that answer: the tally and the decision, or the average."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from ...working.inline import (
     say,
 )
 from ...working.numbers import about, as_shown, asked, bracketed, equals, number, percent
+from ...working.steps import Detail, Part
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
 from .context import NeighbourContext
@@ -89,7 +91,7 @@ def _rows(context: NeighbourContext, places: Ints, description: Inline) -> Selec
     return Select(description, lambda: np.sort(context.ranking.rows[places]))
 
 
-def tally(context: NeighbourContext) -> Iterator[Block]:
+def tally(context: NeighbourContext) -> Iterator[Part]:
     """The step that counts each class's votes."""
     dataset, ranking, votes = context.dataset, context.ranking, context.outcome[1]
     y, blanks, bars = dataset.y[ranking.rows], _vote_blanks(context), []
@@ -113,10 +115,10 @@ def tally(context: NeighbourContext) -> Iterator[Block]:
         yield Text(say("{others} share {total} votes.", others=others, total=total))
     yield Text("Drag the star, and the vote follows.", "hint")
     yield context.picture()
-    yield bar_chart("Votes", bars)
+    yield Detail(replace(bar_chart("Votes", bars), weight=0.5))
 
 
-def decision(context: NeighbourContext) -> Iterator[Block]:
+def decision(context: NeighbourContext) -> Iterator[Part]:
     """The step that turns the votes into probabilities and a class."""
     dataset, (winner, votes), blanks = context.dataset, context.outcome, _vote_blanks(context)
     yield Text("The class with the most votes wins. Its share of the votes is its probability.")
@@ -142,7 +144,7 @@ def decision(context: NeighbourContext) -> Iterator[Block]:
         yield Text(Spoiler(tuple(own.key for own in blanks.values()), tie), "note")
     yield conclusion(dataset, context.question, chosen_class(dataset, int(winner)))
     yield context.picture()
-    yield bar_chart("Share of the votes", bars, 1)
+    yield Detail(replace(bar_chart("Share of the votes", bars, 1), weight=0.5))
 
 
 def average(context: NeighbourContext) -> Iterator[Block]:

@@ -1,12 +1,13 @@
 """Overfitting: one classifier, from too simple to too complex."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Self
 
 from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, part_of
-from ...working.blocks import Block, Text
+from ...working.blocks import Block as Block
+from ...working.blocks import Text
 from ...working.inline import say
 from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
@@ -53,16 +54,15 @@ class OverfittingLesson(Lesson[OverfittingState]):
         if request.state.level != self.fitted_for.level:  # the slider is ahead of the fit
             level = min(request.state.level, len(study.values) - 1)
         context = OverfittingContext(dataset, request, *axes, study, self.method, level)
-        builders = [
+        builders: list[tuple[str, str, Callable[[OverfittingContext], Iterator[Part]]]] = [
             ("dial", "Too simple, too complex", steps.complexity_step),
             ("function", "A model is a function", steps.function_step),
             ("samples", "Another sample", steps.samples_step),
             ("more data", "More data", steps.learning_curve_step),
         ]
-        for i in range(len(study.folds)):
-            title = f"Cross-validation, fold {i + 1}"
-            builders.append((f"fold {i + 1}", title, partial(folds.fold_step, fold=i)))
         if study.folds:
+            builders.append(("folds", "Cross-validation", folds.folds_step))
+        if study.folds and context.has_levels:
             builders.append(("choice", "Choosing the complexity", folds.choice_step))
         builders.append(("errors", "How good is it?", self._errors_step))
         pages = [LazyStep(key, title, partial(build, context)) for key, title, build in builders]

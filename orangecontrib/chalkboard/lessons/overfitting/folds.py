@@ -1,74 +1,105 @@
-"""Cross-validation: each fold, and the setting that they choose."""
+"""Cross-validation: the folds, and the setting that they choose."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from ...working.blocks import Block, Formula, Grid, Text
-from ...working.inline import Blank, Fraction, Link, Select, Spoiler, Swatch, joined, say, sentences
+from ...methods.arrays import Bools
+from ...working.blocks import Block, Formula, Text
+from ...working.chart import Axis, Chart, Mark, Pile, no_axis
+from ...working.inline import Fraction, Link, Select, Spoiler, Swatch, joined, say, sentences
 from ...working.numbers import asked, equals, number, percent
 from ..error_curve import Series
 from ..errors import baseline_note, doubts
+from ..piles import filled
 from . import pictures
 from .context import UNFIT, WAITING, OverfittingContext
 from .state import OverfittingState
 
 #: The key of the blank for the cross-validation error.
 TOTAL = ("folds",)
+#: The picture draws at most so many rows of a fold.
+MOST_DRAWN = 24
 
 
-def _mistakes(fold: int, count: float, select: Select | None = None) -> Blank:
-    shown, question = number(count), f"The mistakes in fold {fold + 1}"
-    return Blank(f"fold:{fold}", question, shown.value, Link(shown, select) if select else shown)
-
-
-def fold_step(context: OverfittingContext, fold: int) -> Iterator[Block]:
-    """The step that holds out one fold and counts the mistakes in it."""
-    study, extra_fits = context.study, context.extra_fits
-    if fold:
-        yield Text(f"Now fold {fold + 1} is held out, and a new model learns from the others.")
-    else:
-        method = (
-            "Choosing by the new rows would use them up as a test. **Cross-validation** chooses "
-            "from the training rows alone: deal them into {} folds, and let each in turn play the "
-            "new rows."
-        )
-        yield Text(say(method, str(len(study.folds))))
-    if extra_fits is None or (fit := extra_fits.folds[fold]) is None:
-        yield UNFIT if extra_fits else WAITING
+def folds_step(context: OverfittingContext) -> Iterator[Block]:
+    """The step that deals the rows into folds, and lets each test a model of the others."""
+    study, result = context.study, context.study.results.get(context.value)
+    method = (
+        "Choosing by the new rows would use them up as a test. **Cross-validation** chooses from "
+        "the training rows alone. Deal them into {} folds. Each in turn tests a model that learnt "
+        "from the others."
+    )
+    yield Text(say(method, str(len(study.folds))))
+    if result is None or np.isnan(result.wrong_in_fold).any():
+        yield WAITING if result is None else UNFIT
         return
-    rows = []
-    for i, own in enumerate(extra_fits.folds[: fold + 1]):
-        test = study.folds[i][1]
-        wrong = test[own.wrong[test]] if own else test[:0]
-        size = Link(number(len(test)), Select(f"fold {i + 1}", study.rows[test].copy))
-        select = Select(f"wrong in fold {i + 1}", study.rows[wrong].copy)
-        rows.append((str(i + 1), size, _mistakes(i, len(wrong), select)))
-    yield Grid(("Fold", "Rows", "Wrong"), tuple(rows), (fold,))
-    legend = f"Solid: fold {fold + 1}, held out. Hollow: learnt from.\u2003"
-    caption, keys = (legend, Swatch("ink", "cross"), "wrong"), (f"fold:{fold}",)
-    yield pictures.boundary(context, fit, caption, tested=study.folds[fold][1], spoils=keys)
+    wrong, terms = result.wrong_in_fold > 0, []
+    for i, (_, test) in enumerate(study.folds, 1):
+        rows = study.rows[test[wrong[test]]]
+        terms.append(Link(number(len(rows)), Select(f"wrong in fold {i}", rows.copy)))
+    yield Text(
+        say(
+            "Add up the folds' mistakes, with {}.",
+            study.family.setting(context.value) if context.has_levels else "this learner",
+        )
+    )
+    share = asked(TOTAL[0], "The cross-validation error", number(wrong.mean()))
+    total = Fraction(joined("+", terms), number(len(study.rows)))
+    yield Formula(("error", "=", total, *equals(share)))
+    yield baseline_note(context.dataset, study.training_baseline)
+    yield _dealt(context, wrong)
+
+
+def _dealt(context: OverfittingContext, wrong: Bools) -> Chart:
+    """A line for each model: the folds that it learnt from, and the one that tested it."""
+    study, marks, count = context.study, list[Mark](), len(context.study.folds)
+    stride = (max(len(test) for _, test in study.folds) - 1) // MOST_DRAWN + 1
+    for x, (_, test) in enumerate(study.folds):
+        select, drawn = Select(f"fold {x + 1}", study.rows[test].copy), test[::stride]
+        marks.append(Pile(x, x + 1, -0.3, 0, text=f"fold {x + 1}"))
+        for y in range(count):
+            pile = Pile(
+                x + 0.03, x + 0.97, y + 0.04, y + 0.96, frame="faint", hollow=True, action=select
+            )
+            if x == y:
+                text = f"{wrong[test].sum():,} wrong"
+                pile = replace(
+                    pile, text=text, frame="unseen", lit=True, hollow=False, crossed=wrong[drawn]
+                )
+            marks.append(filled(pile, context.dataset, study.rows[drawn]))
+    ticks = tuple((y + 0.5, f"model {y + 1}") for y in range(count))
+    keys = (
+        Swatch("ink", "hollow"),
+        "learnt from\u2003",
+        Swatch("unseen", "box"),
+        "tested on\u2003",
+        Swatch("ink", "cross"),
+        "wrong",
+    )
+    some = f"\u2003One row in {stride} is drawn." if stride > 1 else ()
+    return Chart(
+        (keys, some),
+        no_axis(0, count),
+        Axis("", count, -0.3, ticks),
+        tuple(marks),
+        lines=3.5 * count + 3,
+    )
 
 
 def choice_step(context: OverfittingContext) -> Iterator[Block]:
-    """The step that adds up the folds, and chooses the level with the lowest error."""
+    """The step that chooses the level with the lowest error by cross-validation."""
     study = context.study
-    add = f"Add up the folds' mistakes on these {len(study.rows):,} rows."
-    choose = "Do that for every setting, and choose the lowest; among equals, the simplest."
-    yield Text(sentences(add, choose if context.has_levels else None))
+    yield Text(
+        "Do that for every setting, and choose the lowest error; among equals, the simplest."
+    )
     if not study.is_complete:
         yield WAITING
         return
     errors = study.errors()[2]
-    if np.isfinite(errors[context.level]):
-        counts = enumerate(study.results[context.value].fold_mistakes)
-        total = Fraction(
-            joined("+", (_mistakes(*each) for each in counts)), number(len(study.rows))
-        )
-        share = asked("folds", "The cross-validation error", number(errors[context.level]))
-        yield Formula(("error", "=", total, *equals(share)))
     yield baseline_note(context.dataset, study.training_baseline)
-    if not context.has_levels or np.isnan(errors).all():
+    if np.isnan(errors).all():
         yield from pictures.boundaries(context, context.fit)
         return
     best = int(np.nanargmin(errors))
@@ -84,7 +115,7 @@ def choice_step(context: OverfittingContext) -> Iterator[Block]:
     yield Text(Spoiler(TOTAL, sentences(choice, tested)), "result" if beats else "note")
     yield from doubts(context.method)
     if best != context.level:
-        move = Link("Move the slider there", OverfittingState.level.to(best), button=True)
+        move = Link("Use that setting", OverfittingState.level.to(best), button=True, cue=True)
         yield Text(Spoiler(TOTAL, move), "hint")
     unseen = Series.unseen("cross-validation", errors)
-    yield pictures.validation_curve(context, unseen, study.training_baseline, TOTAL)
+    yield pictures.validation_curve(context, unseen, study.training_baseline, TOTAL, chooses=True)

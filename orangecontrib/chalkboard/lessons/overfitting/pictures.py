@@ -9,8 +9,8 @@ from contourpy import contour_generator
 from ...learners.checks import targets
 from ...learners.evaluation import Baseline
 from ...methods.arrays import Floats, Ints, dense, finite
-from ...working.blocks import Block, Text
-from ...working.chart import Axis, Chart, Cursor, Heatmap, Label, Line, Mark, Points
+from ...working.blocks import Block
+from ...working.chart import Axis, Bars, Chart, Cursor, Heatmap, Label, Line, Mark, Points
 from ...working.inline import Inline, Swatch
 from ..dataset import Dataset
 from ..error_curve import Series, error_curve, top_of
@@ -63,15 +63,13 @@ def boundary(
     caption: Inline,
     *,
     new: bool = False,
-    tested: Ints | None = None,
     earlier: Sequence[SubsetFit] = (),
-    spoils: tuple[str, ...] = (),
 ) -> Chart:
-    """A fit's regions, under the rows that it learnt from, the `new` rows, or a `tested` fold."""
+    """A fit's regions, under the rows that it learnt from or the `new` rows."""
     study = context.study
     x, y, labels = _places(context.dataset, study, new)
     known = np.isfinite(x + y * 0)
-    shown = known & (new | np.isin(np.arange(len(x)), fit.rows if tested is None else tested))
+    shown = known & (new | np.isin(np.arange(len(x)), fit.rows))
     marks: list[Mark] = []
     if fit.regions is not None:
         x_edges, y_edges = (even_edges(axis, len(fit.regions)) for axis in study.axes)
@@ -79,28 +77,29 @@ def boundary(
     marks += [_outline(study, other.regions) for other in earlier if other.regions is not None]
     size = 0.85 * marker_size(len(x))
     for k in np.unique(labels).astype(int).tolist():
-        if tested is not None:
-            of = ~shown & (labels == k) & known
-            marks.append(Points(x[of], y[of], k, "hollow", 0.7 * size))
         of = shown & (labels == k)
         marks.append(Points(x[of], y[of], k, size=size, rows=None if new else study.rows[of]))
     wrong = shown & (fit.new_wrong if new else fit.wrong)
-    marks.append(Points(x[wrong], y[wrong], "ink", "cross", size, spoils=spoils))
+    marks.append(Points(x[wrong], y[wrong], "ink", "cross", size))
     across, up = (replace(axis, column=None) for axis in study.axes)
-    return Chart(caption, across, up, tuple(marks), weight=1.15, beside=new)
+    return Chart(caption, across, up, tuple(marks), weight=1.6, aspect=1.1, beside=new)
 
 
 def boundaries(context: OverfittingContext, fit: SubsetFit | None) -> Iterator[Block]:
     """The boundary of any `fit`, over the rows that it learnt from and again over new ones."""
     if fit:
-        yield Text(class_legend(context.dataset, context.dataset.classes))
-        yield boundary(context, fit, "Training rows")
+        legend = class_legend(context.dataset, context.dataset.classes)
+        yield boundary(context, fit, ("Training rows\u2003", legend))
     if fit and len(context.study.new):
         yield boundary(context, fit, ("New rows\u2003", Swatch("ink", "cross"), "wrong"), new=True)
 
 
 def validation_curve(
-    context: OverfittingContext, unseen: Series, baseline: Baseline, spoils: tuple[str, ...]
+    context: OverfittingContext,
+    unseen: Series,
+    baseline: Baseline,
+    spoils: tuple[str, ...],
+    chooses: bool = False,
 ) -> Chart:
     """Errors from the simplest setting to the most complex, and the baseline's on the same rows."""
     study, errors, last = context.study, unseen.values, len(context.study.values) - 1
@@ -112,20 +111,26 @@ def validation_curve(
         marks.append(Line([-0.5, last + 0.5], [baseline.error] * 2, "muted", width=0.7))
     if study.is_complete and np.isfinite(errors).any() and baseline.is_beaten_by(np.nanmin(errors)):
         best, band = int(np.nanargmin(errors)), near_best(errors, baseline.rows)
-        marks.append(Points(best, errors[best], "good", "ring"))
-        marks.append(Label(best, errors[best] + top * 0.04, "best", (0.5, 0), "good"))
-        if 0 not in band:
-            marks.append(Label(0.15, top * 0.78, "← underfitting", (0, 0.5), "bad"))
-        if last not in band:
-            marks.append(Label(last - 0.15, top * 0.78, "overfitting →", (1, 0.5), "bad"))
+        if chooses:
+            marks.append(Points(best, errors[best], "good", "ring"))
+            marks.append(Label(best, errors[best] + top * 0.06, "lowest", (0.5, 0), "good"))
+        else:
+            marks.append(Bars(band[0] - 0.4, band[-1] + 0.4, 0, top, "good", faint=True))
+            marks.append(Label((band[0] + band[-1]) / 2, top * 0.88, "about right", role="good"))
+        if 0 not in band and not chooses:
+            marks.append(Label(-0.5, top * 0.88, "underfits", (0, 0.5), "bad"))
+        if last not in band and not chooses:
+            marks.append(Label(last + 0.5, top * 0.88, "overfits", (1, 0.5), "bad"))
     marks = [replace(mark, spoils=spoils) for mark in marks]
     setting = study.family.setting(context.value)
     cursor = Cursor(context.level, setting, lambda x: OverfittingState.level.to(round(x)))
-    ticks = tuple((float(i), f"{value:g}") for i, value in enumerate(study.values))
+    ticks = tuple((float(i), study.family.tick(value)) for i, value in enumerate(study.values))
     axis = Axis(
         f"{study.family.parameter}, from simple to complex", -0.5, last + 0.5, ticks, step=1
     )
-    return error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils)
+    return replace(
+        error_curve(series, axis, *marks, cursor, caption=caption, spoils=spoils), aspect=2.2
+    )
 
 
 def new_rows_curve(context: OverfittingContext) -> Iterator[Chart]:

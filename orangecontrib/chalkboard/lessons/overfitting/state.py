@@ -10,9 +10,9 @@ from ..state import REBUILD, REDRAW, REFIT, Option
 class OverfittingState(LessonState):
     """The kind of classifier, its complexity, and how many further fits have been asked for."""
 
-    family = Option("rbf", REFIT)
+    family = Option("bends", REFIT)
     #: The place of the slider. Every level is fitted already, so the steps follow at once.
-    level = Option(4, REBUILD)
+    level = Option(1, REBUILD)
     samples = Option(0, REDRAW)
     #: How often the rows have been doubled.
     helpings = Option(0, REDRAW)
@@ -32,4 +32,5 @@ class OverfittingState(LessonState):
     def default_name(self, inputs: Inputs) -> str:
         if inputs.guest is not None:
             return f"{inputs.guest.name}, on two features"
-        return f"{FAMILIES[self.family].title}, {self.setting}"
+        family = FAMILIES[self.family]
+        return self.setting.capitalize() if family.is_bent else f"{family.title}, {self.setting}"

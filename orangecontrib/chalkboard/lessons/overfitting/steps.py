@@ -1,6 +1,7 @@
 """The steps on overfitting: the two errors, the weights, other samples and more data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis
 from ...working.inline import Blank, Fraction, Inline, Link, Select, Spoiler, Swatch, say, sentences
 from ...working.numbers import counted, equals, number, percent
+from ...working.steps import Detail, Part
 from ..error_curve import Series, error_curve
 from ..errors import NO_BETTER, baseline_note, doubts
 from . import pictures
@@ -52,7 +54,19 @@ def _verdict(context: OverfittingContext, fit: SubsetFit) -> Inline | None:
     return None if context.method.seen else GOOD_FIT
 
 
-def complexity_step(context: OverfittingContext) -> Iterator[Block]:
+def _onward(context: OverfittingContext) -> Iterator[Block]:
+    """The way for a clicker: from too simple to the simplest good setting, and on to the last."""
+    study, errors = context.study, context.study.errors()[1]
+    good = near_best(errors, len(study.new))[0] if np.isfinite(errors).any() else 0
+    if (level := good if context.level < good else len(errors) - 1) > context.level:
+        text, move = (
+            f"Try {study.family.setting(study.values[level])}",
+            OverfittingState.level.to(level),
+        )
+        yield Text(Spoiler(ERROR_KEYS, Link(text, move, button=True, cue=True)), "hint")
+
+
+def complexity_step(context: OverfittingContext) -> Iterator[Part]:
     """The step that compares the training error with the error on new rows, at every level."""
     study, fit = context.study, context.fit
     yield Text(
@@ -78,11 +92,13 @@ def complexity_step(context: OverfittingContext) -> Iterator[Block]:
             yield Text(Spoiler(ERROR_KEYS, verdict), "result" if verdict is GOOD_FIT else "warning")
         if context.has_levels:
             yield Text("Move the slider on the left, or drag the line under the pictures.", "hint")
+            yield from _onward(context)
     source = f"New rows: {len(study.new):,}, from the Test Data."
     if study.held_out:
         source = f"New rows: {len(study.new):,}, held out of the table."
     fewer = f"These fits learn from {counted(len(study.rows), 'row')}; the output, from more."
-    yield Text(sentences(source, None if study.uses_every_row else fewer), "note")
+    note = Text(sentences(source, None if study.uses_every_row else fewer), "note")
+    yield Detail(note, None if study.uses_every_row else note)
     yield from pictures.boundaries(context, fit)
     yield from pictures.new_rows_curve(context)
 
@@ -129,7 +145,7 @@ def samples_step(context: OverfittingContext) -> Iterator[Block]:
         found = say("They disagree on **{}** of the new rows.", percent(float(differs.mean())))
         yield Text(sentences(found, "Simple boundaries agree, and complex ones scatter."))
     button = "Another sample" if len(fits) < len(extra_fits.samples) else "Start again"
-    yield Text(Link(button, OverfittingState.samples.to(clicks + 1), button=True), "hint")
+    yield Text(Link(button, OverfittingState.samples.to(clicks + 1), True, len(fits) < 3), "hint")
     key = (Swatch("muted", "line"), "earlier boundaries") if earlier else ()
     yield pictures.boundary(context, latest, (f"Sample {len(fits)}\u2003", key), earlier=earlier)
 
@@ -157,7 +173,11 @@ def learning_curve_step(context: OverfittingContext) -> Iterator[Block]:
     yield baseline_note(context.dataset, study.baseline)
     yield Text("The smaller sizes are averaged over a few random draws.", "hint")
     button = "More data" if len(stages) < len(SHARES) else "Start again"
-    yield Text(Link(button, OverfittingState.helpings.to(clicks + 1), button=True), "hint")
+    yield Text(
+        Link(button, OverfittingState.helpings.to(clicks + 1), True, len(stages) < len(SHARES)),
+        "hint",
+    )
     yield from pictures.boundaries(context, stages[-1][0])
     series = Series.training(errors[:, 0], sizes), Series.unseen("new rows", errors[:, 1], sizes)
-    yield error_curve(series, Axis("Rows learnt from", 0, 1.05 * len(study.rows), step=1))
+    x_axis = Axis("Rows learnt from", 0, 1.05 * len(study.rows), step=1)
+    yield replace(error_curve(series, x_axis), aspect=2.2)

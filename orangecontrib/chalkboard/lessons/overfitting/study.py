@@ -53,10 +53,11 @@ class SubsetFit:
 
 @dataclass(frozen=True)
 class LevelResult:
-    """The fit at one level of complexity, or None if it failed, and each fold's mistakes."""
+    """The fit at one level of complexity, or None if it failed, and its cross-validation."""
 
     fit: SubsetFit | None
-    fold_mistakes: Floats
+    #: For each row, 1 if the model that had not seen it got it wrong, or NaN if that failed.
+    wrong_in_fold: Floats
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,6 @@ class ExtraFits:
 
     samples: list[SubsetFit]
     learning_curve: list[list[SubsetFit]]  # by share of the rows, then by draw
-    folds: list[SubsetFit | None]
 
 
 class ComplexityStudy:
@@ -140,9 +140,11 @@ class ComplexityStudy:
             progress(i / len(self.values))
             if value not in self.results:
                 fit = self.fit(value, np.arange(len(self.rows)), True, progress)
-                fits = [(self.fit(value, rows, False, progress), test) for rows, test in self.folds]
-                mistakes = [np.nan if f is None else f.wrong[test].sum() for f, test in fits]
-                self.results[value] = LevelResult(fit, np.array(mistakes))
+                wrong = np.full(len(self.rows), np.nan)
+                for rows, test in self.folds:
+                    if other := self.fit(value, rows, False, progress):
+                        wrong[test] = other.wrong[test]
+                self.results[value] = LevelResult(fit, wrong)
 
     def fit_extras(self, value: float, progress: Progress) -> None:
         """Adds the `ExtraFits` for this value of the hyperparameter."""
@@ -157,8 +159,7 @@ class ComplexityStudy:
             return [fit for fit in found if fit is not None]
 
         learning_curve = [fits(share, 1, DRAWS if share < 1 else 1) for share in SHARES]
-        folds = [self.fit(value, train, True, progress) for train, _ in self.folds]
-        self.extra_fits[value] = ExtraFits(fits(0.5, SAMPLES, SAMPLES), learning_curve, folds)
+        self.extra_fits[value] = ExtraFits(fits(0.5, SAMPLES, SAMPLES), learning_curve)
 
     @property
     def is_complete(self) -> bool:
@@ -170,8 +171,7 @@ class ComplexityStudy:
         table = np.full((len(self.values), 3), np.nan)
         for row, value in zip(table, self.values, strict=True):
             if (result := self.results.get(value)) and result.fit:
-                folds = result.fold_mistakes.sum() / len(self.rows) if self.folds else np.nan
-                row[:] = result.fit.error, result.fit.new_error, folds
+                row[:] = result.fit.error, result.fit.new_error, result.wrong_in_fold.mean()
         training, new, by_folds = table.T
         return training, new, by_folds
 

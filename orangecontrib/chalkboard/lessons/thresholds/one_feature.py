@@ -1,6 +1,7 @@
 """One feature at a time: a threshold to try, the search, the ranking, and unequal costs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,17 +9,20 @@ from ...learners.evaluation import Baseline
 from ...methods.thresholds import FeatureRanking, ThresholdRule
 from ...working.abridging import listed, more, the_other, with_more
 from ...working.blocks import Block, Grid, Text
+from ...working.chart import Chart, Line
 from ...working.commands import Replay
 from ...working.inline import Inline, Link, Spoiler, plain, say, sentences
 from ...working.numbers import about, counted, number, percent
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..dataset import Dataset, value_of
 from ..errors import baseline_note
-from ..plane import class_legend
+from ..plane import ScatterPlane, class_legend
 from .counting import BEST, TRIED, commonest, error_keys, mistakes
 from .search import ThresholdSearch, loss_name
 from .state import ThresholdState, choose_feature
 
+#: So many of the best features have their rows drawn along them.
+MOST_STRIPS = 3
 MOST_VALUES, MOST_FEATURES, MOST_TIED = 8, 10, 4
 
 
@@ -168,7 +172,30 @@ def rank(
     if len(dataset.features) > len(shown):
         yield Text(f"The Ranking output has all {counted(len(dataset.features), 'clue')}.", "hint")
     yield Text("Click a clue to use it in the other steps.", "hint")
-    yield bar_chart(f"{loss_name(branches)} on the training rows. Shorter is better.", bars)
+    cut_ones = [
+        j
+        for j in shown[:MOST_STRIPS]
+        if np.isfinite(ranking.thresholds[j] or 0) and ranking.thresholds[j] is not None
+    ]
+    if len(cut_ones) < min(len(shown), MOST_STRIPS) or len(dataset.classes) > MOST_STRIPS:
+        yield bar_chart(f"{loss_name(branches)} on the training rows. Shorter is better.", bars)
+        return
+    for j, (_, _, shown_loss) in zip(cut_ones, rows, strict=False):
+        asked = search.answer_keys if search and j == chosen else ()
+        yield _strip(
+            dataset, j, ranking.thresholds[j] or 0, (f"{loss_name(branches)}: ", shown_loss), asked
+        )
+
+
+def _strip(
+    dataset: Dataset, j: int, threshold: float, caption: Inline, spoils: tuple[str, ...]
+) -> Chart:
+    """The rows along one feature, class by class, with its best threshold."""
+    plane = ScatterPlane(dataset, j, None, None)
+    y_axis = replace(plane.y_axis, title="", column=None)
+    line = Line([threshold] * 2, [y_axis.low, y_axis.high], "accent", spoils=spoils)
+    marks = *plane.fences(), *plane.points(), line
+    return Chart(caption, replace(plane.x_axis, column=None), y_axis, marks, aspect=2.6)
 
 
 def unequal_costs(search: ThresholdSearch) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from ...learners.bags import messages
 from ...learners.naive_bayes import WordsModel
 from ...methods.threads import Progress
 from ...methods.words import count_words
-from ...working.blocks import Block
+from ...working.blocks import Block as Block
 from ...working.inline import Role, plain, say
 from ...working.numbers import percent
 from ...working.steps import LazyStep, Part, Working
@@ -79,6 +79,7 @@ class WordsLesson(Lesson[NaiveBayesState]):
         ]
         opening = partial(counting.question, message, request.state)
         informative = partial(deciding.informative_words, message, self._informative)
+        scoring = "One product per class" if message.is_short else "The sum of logs"
         other_features = [
             LazyStep("frequencies", "Counting the other clues", partial(frequencies, row)),
             LazyStep("likelihoods", "The other clues' likelihoods", partial(likelihoods, row)),
@@ -90,7 +91,7 @@ class WordsLesson(Lesson[NaiveBayesState]):
             LazyStep("word counts", "Counting words", partial(counting.word_counts, message)),
             LazyStep("word likelihoods", "Likelihoods", partial(counting.likelihoods, message)),
             *(other_features if row.switched_on else ()),
-            LazyStep("logs", "The sum of logs", partial(deciding.sum_of_logs, message)),
+            LazyStep("logs", scoring, partial(deciding.scores, message)),
             LazyStep("decision", "The decision", partial(deciding.decision, message)),
             LazyStep("telling", "The most telling words", informative),
             independence.step(message, row, words),

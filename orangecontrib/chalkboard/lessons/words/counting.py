@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...methods.words import UNSPACED
-from ...working.abridging import listed, the_other
+from ...working.abridging import listed
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Chart
 from ...working.inline import Blank, Fraction, Inline, Link, Spoiler, Styled, plain, say, sentences
 from ...working.numbers import about, counted, equals, from_log, number
 from ..bars import MOST_LABELS, Bar, bar_chart
 from ..naive_bayes.notation import probability
-from ..naive_bayes.pictures import with_legend
+from ..naive_bayes.pictures import posteriors, with_legend
 from ..naive_bayes.state import NaiveBayesState
 from . import pictures
 from .message import MessageInference
@@ -86,7 +86,7 @@ def question(message: MessageInference, state: NaiveBayesState) -> Iterator[Bloc
         values = (dataset.clue(j, message.values[j]) for j in message.row.features)
         yield Text(say("Its other clues: {}.", listed(values, 6) or "none"))
     yield Text("Type your own message on the left, or click a row.", "hint")
-    yield pictures.posteriors(message)
+    yield posteriors(message)
 
 
 def tokens(message: MessageInference) -> Iterator[Block]:
@@ -121,15 +121,7 @@ def tokens(message: MessageInference) -> Iterator[Block]:
             "warning",
         )
     yield from fallback_note(message)
-    times = ((plain(message.word(i)), message.times[i]) for i in message.written)
-    bars = [(word, [Bar(n, plain(about(number(n))), "muted")]) for word, n in times]
-    caption = say(
-        "How often each word is in the message (without {})"
-        if message.unwritten
-        else "How often each word is in the message",
-        the_other(len(message.unwritten)),
-    )
-    yield bar_chart(caption, bars)
+    yield pictures.bag(message)
 
 
 def _word_bars(

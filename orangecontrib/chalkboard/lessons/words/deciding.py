@@ -1,4 +1,4 @@
-"""The sum of logs, the decision, and the most informative words."""
+"""The scores, the decision, and the most informative words."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...working.abridging import the_other, with_rest
 from ...working.blocks import Block, Formula, Grid, Text
+from ...working.chart import Chart
 from ...working.inline import (
     Blank,
     Fraction,
@@ -21,10 +22,12 @@ from ...working.inline import (
     sup,
 )
 from ...working.numbers import about, counted, equals, from_log, number, percent
+from ...working.steps import Part, in_full
 from ..bars import Bar, bar_chart
 from ..naive_bayes.notation import probability
-from ..naive_bayes.pictures import log_ratios, ratio_label
+from ..naive_bayes.pictures import log_ratios, posteriors, ratio_label
 from ..naive_bayes.query import DECISION
+from ..naive_bayes.shrinking import Factor, shrinking
 from ..opening import chosen_class, conclusion
 from . import pictures
 from .counting import fallback_note
@@ -81,13 +84,34 @@ def _terms(message: MessageInference) -> Iterator[_Term]:
         yield _Term(the_other(len(used), "clue", start=True), message.joint_log_ratio(used), cells)
 
 
-def sum_of_logs(message: MessageInference) -> Iterator[Block]:
-    """The step that adds up each class's log prior and log likelihoods."""
+def scores(message: MessageInference) -> Iterator[Part]:
+    """The step that scores each class: by a product if the message is short, and else by logs."""
+    if not message.is_short:
+        yield from _sum_of_logs(message)
+        return
+    row, classes = message.row, message.classes
+    yield Text(say("A class's **score** is its prior times the likelihood of every word."))
+    for k in classes:
+        worked = joined("×", [row.prior(k), *(blank for _, blank in message.factors(k))])
+        name = "score(", message.dataset.klass(k), ")"
+        yield Formula((name, *equals(worked), *equals(message.product(k), worked)))
+    yield from in_full(*(block for block in _sum_of_logs(message) if not isinstance(block, Chart)))
+    factors = [Factor("prior", message.record.log_priors, {k: row.prior(k) for k in classes})]
+    for i, _ in message.factors(classes[0]):
+        written: dict[int, Inline] = {k: message.likelihood(i, k) for k in classes}
+        factors.append(Factor(message.word(i), message.words.log_present[i], written))
+    yield shrinking(message, factors, {k: message.product(k) for k in classes})
+
+
+def _sum_of_logs(message: MessageInference) -> Iterator[Block]:
     classes, alive, terms = message.classes, np.isfinite(message.scores), list(_terms(message))
     yield Text(
         say(
-            "A class's score is its prior times the likelihood of every word. That soon gets too "
-            "small to write, so we **add logarithms** instead: ln(a × b) = ln a + ln b."
+            "A long message makes that too small to write, so we can **add logarithms** instead: "
+            "ln(a × b) = ln a + ln b."
+            if message.is_short
+            else "A class's score is its prior times the likelihood of every word. That soon gets "
+            "too small to write, so we **add logarithms** instead: ln(a × b) = ln a + ln b."
         )
     )
     if message.words.model.binary and message.times:
@@ -101,38 +125,54 @@ def sum_of_logs(message: MessageInference) -> Iterator[Block]:
     yield log_ratios(message, [(term.name, term.log_ratio) for term in terms])
 
 
-def decision(message: MessageInference) -> Iterator[Block]:
-    """The step that turns the log scores into probabilities, and chooses a class."""
+def _from_products(message: MessageInference) -> Iterator[Block]:
+    yield Text("The highest score wins. For probabilities, divide each by their sum.")
+    products = [message.product(k) for k in message.classes]
+    keys, worked = tuple(blank.key for blank in products), joined("+", products)
+    yield Formula(("sum", *equals(worked), Spoiler(keys, equals(message.evidence, worked))))
+    for k, product in zip(message.classes, products, strict=True):
+        share = Fraction(product, Spoiler(keys, message.evidence, "sum"))
+        name = probability(message.dataset.klass(k), "X")
+        yield Formula((name, *equals(share), *equals(message.posterior(k), share)))
+
+
+def _from_logs(message: MessageInference) -> Iterator[Block]:
     dataset, others, winner = message.dataset, message.other_classes, message.winner
-    yield from pictures.quotation(message, tinted=True)
-    yield from fallback_note(message)
     yield Text(
         "The highest log score wins. For probabilities, take it from each log score, undo the "
         "logarithm, and divide by the sum."
     )
     behind = message.scores - message.scores[winner]
-    scores = {k: message.score(k) for k in message.classes if np.isfinite(behind[k])}
+    logs = {k: message.score(k) for k in message.classes if np.isfinite(behind[k])}
     powers: dict[int, Inline] = {
-        k: ("e", sup(log_number(behind[k]))) if k in scores else "0" for k in message.classes
+        k: ("e", sup(log_number(behind[k]))) if k in logs else "0" for k in message.classes
     }
     below = joined(
         "+", with_rest(powers.values(), len(others), number(np.exp(behind[others]).sum()))
     )
-    lines = ((dataset.klass(k), ": ", about(score)) for k, score in scores.items())
+    lines = ((dataset.klass(k), ": ", about(score)) for k, score in logs.items())
     yield Text(("Log scores:\u2003", joined("\u2003", lines)))
-    keys = *(score.key for score in scores.values()), DECISION
+    keys = *(score.key for score in logs.values()), DECISION
     for k, power in powers.items():
         name, worked = (
             probability(dataset.klass(k), "X"),
             Spoiler(keys, equals(Fraction(power, below))),
         )
         yield Formula((name, worked, *equals(message.posterior(k), worked)))
+
+
+def decision(message: MessageInference) -> Iterator[Block]:
+    """The step that turns the scores into probabilities, and chooses a class."""
+    dataset, winner = message.dataset, message.winner
+    yield from pictures.quotation(message, tinted=True)
+    yield from fallback_note(message)
+    yield from (_from_products if message.is_short else _from_logs)(message)
     if len(message.tied) > 1:
         tie = say("**A tie.** The commoner class is chosen, and then the one listed first.")
         yield Text(Spoiler(message.conclusion, tie), "warning")
     sure = Spoiler(message.conclusion, percent(message.posterior_value(winner)))
     yield conclusion(dataset, message.question, chosen_class(dataset, winner), sure)
-    yield pictures.posteriors(message)
+    yield posteriors(message)
 
 
 def informative_words(

@@ -1,17 +1,20 @@
 """One message put to one model: its numbers, each written once for all the steps to use."""
 
+from functools import cached_property
+
 import numpy as np
+from scipy.special import logsumexp
 
 from ...learners.naive_bayes import WordsModel
 from ...methods.arrays import Bools, Floats, Matrix
 from ...methods.words import count_words, tokeniser
 from ...working.abridging import strongest
 from ...working.inline import Blank, Fraction, Link, Name, Number, Select, Slip, say
-from ...working.numbers import about, asked, from_log, number
+from ...working.numbers import about, as_shown, asked, carried_digits, from_log, number
 from ..naive_bayes.notation import probability
 from ..naive_bayes.query import NarratedInference, RowInference
 
-MOST_WORDS, MOST_CLASSES = 7, 3
+MOST_WORDS, MOST_CLASSES, MOST_FACTORS = 7, 3, 5
 NOT_SMOOTHED = "That is not smoothed. Add α above, and to match below."
 ALL_CLASSES = "That divides by the total of all the classes. Use this class's alone."
 
@@ -53,6 +56,50 @@ class MessageInference(NarratedInference):
             (known[n] for n in kept), key=lambda i: self.tokens.index(vocabulary[i])
         )
         self.unwritten = [known[n] for n in rest]
+
+    @cached_property
+    def is_short(self) -> bool:
+        """Whether its scores are products of so few fractions that they need no logarithms."""
+        whole = not (self.unwritten or self.other_classes or self.row.used.any() or self.all_zero)
+        times = np.array([*self.uses.values()])
+        few = times.sum() <= MOST_FACTORS and not (times % 1).any()
+        return bool(
+            whole
+            and few
+            and not self.words.model.binary
+            and np.isfinite(self.scores[self.classes]).all()
+        )
+
+    def factors(self, k: int) -> list[tuple[int, Blank]]:
+        """Each use of a word in a short message, with its likelihood."""
+        return [(i, self.likelihood(i, k)) for i in self.written for _ in range(int(self.uses[i]))]
+
+    def product(self, k: int) -> Blank:
+        """The blank for a class's score in a short message."""
+        value = from_log(self.scores[k], digits=carried_digits())
+        slip = Slip(
+            "no prior", float(value.value) / self.record.priors[k], "The prior is left out."
+        )
+        return asked(
+            f"product:{k}", say("The score of {}", self.dataset.class_name(k)), value, slips=[slip]
+        )
+
+    @property
+    def evidence(self) -> Number:
+        """The sum of a short message's scores."""
+        return from_log(logsumexp(self.scores[self.classes]), digits=carried_digits())
+
+    def _carried_posterior(self, k: int) -> float | None:
+        if self.is_short:
+            own = from_log(self.scores[k], digits=carried_digits())
+            return as_shown(own) / as_shown(self.evidence)
+        behind = np.array(
+            [
+                as_shown(log_number(s)) if np.isfinite(s) else s
+                for s in self.scores - self.scores[self.winner]
+            ]
+        )
+        return float(np.exp(behind[k]) / np.exp(behind).sum())
 
     def word_ratio(self, i: int) -> float:
         """What one use of a word adds to the log odds of the winner against the runner-up."""

@@ -1,16 +1,16 @@
-"""What several steps show of a message: its words, and its posteriors."""
+"""What several steps show of a message: its words in order, and in a bag."""
 
+import math
 from collections.abc import Iterator
 
 from ...working.abridging import more
 from ...working.blocks import Block, Text
-from ...working.chart import Chart
-from ...working.inline import Inline, Name, Spoiler, Styled, Swatch, Tint, joined, plain
-from ...working.numbers import percent
-from ..bars import Bar, bar_chart
+from ...working.chart import Chart, Mark, Pile, no_axis
+from ...working.inline import Inline, Name, Spoiler, Styled, Swatch, Tint, joined
+from ...working.numbers import number
 from .message import MessageInference
 
-MOST_TOKENS = 60
+MOST_TOKENS, ACROSS = 60, 4
 #: A word that multiplies the odds by e to this power gets the strongest tint.
 FULL_TINT = 2.0
 
@@ -36,14 +36,19 @@ def quotation(message: MessageInference, tinted: bool) -> Iterator[Block]:
         yield Text(joined("\u2002", parts), "quote")
 
 
-def posteriors(message: MessageInference) -> Chart:
-    """Bars of the classes' probabilities."""
-    shares, keys = message.posteriors, message.conclusion
-    bars = [
-        (plain(message.dataset.class_name(k)), [Bar(shares[k], percent(shares[k]), k, keys)])
-        for k in message.classes
-    ]
-    if others := message.other_classes:
-        rest = min(float(shares[others].sum()), 1)
-        bars.append((more(len(others)), [Bar(rest, percent(rest), "muted", keys)]))
-    return bar_chart("The answer for this message", bars, 1)
+def bag(message: MessageInference) -> Chart:
+    """The message's known words as cards in no order, each with how often it comes."""
+    words = sorted(message.written, key=message.words.vocabulary.__getitem__)
+    texts: list[Inline] = [(message.word(i), "\n×\u00a0", number(message.times[i])) for i in words]
+    texts += [more(len(message.unwritten), "word")] * bool(message.unwritten)
+    across = min(len(texts), ACROSS) or 1
+    lines = math.ceil(len(texts) / across)
+    marks: list[Mark] = [Pile(-0.1, across + 0.1, -0.15, lines + 0.15, frame="muted")]
+    for place, text in enumerate(texts):
+        y, x = divmod(place, across)
+        marks.append(
+            Pile(x + 0.05, x + 0.95, y + 0.1, y + 0.9, text=text, frame="accent", lit=True)
+        )
+    spare = max(3 - lines, 0) / 2 + 0.2
+    axes = no_axis(-0.15, across + 0.15), no_axis(lines + spare, -spare)
+    return Chart("The bag: each known word, and how often", *axes, tuple(marks), aspect=1.8)
