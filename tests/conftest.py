@@ -34,6 +34,14 @@ def no_network(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", refuse)
 
 
+@pytest.fixture(autouse=True)
+def nothing_carried(monkeypatch):
+    """A zoom that one test sets does not reach the widgets of the next."""
+    from orangecontrib.chalkboard.views.display_controls import DisplayControls
+
+    monkeypatch.setattr(DisplayControls, "carried", {})
+
+
 @pytest.fixture
 def few_fits(monkeypatch):
     """Two folds and three depths, for the tests that are not about the evaluation's figures."""

@@ -2,7 +2,7 @@
 
 from orangecontrib.chalkboard.working.blanks import blanks
 from orangecontrib.chalkboard.working.blocks import Formula, Grid, Text
-from orangecontrib.chalkboard.working.chart import Chart, Label
+from orangecontrib.chalkboard.working.chart import Chart, Label, Pile
 from orangecontrib.chalkboard.working.inline import flatten, plain
 
 
@@ -18,7 +18,7 @@ def text_of(step):
             lines += [" | ".join(map(_spaced, row)) for row in (block.header, *block.rows)]
         elif isinstance(block, Chart):
             lines.append(plain(block.caption))
-            lines += [mark.text for mark in block.marks if isinstance(mark, Label)]
+            lines += [plain(mark.text) for mark in block.marks if isinstance(mark, Label | Pile)]
     return "\n".join(" ".join(line.replace("\u2060", "").split()) for line in lines)
 
 

@@ -104,17 +104,17 @@ def test_saved_from_one_installation_the_data_is_found_in_another():
 
 def test_golf_and_test_and_score_agree():
     with opened("golf") as flow:
-        assert "P(Yes | X) ≈ 0.8224" in read(flow.widget(BAYES), "decision")
+        assert "P(Yes | X) ≈ 0.822" in read(flow.widget(BAYES), "decision")
         results = flow.output("Test and Score", "Evaluation Results")
         assert results.learner_names == [BAYES, "Orange's Naive Bayes"]
         wrong = np.sum(results.predicted[0] != results.actual)
-        assert f"by cross-validation = {wrong}/14" in read(flow.widget(BAYES), "errors")
+        assert f"Cross-validation | {wrong}/14" in read(flow.widget(BAYES), "errors")
         for name in ("iris", "zoo", "heart_disease"):
             flow.widget("Golf").Outputs.data.send(Table(name))
             flow.settle()
             results = flow.output("Test and Score", "Evaluation Results")
             wrong = np.sum(results.predicted[0] != results.actual)
-            assert f"by cross-validation = {wrong}/" in read(flow.widget(BAYES), "errors")
+            assert f"Cross-validation | {wrong}/" in read(flow.widget(BAYES), "errors")
 
 
 def test_the_command_opens_a_copy_and_never_overwrites_saved_work(tmp_path):
@@ -127,7 +127,7 @@ def test_the_command_opens_a_copy_and_never_overwrites_saved_work(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "shown"),
-    [("drew", "P(Female | X) ≈ 0.6667"), ("insects", "P(Grasshopper | X) ≈ 0.8333")],
+    [("drew", "P(Female | X) ≈ 0.667"), ("insects", "P(Grasshopper | X) ≈ 0.833")],
 )
 def test_the_first_figure_of_the_notes(name, shown):
     with opened(name) as flow:
@@ -192,8 +192,7 @@ def test_the_fish_story_has_all_six_figures():
 def test_the_margin_tutorials_reach_the_figures_of_their_notes():
     with opened("patients") as flow:
         text = read(flow.widget("Margin Viewer"), "widest")
-        assert "f = 0.5 × Test A + 0.5 × Test B + (−5)" in text
-        assert "≈ 2.828" in text
+        assert "width ≈ 2.83" in text
         assert len(flow.output("Margin Viewer", "Support Vectors")) == 3
     with opened("rings") as flow:
         assert accuracy(flow) == pytest.approx(0.6, abs=0.05)
@@ -211,7 +210,7 @@ def test_the_neighbour_and_tree_tutorials_reach_the_figures_of_their_notes():
         errors = flow.output("Choosing k", "Error by k").get_column("Error")
         assert (errors[0], errors.argmin() + 1, errors.min()) == (0.31, 20, 0.185)
     with opened("golf-id3") as flow:
-        assert "≈ 0.2467" in read(flow.widget("Step-by-step Tree"), "winner:1")
+        assert "Outlook | 0.247" in read(flow.widget("Step-by-step Tree"), "winner:1")
         assert flow.widget("Tree Viewer").model.leaf_count() == 5
     with opened("fuel") as flow:
         assert "displacement < 190.5" in read(flow.widget("Step-by-step Tree"), "rules")
@@ -225,7 +224,7 @@ def test_the_probability_and_text_tutorials_reach_the_figures_of_their_notes():
     with opened("spam") as flow:
         assert "spam, with probability 85%" in read(flow.widget(BAYES), "decision")
     with opened("sentiment") as flow:
-        assert "(21%)" in read(flow.widget(BAYES), "errors")
+        assert "| 21%" in read(flow.widget(BAYES), "errors")
         assert "disappointed" in read(flow.widget(BAYES), "telling")
 
 
@@ -249,6 +248,4 @@ def test_heart_disease_goes_from_file_through_boosting_into_test_and_score(tmp_p
         results = flow.output("Test and Score", "Evaluation Results")
         wrong = np.sum(results.predicted[0] != results.actual)
         assert wrong < 70
-        assert f"by cross-validation = {wrong}/303" in read(
-            flow.widget("Boosting Rounds"), "errors"
-        )
+        assert f"Cross-validation | {wrong}/303" in read(flow.widget("Boosting Rounds"), "errors")

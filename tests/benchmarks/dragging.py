@@ -7,7 +7,6 @@ from AnyQt.QtCore import QEvent, QEventLoop, QPointF, Qt
 from AnyQt.QtGui import QMouseEvent
 from AnyQt.QtTest import QTest
 
-from orangecontrib.chalkboard.render.scale import to_unit
 from tests.benchmarks.timing import APP, opened
 
 
@@ -15,9 +14,7 @@ def dragging(widget_class, data, **settings):
     """The median seconds from a move of the mouse to the refitted model on the screen."""
     widget, _, _ = opened(widget_class, data, **settings)
     picture = widget.panel.picture
-    plot, view = picture.plots[0], picture.viewport()
-    x, y = plot.to_screen(to_unit(plot.chart.x, data.X[5, 0]), to_unit(plot.chart.y, data.X[5, 1]))
-    start = QPointF(x[0], y[0])
+    view, start = picture, QPointF(*picture.drawings[0].place(*data.X[5, :2])[0])
     QTest.mousePress(view, Qt.LeftButton, pos=start.toPoint())
     times, refitted = [], QEventLoop()
     show = widget.panel.preview

@@ -13,6 +13,7 @@ import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.learners.checks import Refusal
 from orangecontrib.chalkboard.lessons.neighbours.state import NeighbourState
 from orangecontrib.chalkboard.lessons.session import Session
+from orangecontrib.chalkboard.lessons.state import FOR_CHECKING
 from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS, Metric
 from orangecontrib.chalkboard.working.blanks import blanks, hide, slip
 from orangecontrib.chalkboard.working.chart import Bars, Line
@@ -171,7 +172,9 @@ def steps_at_origin(**chosen):
     data = from_rows(
         "xyc", [[3, 4, "a"], [0, 4.6, "b"], [4.8, 1, "b"], [-9, 9, "a"], [9, -10, "b"]]
     )
-    state = NeighbourState(question_values={"x": 0.0, "y": 0.0}, compared=0, **chosen)
+    state = NeighbourState(
+        question_values={"x": 0.0, "y": 0.0}, compared=0, **FOR_CHECKING, **chosen
+    )
     working = Session(state, data).finish()
     return {step.key: step for step in map(working.step, working.printed)}
 

@@ -182,4 +182,4 @@ def test_a_clue_counted_twice_is_a_copied_column():
     doubled = golf.add_column(copy, golf.X[:, 0], to_metas=False)
     expected = cb.NaiveBayesLearner()(doubled)(doubled[0], 1)[0]
     text = text_of(step_named(cb.explain(cb.NaiveBayesLearner()(golf), golf), "twice"))
-    assert f"≈ 0.7954 | ≈ {expected:.4f}" in text
+    assert f"0.7954 | {expected:.4f}" in text

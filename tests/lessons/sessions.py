@@ -12,6 +12,7 @@ from orangecontrib.chalkboard.lessons.naive_bayes.state import NaiveBayesState
 from orangecontrib.chalkboard.lessons.neighbours.state import NeighbourState
 from orangecontrib.chalkboard.lessons.overfitting.state import OverfittingState
 from orangecontrib.chalkboard.lessons.session import Session
+from orangecontrib.chalkboard.lessons.state import FOR_CHECKING, State
 from orangecontrib.chalkboard.lessons.thresholds.state import ThresholdState
 from tests.tables import from_rows, random_messages
 
@@ -71,12 +72,33 @@ CASES = {
 }
 
 
-def steps_of(state, data: Table):
-    working = Session(state, data).finish()
+def workings_of(state, data: Table):
+    """In full and to four digits, and in its essentials to three."""
+    session = Session(state.replace(**FOR_CHECKING), data)
+    in_full = session.finish()
+    session.do(State.in_full.to(False) + State.digits.to(3))
+    return in_full, session.working()
+
+
+def printed(working):
     return [working.step(i) for i in working.printed]
+
+
+def steps_of(state, data: Table):
+    return printed(workings_of(state, data)[0])
+
+
+@cache
+def workings(case, seed):
+    state, make = CASES[case]
+    return workings_of(state, make(seed))
 
 
 @cache
 def steps(case, seed):
-    state, make = CASES[case]
-    return steps_of(state, make(seed))
+    return printed(workings(case, seed)[0])
+
+
+@cache
+def essential_steps(case, seed):
+    return printed(workings(case, seed)[1])

@@ -55,22 +55,21 @@ def without_areas(step):
     )
 
 
-def leaks(way, monkeypatch):
+def leaks(way):
     def steps(way, seed):
         return map(without_areas, random_steps(way, seed).values())
 
-    monkeypatch.setattr(test_try_first, "steps", steps)
-    return test_try_first.leaks(way)
+    return test_try_first.leaks(way, steps)
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_no_answer_shows_while_it_is_hidden(way, monkeypatch):
-    assert not leaks(way, monkeypatch)
+def test_no_answer_shows_while_it_is_hidden(way):
+    assert not leaks(way)
 
 
 def test_the_check_notices_an_unguarded_picture(monkeypatch):
     monkeypatch.setattr(NamedEvents, "joint_keys", ())
-    assert ("way with", "posterior") in {leak[:2] for leak in leaks("likelihoods", monkeypatch)}
+    assert ("way with", "flip") in {leak[:2] for leak in leaks("likelihoods")}
 
 
 def test_the_evidence_alone_does_not_uncover_its_terms():

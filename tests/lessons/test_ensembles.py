@@ -11,7 +11,7 @@ from orangecontrib.chalkboard.lessons.ensembles import EnsembleLesson
 from orangecontrib.chalkboard.lessons.ensembles.catalogue import METHODS
 from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
 from orangecontrib.chalkboard.lessons.session import Session
-from orangecontrib.chalkboard.render.raster import raster
+from orangecontrib.chalkboard.render.raster import REGION, raster
 from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.blanks import blanks, hide, walk
 from orangecontrib.chalkboard.working.chart import Chart, Heatmap
@@ -35,7 +35,7 @@ def test_rent_round_by_round():
     assert "(1160+1200+1280+1450+2000)/5 = 1418" in read(rent, "start")
     assert "5 | 950 | 2000 | 1418 | 582" in read(rent, "residuals:1")
     assert "(−258+(−218)+(−138)+32)/4 = −145.5" in read(rent, "tree:1")
-    assert "3 | 1272.5 | 7.5 | ≈ 61.67 | ≈ 1334.17" in read(rent, "update:2")
+    assert "3 | 1272.5 | 7.5 | 61.67 | 1334.17" in read(rent, "update:2")
     assert "1418 + 1 × [(−145.5) + 61.67 + 15.42] ≈ 1349.58" in read(rent, "answer")
     hidden = "\n".join(
         text_of(hide(step_named(rent, key))) for key in ("residuals:1", "tree:1", "update:1")
@@ -152,15 +152,15 @@ def test_every_pixel_of_the_regions_is_the_models_answer(learner):
         block for block in cb.explain(model, data).step(-1).blocks if isinstance(block, Chart)
     )
     field = next(mark for mark in chart.marks if isinstance(mark, Heatmap))
-    pixels = raster(field, chart, Theme(classes=((1, 0, 0), (2, 0, 0))), 90, 70)
+    pixels = raster(field, chart, Theme(classes=((0, 0, 0), (0, 0, 255))), 90, 70)[::-1]
     x, y = (
         axis.low + (axis.high - axis.low) * (np.arange(n) + 0.5) / n
         for axis, n in ((chart.x, 90), (chart.y, 70))
     )
     expected = model(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(70, 90)
-    inside = pixels[..., 0] <= 2  # the rest is the border's ink
+    inside = pixels >> 24 == REGION  # the rest is the border's ink
     assert inside.mean() > 0.6
-    np.testing.assert_array_equal(pixels[inside][:, 0] - 1, expected[inside])
+    np.testing.assert_array_equal(pixels[inside] % 256 > 0, expected[inside])
 
 
 def test_the_held_out_curve_is_cross_validation_at_every_round():

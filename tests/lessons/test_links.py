@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.chalkboard.working.blanks import walk
+from orangecontrib.chalkboard.working.chart import Pile
 from orangecontrib.chalkboard.working.inline import Link, Select, plain
 from tests.lessons.sessions import CASES, CLASSES, steps, steps_of
 
@@ -28,6 +29,7 @@ def links_in(all_steps):
     for step in all_steps:
         for node in walk(step):
             actions = [node.action] if isinstance(node, Link) else getattr(node, "actions", ())
+            actions = [node.action] if isinstance(node, Pile) else actions
             for action in (action for action in actions if isinstance(action, Select)):
                 said = " ".join(plain(action.description).split())
                 yield step.key, plain(getattr(node, "content", ())), said, action.rows()

@@ -44,7 +44,7 @@ def test_the_published_line_as_a_pencil_finds_it():
 
 def test_standardising_is_a_step_and_the_line_comes_back_in_the_tables_units():
     working = explain(published("svm_iir_15_1")[1], C=1e6)
-    assert "x1 | ≈ 1.6667 | ≈ 0.4714" in read(working, "scaling")
+    assert "x1 | 1.6667 | 0.4714" in read(working, "scaling")
     assert "in the table's own units:" in read(working, "widest")
     machine = cb.MarginLearner(C=1e6)(published("svm_iir_15_1")[1]).record
     w, b = machine.in_own_units(machine.svms[0])
@@ -107,7 +107,7 @@ def test_a_kernel_that_was_solved_roughly_shows_few_digits_and_rough_counts():
     assert 1e-4 < model.record.svms[0].tolerance <= 2e-3
     assert f"support vectors: about {round(len(model.support), -1)} of 900" in said
     assert "‖w‖ ≈ 8.2\n" in said
-    assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] == "≈ 3"
+    assert re.findall(r"^\d+ \| k\d \| (.*)$", said, re.MULTILINE)[0] == "3"
     assert "its counts are rough" in said
 
 

@@ -52,7 +52,7 @@ def test_oranges_arithmetic_stands_beside_ours():
     text = read(explain("golf", GOLF_DAY), "orange")
     assert text.startswith("Why does Orange say 0.70?")
     assert "Outlook | 2/5 | 3/9 | 3/7 ÷ 6/16 | 4/7 ÷ 10/16" in text
-    assert "Posterior | ≈ 0.1776 | ≈ 0.8224 | ≈ 0.2983 | ≈ 0.7017" in text
+    assert "Posterior | 0.1776 | 0.8224 | 0.2983 | 0.7017" in text
     assert "Orange predicts No, and we predict Yes" in read(explain("golf", OVERCAST), "orange")
 
 
@@ -78,9 +78,15 @@ def test_a_zero_count_is_called_out():
 
 def test_officer_drew_by_name():
     drew = explain("drew", {"Name": "Drew"})
-    assert "score(Male) = 3/8 × 1/3 = 0.125" in read(drew, "products")
-    assert "evidence = 0.25 + 0.125 = 0.375" in read(drew, "normalise")
-    assert "P(Female | X) = 0.25/0.375 ≈ 0.6667" in read(drew, "normalise")
+    assert "score(Male) = 3/8 × 1/3 = 1/8" in read(drew, "products")
+    assert "evidence = 2/8 + 1/8 = 3/8" in read(drew, "normalise")
+    assert "P(Female | X) = 2/(2 + 1) ≈ 0.6667" in read(drew, "normalise")
+
+
+def test_the_insects_posterior_is_the_slides_fraction():
+    insects = explain("insects", {"Antenna length": 3}, numeric="histogram")
+    assert "P(Grasshopper | X) = 10/(10 + 2) ≈ 0.8333" in read(insects, "normalise")
+    assert "0.1162" not in read(insects, "products") + read(insects, "normalise")
 
 
 def test_a_tie_is_named():

@@ -19,7 +19,7 @@ from tests.tables import from_rows, published, random_table
 
 def step(lesson, key, ready=None, **chosen):
     working = lesson.working(
-        WorkingRequest(EnsembleState(**chosen), lesson.ask_row(0), ready=ready)
+        WorkingRequest(EnsembleState(in_full=True, **chosen), lesson.ask_row(0), ready=ready)
     )
     return working.step(working.index(key))
 
@@ -33,8 +33,8 @@ def test_rents_four_cuts_with_their_gains():
     lines = text_of(shown).splitlines()
     assert [line for line in lines if line.startswith("Square feet <") and "|" in line] == [
         "Square feet < 775 | 1 : 4 | −258 | 64.5 | 83205",
-        "Square feet < 825 | 2 : 3 | −238 | ≈ 158.67 | ≈ 188813",
-        "Square feet < 875 | 3 : 2 | ≈ −204.67 | 307 | ≈ 314163",
+        "Square feet < 825 | 2 : 3 | −238 | 158.67 | 188813",
+        "Square feet < 875 | 3 : 2 | −204.67 | 307 | 314163",
         "Square feet < 925 | 4 : 1 | −145.5 | 582 | 423405",
     ]
     assert "423405" not in text_of(hide(shown, shown.needs))
@@ -155,7 +155,7 @@ def test_a_printed_threshold_sends_each_row_as_the_model_does(learner, first, ga
     model, text = all_text(learner, data)
     text = re.sub(r".*\|.*", "", text).partition("Why that")[0]  # rivals cut elsewhere
     printed = re.findall(
-        r"(?:Lat <|Lat is below|\bt =|best threshold is) (−?[\d.]+)(?:×10(\S+?))?[?,.:]?(?:\s|$)",
+        r"(?:Lat\s<|Lat is below|\bt =|best threshold is)\s(−?[\d.]+)(?:×10(\S+?))?[?,.:]?(?:\s|$)",
         text,
     )
     raised = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")

@@ -77,7 +77,7 @@ def reopened(session):
 @pytest.mark.parametrize("case", CASES)
 def test_a_student_answers_every_step_in_turn(case):
     state, make = CASES[case]
-    session = started(state.replace(try_first=True), make(0))
+    session = started(state.replace(try_first=True, in_full=True), make(0))
     working, asked = session.working(), 0
     for i in working.printed:
         whole = working.step(i)

@@ -13,8 +13,8 @@ import pytest
 from orangecontrib.chalkboard.render import markdown
 from orangecontrib.chalkboard.working.blanks import blanks, hide
 from orangecontrib.chalkboard.working.blocks import Formula, Grid
-from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label
-from tests.lessons.sessions import CASES, CLASSES, steps
+from orangecontrib.chalkboard.working.chart import Bars, Chart, Cursor, Label, Pile
+from tests.lessons.sessions import CASES, CLASSES, essential_steps, steps
 
 pytestmark = pytest.mark.usefixtures("few_fits")
 
@@ -40,6 +40,8 @@ def lines_of(step):
             for m, mark in enumerate(block.marks):
                 if isinstance(mark, Label | Cursor):
                     yield (b, m), f"label {mark.text}"
+                if isinstance(mark, Pile):
+                    yield (b, m), f"pile {plain(mark.text)}"
                 if isinstance(mark, Bars) and np.size(mark.x1) == np.size(mark.y1) == 1:
                     yield (b, m), f"bar {np.ravel(mark.x1)[0]:.6f} {np.ravel(mark.y1)[0]:.6f}"
         else:
@@ -72,7 +74,7 @@ def figures_in(step):
                 yield (step.key, None, n, wording), figure
 
 
-def leaks(case):
+def leaks(case, steps):
     """As (blank, step, the line's wording)."""
     seen, cleared = defaultdict(list), set()
     for seed in SEEDS:
@@ -105,5 +107,5 @@ def leaks(case):
 
 @pytest.mark.parametrize("case", CASES)
 def test_no_answer_shows_while_it_is_hidden(case):
-    found = leaks(case)
+    found = leaks(case, steps) | leaks(case, essential_steps)
     assert not found, "\n".join(map(str, sorted(found)))

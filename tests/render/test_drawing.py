@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from orangecontrib.chalkboard.render.drawing import Drawing
+from orangecontrib.chalkboard.render.lettering import Lettering
 from orangecontrib.chalkboard.render.scale import from_unit, ticks, to_unit
-from orangecontrib.chalkboard.render.shapes import Drawing
+from orangecontrib.chalkboard.render.shapes import Box
 from orangecontrib.chalkboard.render.theme import Theme, luminance
 from orangecontrib.chalkboard.render.widths import TextMeasure
 from orangecontrib.chalkboard.working.blocks import Formula
@@ -16,13 +18,15 @@ def test_marks_land_where_their_numbers_say_and_stop_at_the_edge():
         Line([0, 20], [20, 0], "ink"),
         Bars(1, 3, 10, 25, 1),
     )
-    drawing = Drawing(Chart("", Axis("x", 0, 10), Axis("y", 10, 20), marks), Theme())
-    points, line, bars, *axes = drawing
-    np.testing.assert_allclose(np.mean(points.parts, axis=1), drawing.place([[0.2, 0.5], [0.8, 0]]))
-    np.testing.assert_allclose(line.parts[0], drawing.place([[0, 1], [1, 0]]))
-    np.testing.assert_allclose(bars.parts[0][::2], drawing.place([[0.1, 0], [0.3, 1]]))
+    chart = Chart("", Axis("x", 0, 10), Axis("y", 10, 20), marks)
+    drawing = Drawing(chart, Theme(), Box(0, 0, 460, 240), Lettering(14), 12)
+    *axes, points, line, bars = drawing.shapes
+    place = drawing.area.place
+    np.testing.assert_allclose(points.centres, place([0.2, 0.8], [0.5, 0]))
+    np.testing.assert_allclose(line.parts[0], place([0, 1], [1, 0]))
+    np.testing.assert_allclose(bars.parts[0][::2], place([0.1, 0.3], [0, 1]))
     four = next(shape for shape in axes if getattr(shape, "text", "") == "4")
-    assert four.x == pytest.approx(drawing.place([0.4, 0])[0])
+    assert four.x == pytest.approx(place(0.4, 0)[0, 0])
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,7 @@ MODELS = {
     "bagging": (cb.BaggingLearner(5), "iris"),
     "forest": (cb.BaggingLearner(4, "sqrt", seed=3), "heart_disease"),
     "overfitting": (ComplexityLearner("poly", 3), "fish"),
+    "overfitting-bends": (ComplexityLearner("bends", 12), "fish"),
 }
 #: Each seed's difficulty, and the table that its problems sample.
 SEEDS = {1: ("easy", None), 2417: ("medium", None), 90210: ("hard", None), 7: ("medium", "iris")}

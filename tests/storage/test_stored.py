@@ -3,6 +3,7 @@
 import ast
 import json
 import pickle
+import zlib
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,12 @@ def test_a_seed_keeps_its_problems_and_answers(folder, name, expected):
     seed, difficulty, dataset = name
     sheet = cb.Worksheet(None, difficulty, seed, 2, dataset and table_named(dataset))
     assert {key: problem_contents(sheet.problem(*key)) for key in expected} == roughly(expected)
+
+
+def test_what_format_1_stored_is_as_it_was_written():
+    files = sorted(Path(__file__).with_name("format1").iterdir())
+    contents = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files)
+    assert zlib.crc32(contents) == 125434966
 
 
 def test_every_widget_and_learner_has_been_stored():

@@ -16,7 +16,7 @@ from Orange.widgets.tests.base import WidgetTest
 from orangecanvas.scheme import readwrite
 
 import orangecontrib.chalkboard as cb
-from orangecontrib.chalkboard.render.scale import to_unit
+from orangecontrib.chalkboard.lessons.state import FOR_CHECKING
 from orangecontrib.chalkboard.widgets.jobs import JobRunner
 from tests.reading import text_of
 
@@ -39,7 +39,7 @@ class Driver(WidgetTest):
         )
         self.addCleanup(lambda: self.assertEqual(crashes, []))
         self.widget = self.create_widget(
-            self.widget_class, stored_settings={"stored_state": self.settings}
+            self.widget_class, stored_settings={"stored_state": {**FOR_CHECKING, **self.settings}}
         )
         self.golf = cb.load_dataset("golf")
 
@@ -133,12 +133,10 @@ class Driver(WidgetTest):
 
     def spot(self, x, y, chart=0):
         """Where a point of the data is on the screen."""
-        plot = self.panel.picture.plots[chart]
-        at = plot.to_screen(to_unit(plot.chart.x, x), to_unit(plot.chart.y, y))
-        return self.panel.picture.mapFromScene(QPointF(at[0][0], at[1][0]))
+        return QPointF(*self.panel.picture.drawings[chart].place(x, y)[0]).toPoint()
 
     def drag(self, start, end):
-        view = self.panel.picture.viewport()
+        view = self.panel.picture
         QTest.mousePress(view, Qt.LeftButton, pos=start)
         for at in ((start + end) / 2, end):
             move = QMouseEvent(

@@ -188,7 +188,7 @@ class Promises(StepPromises):
         self.choose(self.widget.plot_controls.up_choice, "x1")
         self.drag(self.spot(*data.X[1]), self.spot(2, 2.5))
         np.testing.assert_allclose(self.output("model").instances.X[1], [2, 2.5], atol=0.06)
-        QTest.mouseDClick(self.panel.picture.viewport(), Qt.LeftButton, pos=self.spot(0, 2.2))
+        QTest.mouseDClick(self.panel.picture, Qt.LeftButton, pos=self.spot(0, 2.2))
         self.settle()
         added = self.output("annotated_data")[40]
         np.testing.assert_allclose([*added.x, added.get_class()], [0, 2.2, 0], atol=0.06)

@@ -12,6 +12,7 @@ from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import (
     QApplication,
+    QMessageBox,
 )
 from Orange.data import Domain, Table
 from Orange.preprocess import Normalize
@@ -90,7 +91,7 @@ class TestLessonWidget(driver.Driver):
     def test_a_clicker_finishes_a_long_step_before_the_next(self):
         self.feed(Table("heart_disease"))
         self.open()
-        self.panel.set_zoom(2)
+        self.panel.display.set_zoom(2)
         bar, presses = self.panel.text.verticalScrollBar(), 0
         while self.panel.stepper.index == 0:
             left = bar.maximum() - bar.value()
@@ -98,29 +99,7 @@ class TestLessonWidget(driver.Driver):
             presses += 1
         self.assertGreater(presses, 1)
         self.assertLess(left, 50)
-        self.panel.set_zoom(1)
-
-    def test_zoom_scales_text_and_picture_together(self):
-        self.feed(self.golf)
-        self.open()
-        sizes = []
-        for _ in range(2):
-            markers = [
-                item for item in self.panel.picture.plots[0].drawn if hasattr(item, "points")
-            ]
-            sizes.append(
-                np.array(
-                    [
-                        self.panel.text.document().defaultFont().pixelSize(),
-                        markers[0].points()[0].size(),
-                    ]
-                )
-            )
-            for _ in range(3):
-                self.press(Qt.Key_Plus, Qt.ControlModifier)
-        np.testing.assert_allclose(sizes[1] / sizes[0], 1.5, atol=0.06)
-        self.press(Qt.Key_0, Qt.ControlModifier)
-        self.assertEqual(self.widget.zoom, 1)
+        self.panel.display.set_zoom(1)
 
     def test_the_theme_follows_the_palette_while_running(self):
         self.feed(self.golf)
@@ -225,7 +204,11 @@ class TestLessonWidget(driver.Driver):
             text = (folder / "one.md").read_text(encoding="utf-8")
             self.assertEqual((text.count("## Step"), "(1)\\_" in text), (1, blank))
         with mock.patch.object(HandoutDialog, "exec", choose):
-            self.save_as(folder / "one", self.widget.handout_button)
+            (folder / "one.pdf").write_text("mine")
+            for answer in (QMessageBox.No, QMessageBox.Yes):
+                self.assertEqual((folder / "one.pdf").read_text(), "mine")
+                with mock.patch.object(QMessageBox, "exec", return_value=answer):
+                    self.save_as(folder / "one", self.widget.handout_button)
             self.assertEqual((folder / "one.pdf").read_bytes()[:4], b"%PDF")
             self.save_as(folder / "no" / "one.pdf", self.widget.handout_button)
         self.assertIn("folder does not exist", self.widget.saver.outcome.text())

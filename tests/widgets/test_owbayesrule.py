@@ -10,7 +10,7 @@ from Orange.widgets.tests.base import WidgetTest
 from orangecontrib.chalkboard.widgets.owbayesrule import OWBayesRule
 from orangecontrib.chalkboard.widgets.owcoursedata import OWCourseData
 from orangecontrib.chalkboard.working.blanks import gaps
-from orangecontrib.chalkboard.working.chart import Bars, Points
+from orangecontrib.chalkboard.working.chart import Area, Bars
 from orangecontrib.chalkboard.working.inline import Select
 from tests.awkward_tables import TABLES
 from tests.widgets import driver
@@ -28,6 +28,7 @@ class TestBayesRule(driver.Driver):
             field.setValue(value)
 
     def test_the_courses_figures(self):
+        self.open()
         self.assertIn("P(socks | shoes) = 0.3/0.5 = 0.6", self.read("divide"))
         self.choose(self.widget.preset_choice, "Cough and flu")
         self.assertIn("P(cough | flu) = 0.12/0.15 = 0.8", self.read("divide"))
@@ -37,10 +38,11 @@ class TestBayesRule(driver.Driver):
         self.choose(self.widget.preset_choice, "A rare disease")
         self.assertIn("= 0.019 + 0.049 = 0.068", self.read("evidence"))
         self.assertIn("19/68 ≈ 0.2794", self.read("counts"))
-        dots = [
-            len(mark.x) for mark in self.panel.picture.charts[0].marks if isinstance(mark, Points)
-        ]
-        self.assertEqual(dots, [19, 49, 1, 931])
+        piles = self.panel.picture.charts[0].marks
+        dots = [np.unique(pile.classes, return_counts=True)[1].tolist() for pile in piles]
+        self.assertEqual(dots, [[19, 49], [1, 931]])
+        drawn = (len(getattr(shape, "centres", ())) for shape in self.panel.picture.shapes)
+        self.assertEqual(sum(drawn), 1000)
 
     def test_a_field_reads_what_try_first_reads_or_says_that_it_cannot(self):
         self.open()
@@ -65,12 +67,20 @@ class TestBayesRule(driver.Driver):
     def test_areas_are_probabilities_and_edges_are_dragged(self):
         self.open()
         self.go("words")
-        cells = [mark for mark in self.panel.picture.charts[0].marks if isinstance(mark, Bars)]
-        areas = {(round((c.x1 - c.x0) * (c.y1 - c.y0), 9), c.faint) for c in cells}
-        self.assertEqual(areas, {(0.3, False), (0.2, False), (0.1, True), (0.4, True)})
-        self.drag(self.spot(0, 0.75), self.spot(0, 0.5))
+        circles, square = self.panel.picture.charts
+        cells = [mark for mark in square.marks if isinstance(mark, Bars)]
+        areas = sorted(round((c.x1 - c.x0) * (c.y1 - c.y0), 9) for c in cells)
+        self.assertEqual(areas, [0.1, 0.2, 0.3, 0.4])
+        x, y = np.random.default_rng(0).uniform(-1, 1, (2, 200_000))
+        a, b = (
+            np.hypot(x - (mark.x.max() + mark.x.min()) / 2, y) < mark.y.max()
+            for mark in circles.marks
+            if isinstance(mark, Area)
+        )
+        np.testing.assert_allclose(4 * np.mean([a, b, a & b], 1), [0.4, 0.5, 0.3], atol=0.01)
+        self.drag(self.spot(0, 0.75, 1), self.spot(0, 0.5, 1))
         self.assertEqual(self.widget.state.numbers, (0.4, 0.4, 0.2))
-        self.drag(self.spot(0.4, 1), self.spot(0.7, 1))
+        self.drag(self.spot(0.4, 1, 1), self.spot(0.7, 1, 1))
         np.testing.assert_allclose(self.widget.state.numbers, (0.7, 0.45, 0.35), atol=0.011)
 
     def test_another_way_keeps_the_events_exactly(self):

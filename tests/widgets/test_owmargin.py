@@ -54,7 +54,7 @@ class TestMargin(promises.Promises, driver.Driver):
 
     def test_the_street_follows_while_the_mouse_moves(self):
         self.patients("widest")
-        model, view, end = self.output("model"), self.panel.picture.viewport(), self.spot(5, 5)
+        model, view, end = self.output("model"), self.panel.picture, self.spot(5, 5)
         QTest.mousePress(view, Qt.LeftButton, pos=self.spot(6, 6))
         QApplication.sendEvent(
             view,

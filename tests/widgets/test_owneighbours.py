@@ -7,7 +7,6 @@ from Orange.data import Table
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.methods.neighbours.metrics import METRICS
-from orangecontrib.chalkboard.render.scale import to_unit
 from orangecontrib.chalkboard.widgets.owneighbours import OWNeighbours
 from orangecontrib.chalkboard.working.chart import Heatmap, Line
 from orangecontrib.chalkboard.working.commands import SetClues
@@ -47,8 +46,8 @@ class TestOWNeighbours(promises.Promises, driver.Driver):
         self.assertIn("species = salmon", self.text())
         self.drag(self.spot(9, 4), self.spot(14, 2))
         self.assertIn("species = eel", self.text())
-        plot, circle = self.panel.picture.plots[0], self.marks(Line)[0]
-        x, y = plot.to_screen(to_unit(plot.chart.x, circle.x), to_unit(plot.chart.y, circle.y))
+        circle = self.marks(Line)[0]
+        x, y = self.panel.picture.drawings[0].place(circle.x, circle.y).T
         self.assertAlmostEqual(np.ptp(x), np.ptp(y), delta=1.5)
 
     def test_ties_are_shown_with_their_rule(self):

@@ -99,7 +99,7 @@ def unseen_name(method: EvaluationMethod) -> str:
     return names[method.kind]
 
 
-def unseen_heading(method: EvaluationMethod) -> Inline:
+def unseen_heading(method: EvaluationMethod) -> tuple[str, str, str]:
     """The same at the head of a column, on two lines."""
     name = unseen_name(method)
     cut = name.index("-" if method.kind == "folds" else " ") + 1
@@ -219,15 +219,17 @@ def error_blocks(
         (errors.unseen, errors.unseen_rows, None, ()),
         (baseline.loss, baseline.rows, None, baseline_spoils),
     )
-    names = training, f"{lead} {unseen_name(method)}", ("baseline: ", trivial)
+    names: tuple[Inline, ...] = training, f"{lead} {unseen_name(method)}", ("baseline: ", trivial)
     yield from in_full(*(line(name, *own) for name, own in zip(names, figures, strict=True)))
-    names = (
+    short: tuple[Inline, ...] = (
         "Training rows" if not sampled else "Some training rows",
-        unseen_heading(method),
+        unseen_heading(method)[::2],
         ("Baseline: ", "\n", trivial),
     )
     header = ("", "Wrong", "Error") if dataset.classes else ("", "Error", "Its root")
-    rows = tuple((name, *cells(*own)) for name, own in zip(names, figures, strict=True))
+    rows: tuple[tuple[Inline, ...], ...] = tuple(
+        (name, *cells(*own)) for name, own in zip(short, figures, strict=True)
+    )
     yield Detail(None, Grid(header, rows, (1,)))
     yield from doubts(method)
     sound = method.kind != "test" or not method.caveats

@@ -35,6 +35,8 @@ LINE_WIDTH, WIDEST_PITCH = 0.15, 3.4
 FAINT, SHADES = 0.18, 5
 #: A marker of no more than this radius has no edge of another colour, which would hide its own.
 SMALLEST_EDGED = 3.5
+#: More markers than this would run together into a blot of edges.
+MOST_EDGED = 150
 #: A label this short may hold little but figures, so it is never shortened.
 ALWAYS_WHOLE = 34
 
@@ -152,6 +154,7 @@ class Drawing:
         symbol = shape(role) if style in ("class", "hollow") else style
         if style in ("class", "star"):
             edge, width = theme.colour("paper" if theme.dark else "ink"), min(usual / 8, 1)
+            edge = edge if len(centres) <= MOST_EDGED else theme.stroke(role)
             edge = edge if usual > SMALLEST_EDGED else theme.colour(role)
             return MarkerShape(centres, radii, symbol, edge, theme.colour(role), width, key=key)
         width = max(usual / 4, 1)

@@ -15,10 +15,12 @@ STRETCH = 1.45
 ENOUGH = 0.665
 #: What the picture may give up, as a share of the body, for text a tenth larger, for a page
 #: fewer, and for a formula that is broken once less.
-FOR_LARGER_TEXT, FOR_A_PAGE, FOR_A_BREAK = 0.012, 0.03, 0.012
+FOR_LARGER_TEXT, FOR_A_PAGE, FOR_A_BREAK = 0.012, 0.04, 0.012
 #: The margin round the text, and the shortest and the longest line that read well, in ems.
 MARGIN, SHORTEST_LINE, LONGEST_LINE = 0.5, 15, 48
 ROWS_SHARE = 0.42
+#: To keep the layout still, presented text may take so many pages.
+MOST_PAGES_KEPT = 3
 
 
 def subject(charts: Sequence[Chart]) -> Hashable:
@@ -150,10 +152,10 @@ class Fitting:
         return self.heights.breaks(int(width))
 
     def size(self, layout: Layout) -> int:
-        """The largest that takes no more pages than the smallest, and breaks formulas no worse."""
+        """The largest that fits on one page and breaks formulas no worse, or else the smallest."""
         size, pages = self.sizes[0], self.pages(layout, self.sizes[0])
         most = self._breaks(layout, self.sizes[0 if self.paged else 2]) + 1
-        for larger in self.sizes[1:] if pages < math.inf else ():
+        for larger in self.sizes[1:] if pages == 1 else ():
             if self.pages(layout, larger) > pages or self._breaks(layout, larger) > most:
                 break
             size = larger
@@ -170,7 +172,7 @@ class Fitting:
         """The layout `before`, if the text fits that, and otherwise the best for this step."""
         if not (self.charts or self.rows):
             return TEXT_ALONE
-        if before is not None and self.pages(before, self.sizes[0]) < math.inf:
+        if before is not None and self.pages(before, self.sizes[0]) <= MOST_PAGES_KEPT:
             return before
         if not self.charts:
             return next((it for it in _BESIDE[4:] if self.size(it) > self.sizes[2]), _BESIDE[-2])
@@ -183,7 +185,9 @@ class Fitting:
                 break
             if (pages := self.pages(layout, usual)) < math.inf:
                 larger = FOR_LARGER_TEXT * 10 * (self.size(layout) / self.sizes[0] - 1)
-                lost = FOR_A_PAGE * (pages - 1) + FOR_A_BREAK * self._breaks(layout, usual)
+                lost = FOR_A_PAGE * (pages - 1) * (
+                    2.5 if layout.above else 1
+                ) + FOR_A_BREAK * self._breaks(layout, usual)
                 score = shares[layout] + larger - lost
                 best, most = (layout, score) if score > most else (best, most)
         return best

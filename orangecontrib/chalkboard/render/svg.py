@@ -35,7 +35,7 @@ def _element(shape: PathShape | TextShape) -> str:
         return f'<path d="{path}" {fill}{stroke}{dashes}/>' if path else ""
     anchor = ("start", "middle", "end")[round(2 * shape.side)]
     place = f"translate({shape.x:.1f} {shape.y:.1f})" + " rotate(-90)" * shape.upright
-    place += f" scale({shape.size / FONT_PX:.2f})" * (shape.size < FONT_PX)
+    place += f" scale({shape.size / FONT_PX:.2f})" * bool(shape.size != FONT_PX)
     attributes = (
         f'transform="{place}" y="{0.35 * FONT_PX:.1f}" text-anchor="{anchor}" fill="{shape.colour}"'
     )

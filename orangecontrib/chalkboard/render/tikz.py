@@ -20,7 +20,7 @@ def _colour(colour: str) -> str:
 def _node(words: TextShape, text: str) -> str:
     anchor = ("mid west", "mid", "mid east")[round(2 * words.side)]
     options = f"anchor={anchor},text={_colour(words.colour)}" + ",rotate=90" * words.upright
-    options += f",scale={words.size / FONT_PX:.2f}" * (words.size < FONT_PX)
+    options += f",scale={words.size / FONT_PX:.2f}" * bool(words.size != FONT_PX)
     return rf"\node[{options}] at ({words.x:.1f},{words.y:.1f}) {{{text}}};"
 
 

@@ -27,6 +27,7 @@ class Stepper(QObject):
         #: Which of a round's steps the slider leads to: the one last seen.
         self._part = 0
         self._playing_rounds = False
+        self._dots = ""
         self.place = label()
         self.outline = Choice(
             "Outline: jump to a step", lambda i: self.go(self.working.outline(self.index)[i]), 10
@@ -74,8 +75,11 @@ class Stepper(QObject):
 
     def show_page(self, page: int, pages: int) -> None:
         """After the step's number, which of its pages is on show, if it has several."""
-        dots = f" {'●' * page}{'○' * (pages - page)}" if pages > 1 else ""
-        self.place.setText(self.working.place(self.index) + dots if len(self.working) else "")
+        self._dots = f" {'●' * page}{'○' * (pages - page)}" if pages > 1 else ""
+        self._show_place()
+
+    def _show_place(self) -> None:
+        self.place.setText(self.working.place(self.index) + self._dots if len(self.working) else "")
 
     def go(self, index: int | None) -> None:
         """A move by hand, which stops Play."""
@@ -138,7 +142,7 @@ class Stepper(QObject):
         def title(i: int) -> str:
             return self._show(working.page(i).title)
 
-        self.place.setText(working.place(index) if length else "")
+        self._show_place()
         offered = working.outline(index)
         self.outline.offer([title(i) for i in offered], offered.index(index) if length else -1)
         coming = f"Next: {title(after)} ›" if after is not None else "The end" if length else "Next"

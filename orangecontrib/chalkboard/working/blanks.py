@@ -241,7 +241,8 @@ def check(blank: Blank, typed: str) -> Verdict:
         return _check_name(blank.answer, blank.choices, typed)
     if (read := _Typed.read(typed)) is None:
         return Verdict.UNREADABLE
-    answers = [blank.answer, *([] if blank.carried is None else [_decimal(blank.carried)])]
+    others = (value for value in (blank.carried, *blank.also) if value is not None)
+    answers = [blank.answer, *(_decimal(value) for value in others if math.isfinite(value))]
     if blank.exact:
         right = WIDE.subtract(read.value, blank.answer).copy_abs() <= threshold_slack(blank)
     else:

@@ -128,6 +128,8 @@ class Blank:
     exact: bool = False
     #: For an answer that is a name, all the names that it could have been.
     choices: tuple[str, ...] = ()
+    #: What other ways through the rounded numbers lead to.
+    also: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -255,7 +257,7 @@ def in_a_line(content: Inline, slash: str = "/") -> Iterator[Inline]:
             yield from in_a_line(written, slash)
 
 
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def plain(content: Inline) -> str:
@@ -286,7 +288,7 @@ def _plain(piece: Inline) -> str:
         case Number(exponent=0):
             return piece.digits
         case Number():
-            return f"{piece.digits}×10{str(piece.exponent).translate(_RAISED)}"
+            return f"{piece.digits}×10{str(piece.exponent).translate(RAISED)}"
         case Styled(content=content) | Link(content=content) | Tint(content=content):
             return plain(content)
         case HiddenBlank():

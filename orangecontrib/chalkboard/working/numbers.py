@@ -119,6 +119,16 @@ def asked(
     return Blank(key, question, shown.value, shown, carried, tuple(slips))
 
 
+def or_by_pencil(blank: Blank, *values: float) -> Blank:
+    """A blank that also takes these, which a pencil reaches from the rounded numbers shown."""
+    return replace(blank, also=(*blank.also, *map(float, values)))
+
+
+def rounded_off(value: float) -> float:
+    """What a reader takes from the page, where `value` is written as usual."""
+    return as_shown(number(value))
+
+
 def from_log(log: float, *, rounded: bool = False, digits: int | None = None) -> Number:
     """e^`log`, also where that is too small or too large for a float."""
     if log == -math.inf:

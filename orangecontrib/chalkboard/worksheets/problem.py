@@ -114,7 +114,7 @@ class Problem:
             for slip in ask.slips
             if slip.name in names
         )
-        return any(check(ask, typed) is Verdict.RIGHT for ask, typed in tried)
+        return any(check(replace(ask, also=()), typed) is Verdict.RIGHT for ask, typed in tried)
 
     def gives_itself_away(self) -> bool:
         """Whether an answer happens to be among the given numbers. Small counts cannot but be."""

@@ -64,7 +64,7 @@ class TrainingSetWithQuery:
     def lesson(self, **chosen: object) -> tuple[Dataset, Working]:
         lesson = lesson_for(self.model, self.table)
         return lesson.dataset, lesson.working(
-            WorkingRequest(lesson.state_type(**chosen), QueryInstance(self.query.X[0]))
+            WorkingRequest(lesson.fitted_for.replace(**chosen), QueryInstance(self.query.X[0]))
         )
 
     def clues(self, dataset: Dataset) -> Inline:

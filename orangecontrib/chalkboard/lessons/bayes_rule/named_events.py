@@ -14,7 +14,7 @@ from ...learners.checks import Refusal
 from ...methods.arrays import Bools, Floats, Ints
 from ...methods.events import Events, exact
 from ...working.inline import Blank, Fraction, Inline, Link, Name, Number, Select, Slip, say
-from ...working.numbers import asked, number
+from ...working.numbers import as_shown, asked, number, or_by_pencil
 from ..naive_bayes.notation import probability
 from .givens import GIVENS, GivenAs, Givens
 
@@ -30,6 +30,10 @@ ONE_WAY = "That is only one of the two ways in which it can happen."
 def shown(value: Exact | int) -> Number:
     """An exact fraction, as a decimal."""
     return number(float(value))
+
+
+def _read(value: Exact | int) -> float:
+    return as_shown(shown(value))
 
 
 @dataclass(frozen=True)
@@ -178,9 +182,11 @@ class NamedEvents:
         ]
         if if_a:
             slips.append(Slip("no prior", float(if_a / events.b), "The prior is left out."))
-        return asked(
+        blank = asked(
             POSTERIOR_KEY, probability(self.a, self.b), shown(events.a_given_b), slips=slips
         )
+        tops = _read(events.both), _read(if_a) * _read(events.a)
+        return or_by_pencil(blank, *(top / _read(events.b) for top in tops))
 
     def likelihood(self, a: bool) -> Inline:
         """P(B | A) or P(B | not A). It is a blank unless it was given."""
@@ -189,7 +195,10 @@ class NamedEvents:
             return value
         flipped = Slip("flipped", float(joint / self.events.b), FLIPPED)
         slips = flipped, Slip("not divided", float(joint), NOT_DIVIDED)
-        return asked(LIKELIHOOD_KEYS[a], probability(self.b, self.name(a)), value, slips=slips)
+        blank = asked(LIKELIHOOD_KEYS[a], probability(self.b, self.name(a)), value, slips=slips)
+        both = _read(self.events.both)
+        part = both if a else _read(self.events.b) - both
+        return or_by_pencil(blank, part / (_read(self.events.of(a)) or 1))
 
     def factor(self, a: bool) -> Inline:
         """The likelihood as it stands in a product: from a table, as a fraction of counts."""
@@ -202,7 +211,8 @@ class NamedEvents:
         """P(A and B) or P(not A and B). It is a blank if P(B) is."""
         if not self.givens.has_likelihoods:
             return self.share(a, True)
-        return asked(TERM_KEYS[a], probability(self.name(a, True)), shown(self.events.of(a, True)))
+        blank = asked(TERM_KEYS[a], probability(self.name(a, True)), shown(self.events.of(a, True)))
+        return or_by_pencil(blank, _read(self.events.b_given(a) or 0) * _read(self.events.of(a)))
 
     def evidence(self) -> Inline:
         """P(B). It is a blank unless it was given."""
@@ -213,7 +223,8 @@ class NamedEvents:
             Slip("unweighted", plain_sum, "Weight each likelihood by its prior before adding."),
             Slip("one way only", float(self.events.both), ONE_WAY),
         ]
-        return asked(EVIDENCE_KEY, probability(self.b), shown(self.events.b), slips=slips)
+        blank = asked(EVIDENCE_KEY, probability(self.b), shown(self.events.b), slips=slips)
+        return or_by_pencil(blank, sum(_read(self.events.of(a, True)) for a in (True, False)))
 
     @property
     def joint_keys(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
+from scipy.special import logit
 
 from ...methods.adaboost import LEAST_ERROR, AdaBoost, chance_error, weight_factors
 from ...methods.arrays import Bools, Floats
@@ -22,7 +23,18 @@ from ...working.inline import (
     sentences,
     sup,
 )
-from ...working.numbers import about, asked, counted, equals, number, percent, relation
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    counted,
+    equals,
+    number,
+    or_by_pencil,
+    percent,
+    relation,
+    rounded_off,
+)
 from ...working.steps import Detail, LazyStep, Part, aside
 from . import candidates, pictures
 from .context import MOST_CLASSES, MOST_TERMS, EnsembleContext, Round, leading
@@ -116,6 +128,9 @@ class AdaBoostRound(Round[AdaBoost]):
         self.error_keys = keys = _error_keys(context, k)
         self.error: Inline = asked(keys[0], "The weighted error ε", error) if keys else error
         self.alpha = asked(f"alpha:{k}", "The stump's say α", number(alpha, rounded=True))
+        if 0 < (shown := as_shown(error)) < 1:
+            moved = logit(float(error.value)) - logit(shown)
+            self.alpha = or_by_pencil(self.alpha, alpha + moved / 2)
 
     def steps(self) -> list[LazyStep]:
         weights = self.weight_keys(self.k - 1) if self.k > 1 else ()
@@ -166,6 +181,8 @@ class AdaBoostRound(Round[AdaBoost]):
         few = len(self.sample.rows) == len(dataset.used) and 1 < wrong.sum() <= MOST_TERMS
         terms = joined("+", map(self.old_weight, np.flatnonzero(wrong))) if few else ()
         worked = (relation(terms), *terms) if few else ()
+        if isinstance(self.error, Blank):
+            self.error = or_by_pencil(self.error, sum(map(rounded_off, self.before[wrong])))
         yield Formula(("ε", Spoiler(self.error_keys, worked), *equals(self.error, terms)))
         y, verdicts = self.sample.y, ("right", "✕ wrong")
         cells: list[tuple[Inline, ...]] = [
@@ -215,6 +232,9 @@ class AdaBoostRound(Round[AdaBoost]):
         cells: list[tuple[Inline, ...]] = []
         for i, key in zip(context.followed, keys, strict=True):
             new = asked(key, f"The new weight of row {context.row_number(i)}", number(after[i]))
+            exact = np.exp(np.sign(np.log(factors[i])) * rounded_off(self.record.alphas[k - 1]))
+            old, total = rounded_off(self.before[i]), rounded_off(self.record.sums[k - 1])
+            new = or_by_pencil(new, old * rounded_off(factors[i]) / total, old * exact / total)
             factor = Spoiler((self.alpha.key,), equals(number(factors[i])))
             power = up if self.wrong[i] else down
             cells.append((about(self.old_weight(i)), (power, factor), about(new)))
@@ -264,6 +284,7 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
         terms = with_rest(first, len(own) - shown, rest, "stump")
         value = number(totals[output], rounded=bool(len(own)))
         blank = asked(f"votes:{k}:{output}", say("The votes for {}", klass), value)
+        blank = or_by_pencil(blank, sum(map(as_shown, (*first, rest))))
         worked = Spoiler((blank.key,), ("≈", *joined("+", terms))) if len(own) > 1 else ()
         formulas[blank.key] = Formula((say("votes for {}", klass), worked, *equals(blank)))
     return formulas

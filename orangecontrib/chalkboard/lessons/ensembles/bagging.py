@@ -24,7 +24,17 @@ from ...working.inline import (
     say,
     sentences,
 )
-from ...working.numbers import about, asked, counted, equals, number, relation, signed_terms
+from ...working.numbers import (
+    about,
+    asked,
+    counted,
+    equals,
+    number,
+    or_by_pencil,
+    relation,
+    rounded_off,
+    signed_terms,
+)
 from ...working.steps import Detail, LazyStep, Part, aside
 from ..error_curve import Series, error_curve
 from ..errors import baseline_row
@@ -243,6 +253,8 @@ def _votes(context: Context, k: int) -> dict[str, Formula]:
             )
             top = signed_terms(terms)
         blank = asked(f"votes:{k}", "The average of the trees", number(estimate[0]))
+        said = context.record.trees.value[context.reached(k)] if k <= MOST_TERMS else totals
+        blank = or_by_pencil(blank, sum(map(rounded_off, said)) / k)
         words = Fraction("sum of what the trees say", "number of trees")
         worked = relation(top), Fraction(top, number(k)), *equals(blank, top)
         return {blank.key: Formula(("prediction", "=", words, *worked))}

@@ -17,7 +17,9 @@ from ...working.numbers import (
     counted,
     equals,
     number,
+    or_by_pencil,
     relation,
+    rounded_off,
     signed_terms,
 )
 from ...working.steps import Part, in_full
@@ -41,7 +43,9 @@ def score_name(context: Context) -> str:
 def starting_score(context: Context) -> Blank:
     """The answer of round 0."""
     question = "The starting score" if context.classes else "The mean"
-    return asked("start", question, number(context.record.start[context.output]))
+    start, weight = context.record.start[context.output], context.dataset.weights.sum()
+    blank = asked("start", question, number(start))
+    return blank if context.classes else or_by_pencil(blank, rounded_off(start * weight) / weight)
 
 
 def tree_key(context: Context, k: int, kind: str, which: int) -> str:
@@ -127,6 +131,12 @@ def _sum(context: Context, k: int, key: str, question: str) -> Iterator[Block]:
     if (first := len(terms)) < k:
         rest = bracketed(number(values[first - 1 : -1].sum()))
         terms.insert(-1, (rest, f" (trees {first} to {k - 1:,})"))
+    parts = [
+        *values[[j - 1 for j in _rounds_written(k)]],
+        values[first - 1 : -1].sum() * (first < k),
+    ]
+    moved = record.learning_rate * sum(map(rounded_off, parts))
+    result = or_by_pencil(result, rounded_off(record.start[context.output]) + moved)
     rate, added = number(record.learning_rate), ("[", *joined("+", terms), "]")
     worked = (starting_score(context), "+", rate, "×", *added) if k else ()
     shown = (relation(worked), *worked) if k else ()

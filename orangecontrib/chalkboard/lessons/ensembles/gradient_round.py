@@ -23,7 +23,17 @@ from ...working.inline import (
     say,
     sentences,
 )
-from ...working.numbers import about, as_shown, asked, bracketed, equals, number, signed_terms
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    bracketed,
+    equals,
+    number,
+    or_by_pencil,
+    rounded_off,
+    signed_terms,
+)
 from ...working.steps import Detail, LazyStep, Part, aside
 from ..plane import padded
 from ..regions import staircase
@@ -102,12 +112,18 @@ class GradientRound(Round[Boosting]):
     def residual(self, i: int) -> Blank:
         value, predicted = self.residuals[i], self.before[0, i]
         carried = as_shown(number(value + predicted)) - as_shown(number(predicted))
-        return asked(
+        blank = asked(
             self.key("residual", i),
             f"The residual of row {self.context.row_number(i)}",
             number(value),
             None if self.context.classes else carried,
             [Slip("sign", -value, RESIDUAL_SIGN)],
+        )
+        truth = float(value > 0)
+        return (
+            or_by_pencil(blank, truth - rounded_off(truth - value))
+            if self.context.classes
+            else blank
         )
 
     def node(self, leaf: int) -> int:
@@ -119,13 +135,16 @@ class GradientRound(Round[Boosting]):
         value, top = self.record.leaf_value(node), self.record.residual_sums[node]
         all_here = len(here) == self.record.curvature_sums[node] <= MOST_STEMS
         by_hand = all_here and not self.context.classes
-        return asked(
+        classes, bottom = len(self.context.classes), self.record.curvature_sums[node]
+        factor = (classes - 1) / classes if classes > 2 else 1
+        blank = asked(
             self.key("leaf", leaf),
             f"The value of leaf {self.leaves.index(leaf) + 1}",
             number(value),
             sum(as_shown(number(residual)) for residual in here) / len(here) if by_hand else None,
             [Slip("sign", -value, LEAF_SIGN), Slip("sum", top, NOT_DIVIDED)],
         )
+        return or_by_pencil(blank, factor * rounded_off(top) / (rounded_off(bottom) or np.inf))
 
     def residuals_step(self) -> Iterator[Part]:
         context, dataset, y = self.context, self.dataset, self.sample.y

@@ -9,7 +9,7 @@ from ...methods.decision import leaders
 from ...working.abridging import listed, strongest, the_other
 from ...working.blocks import Grid, Text
 from ...working.inline import Blank, Inline, Spoiler, say, strong
-from ...working.numbers import about, asked, number
+from ...working.numbers import about, asked, number, or_by_pencil, rounded_off
 from ...working.steps import Detail, Part
 from ..opening import chosen_class, conclusion
 from . import pictures
@@ -24,10 +24,13 @@ def answer(context: EnsembleContext) -> Iterator[Part]:
     if context.classes:
         shown = sorted({context.label(k), *strongest(estimate, MOST_CLASSES)[0]})
         rounded = not context.record.COUNTS_VOTES and len(estimate) > 1 and k > 0
+        written = np.vectorize(rounded_off)(context.history[:, [k]])
+        by_pencil = context.record.estimates(written, k)[:, 0]
         rows: list[tuple[Inline, ...]] = []
         for output in shown:
             klass, value = context.classes[output], number(estimate[output], rounded=rounded)
             blank = asked(f"posterior:{klass}", say("P({})", dataset.class_name(klass)), value)
+            blank = or_by_pencil(blank, by_pencil[output])
             rows.append((context.klass(output), about(blank)))
             keys.append(blank.key)
         if others := len(estimate) - len(shown):

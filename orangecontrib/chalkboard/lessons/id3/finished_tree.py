@@ -11,7 +11,16 @@ from ...methods.id3.tree import WEIGHT
 from ...working.abridging import abridged, with_more
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, plain, say, sentences
-from ...working.numbers import about, asked, counted, equals, number
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    counted,
+    equals,
+    number,
+    or_by_pencil,
+    rounded_off,
+)
 from ...working.steps import Detail, Part
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
@@ -88,6 +97,7 @@ def _prediction(context: TreeContext, node: int) -> Iterator[Block]:
     if not dataset.classes:
         mean = asked("decision", "The prediction", number(predicted))
         share = Fraction(number(predicted * summary[WEIGHT]), total)
+        mean = or_by_pencil(mean, rounded_off(predicted * summary[WEIGHT]) / as_shown(total))
         yield Formula(("their mean", Spoiler(DECISION, equals(share)), *equals(mean)))
         yield conclusion(dataset, context.question, mean)
         return

@@ -12,7 +12,7 @@ from ...methods.id3.tree import VARIANCE, WEIGHT
 from ...methods.splits.criteria import n_log_n
 from ...working.abridging import with_rest
 from ...working.inline import Blank, Fraction, Inline, Number, Slip, joined, sub, sup
-from ...working.numbers import asked, number, shown_digits
+from ...working.numbers import asked, number, or_by_pencil, rounded_off, shown_digits
 
 MOST_TERMS = 4
 LOG, SQUARED = ("log", sub("2")), sup("2")
@@ -40,6 +40,8 @@ class Notation:
     slips: Callable[[float], list[Slip]]
     shown: Callable[[float], Number] = bits
     gain_noun: str = "gain"
+    #: What the rounded numbers in `worked` lead to, if it has any.
+    by_pencil: Callable[[Floats], list[float]] = lambda _: []
 
     def of(self, *given: Inline) -> Inline:
         """The symbol “H(Y)”, or “H(Y | given)”."""
@@ -48,7 +50,8 @@ class Notation:
     def blank(self, key: str, name: Inline, summary: Floats) -> Blank:
         """The impurity of a group, as an answer to find."""
         value = float(self.impurity.of(summary))
-        return asked(key, name, self.shown(value), slips=self.slips(value))
+        blank = asked(key, name, self.shown(value), slips=self.slips(value))
+        return or_by_pencil(blank, *self.by_pencil(summary))
 
     def carried_slips(self, value: float) -> list[Slip]:
         """The slips that carry over to an average of impurities, and to a gain."""
@@ -109,5 +112,6 @@ TARGET_VARIANCE = Notation(
     lambda summary: Fraction(number(summary[WEIGHT] * summary[VARIANCE]), number(summary[WEIGHT])),
     lambda v: [Slip("root", v**0.5, "That is the standard deviation. The variance is its square.")],
     number,
+    by_pencil=lambda own: [rounded_off(own[WEIGHT] * own[VARIANCE]) / rounded_off(own[WEIGHT])],
 )
 NOTATIONS = {notation.impurity: notation for notation in (ENTROPY, GINI, TARGET_VARIANCE)}

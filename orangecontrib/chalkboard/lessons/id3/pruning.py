@@ -11,7 +11,16 @@ from ...working.abridging import with_more
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis, Chart, Cursor
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sentences
-from ...working.numbers import about, asked, counted, equals, number, percent
+from ...working.numbers import (
+    about,
+    asked,
+    counted,
+    equals,
+    number,
+    or_by_pencil,
+    percent,
+    rounded_off,
+)
 from ...working.steps import Detail, Part, in_full
 from ..error_curve import Series, error_curve
 from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_heading, unseen_name
@@ -168,7 +177,12 @@ def _chi_squared(context: TreeContext, tree: Tree, tests: SignificanceTests) -> 
     rule = "χ²", "=", "Σ", Fraction(("(seen − expected)", SQUARED), "expected")
     statistic = number(tests.statistic[0])
     if len(children) == len(rows) and len(classes) == np.count_nonzero(tree.summary[0]):
-        yield Formula((rule, *equals(asked("statistic", "χ² at the root", statistic))))
+        shown = np.vectorize(rounded_off)(tests.terms[children][:, classes])
+        by_pencil = np.sum(
+            np.square(tree.summary[children][:, classes] - shown)[shown > 0] / shown[shown > 0]
+        )
+        blank = or_by_pencil(asked("statistic", "χ² at the root", statistic), by_pencil)
+        yield Formula((rule, *equals(blank)))
     else:
         yield Formula((rule, *equals(statistic), "\u2002(over all classes and branches)"))
 
@@ -184,6 +198,10 @@ def _root_test(context: TreeContext, tree: Tree) -> Iterator[Block]:
         terms = zip(tests.terms[0], freedom, strict=True)
         worked = Fraction(*((number(variance), f" / {degrees}") for variance, degrees in terms))
         f = asked("statistic", "F at the root", number(tests.statistic[0]))
+        between, within = (
+            rounded_off(v) / d[0] for v, d in zip(tests.terms[0], tests.freedom, strict=True)
+        )
+        f = or_by_pencil(f, between / within)
         numbers = Spoiler(context.root_keys(), equals(worked), "?")
         yield Formula(("F", "=", rule, numbers, *equals(f, worked)))
     else:

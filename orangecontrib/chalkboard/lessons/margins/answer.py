@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import expit
 
 from ...methods.decision import leaders
 from ...working.abridging import listed, strongest, the_other, with_more
@@ -20,7 +21,16 @@ from ...working.inline import (
     strong,
     sup,
 )
-from ...working.numbers import about, as_shown, asked, equals, number, relation
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    equals,
+    number,
+    or_by_pencil,
+    relation,
+    rounded_off,
+)
 from ...working.steps import Detail, Part, in_full
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
@@ -104,6 +114,7 @@ def _number_from(context: MarginContext, f: float, score: Blank) -> Iterator[Blo
     blank = Blank("decision", "The prediction", predicted.value, strong(predicted))
     if machine.encoding.standardised:
         mean, sd = number(machine.target_centre), number(machine.target_width)
+        blank = or_by_pencil(blank, as_shown(mean) + as_shown(sd) * as_shown(context.solved(f)))
         worked = mean, "+", sd, "×", ("(", score, ")")
         yield Formula(("back in its own units:\u2002", *worked, *equals(blank, worked)))
     yield conclusion(context.dataset, context.question, blank)
@@ -117,6 +128,8 @@ def _class_from(context: MarginContext, f: float, score: Blank) -> Iterator[Part
         away = context.solved(svm.distance(f), svm.width)
         carried = abs(score.carried or 0) / as_shown(context.solved(svm.norm, svm.norm))
         distance = asked("distance", "The distance from the middle", away, carried)
+        norm = as_shown(context.solved(svm.norm, svm.norm))
+        distance = or_by_pencil(distance, abs(as_shown(context.solved(f))) / norm)
         worked = equals(Fraction(("|", score, "|"), shown_norm(context)))
         name = "distance from the middle" if context.linear else "distance, once lifted"
         yield Detail(
@@ -132,6 +145,9 @@ def _class_from(context: MarginContext, f: float, score: Blank) -> Iterator[Part
         yield conclusion(dataset, context.question, chosen_class(dataset, winner))
         sigmoid = Fraction("1", ("1 + e", sup(("−", number(svm.slope, rounded=True), " × |f|"))))
         posterior = asked(f"posterior:{winner}", "Its probability", share)
+        posterior = or_by_pencil(
+            posterior, expit(rounded_off(svm.slope) * abs(as_shown(context.solved(f))))
+        )
         fitted = (
             "The number that multiplies |f| is fitted to how the rows would score had each been "
             "left out."

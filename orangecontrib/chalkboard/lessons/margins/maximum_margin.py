@@ -23,7 +23,16 @@ from ...working.inline import (
     sentences,
     sup,
 )
-from ...working.numbers import about, as_shown, asked, bracketed, equals, number, relation
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    bracketed,
+    equals,
+    number,
+    or_by_pencil,
+    relation,
+)
 from ...working.steps import Detail, Part, aside, in_full
 from ..plane import encoded_factor
 from .as_points import in_brief
@@ -96,7 +105,18 @@ def shown_norm(context: MarginContext) -> Number | Blank:
         return norm
     question = "The length ‖w‖, in standardised units" if context.scaling else "The length ‖w‖"
     slip = Slip("squared", svm.norm**2, "That is ‖w‖². Take its square root.")
-    return asked("norm", question, norm, slips=[slip])
+    first, rest = _squared_parts(context)
+    by_pencil = math.sqrt(sum(as_shown(w) ** 2 for w in first) + as_shown(rest))
+    return or_by_pencil(asked("norm", question, norm, slips=[slip]), by_pencil)
+
+
+def _squared_parts(context: MarginContext) -> tuple[list[Number], Number]:
+    """The largest few of w, and the sum of the others' squares."""
+    w, norm = np.asarray(context.svm.w), context.svm.norm
+    shown, rest = strongest(w, MOST_SQUARES)
+    return [context.solved(w[c], norm) for c in shown], context.solved(
+        float(w[rest] @ w[rest]), norm**2
+    )
 
 
 def _width(context: MarginContext) -> Iterator[Block]:
@@ -110,10 +130,9 @@ def _width(context: MarginContext) -> Iterator[Block]:
         yield Formula(("‖w‖", *equals(norm)))
     else:
         yield from _linear_score(context, svm.w)
-        shown, rest = strongest(svm.w, MOST_SQUARES)
-        first = ((bracketed(context.solved(svm.w[c], svm.norm)), sup("2")) for c in shown)
-        others = context.solved(float(svm.w[rest] @ svm.w[rest]), svm.norm**2)
-        squares = joined(" + ", with_rest(first, len(rest), others))
+        first, others = _squared_parts(context)
+        terms = ((bracketed(w), sup("2")) for w in first)
+        squares = joined(" + ", with_rest(terms, len(svm.w) - len(first), others))
         yield Formula(("‖w‖", *equals(("√(", squares, ")")), *equals(norm, squares)))
     half = "That is 1/‖w‖, from the middle to one edge. The street is twice as wide."
     squared = "That divides by ‖w‖². Take the square root first."
@@ -190,6 +209,7 @@ def tube(context: MarginContext) -> Iterator[Part]:
     if machine.encoding.standardised:
         question = say("ε in the units of {}", context.dataset.target_name)
         half, sd = asked("half", question, number(machine.half_width)), number(machine.target_width)
+        half = or_by_pencil(half, as_shown(epsilon) * as_shown(sd))
         worked = relation(sd), epsilon, "×", sd
         yield Formula(("ε", "=", epsilon, " standard deviations", *worked, *equals(half)))
     else:

@@ -9,7 +9,7 @@ from ...working.abridging import strongest, with_more
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Label, Mark
 from ...working.inline import Inline, Link, Swatch, plain, say, sentences, sup
-from ...working.numbers import about, asked, counted, equals, number
+from ...working.numbers import about, as_shown, asked, counted, equals, number, or_by_pencil
 from ...working.steps import Detail, Part
 from .context import MarginContext, segments
 from .maximum_margin import caveats, shown_norm
@@ -56,7 +56,13 @@ def support_vectors(
         yield Detail(Grid(header, with_more(rows, len(rest), "", others)))
         if context.precision.exact:
             balance = context.solved(alphas[svm.coefficients > 0].sum(), size)
-            total = about(asked("balance", "The sum of α on one side", balance))
+            sides = (alphas[svm.coefficients * sign > 0] for sign in (1, -1))
+            sums = (
+                sum(as_shown(context.precision.alpha(a, size)) for a in side[:MOST_ROWS])
+                for side in sides
+            )
+            blank = asked("balance", "The sum of α on one side", balance)
+            total = about(blank if rest else or_by_pencil(blank, *sums))
             yield Detail(
                 Text(say("The two sides push equally hard: each side's α add up to {}.", total))
             )
@@ -142,6 +148,11 @@ def soft_margin(context: MarginContext) -> Iterator[Block]:
     yield Grid(("Support vectors", "Rows", heading), tuple(rows))
     yield Text("The machine makes this total as small as it can be:")
     blank = asked("objective", "The total cost", context.solved(svm.objective, svm.objective))
+    norm, slack = (
+        as_shown(context.solved(svm.norm, svm.norm)),
+        as_shown(context.solved(slacks.sum())),
+    )
+    blank = or_by_pencil(blank, norm**2 / 2 + c * slack)
     rule = ("½ ‖w‖", sup("2")), "+", "C", "×", "sum of the slacks"
     squared = "½ × ", shown_norm(context), sup("2")
     worked = equals((squared, "+", number(c), "×", context.solved(slacks.sum())))

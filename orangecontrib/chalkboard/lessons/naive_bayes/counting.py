@@ -10,6 +10,7 @@ from ...working.abridging import listed, the_other, with_more
 from ...working.blocks import AND_ALSO, Block, Formula, Grid, Text
 from ...working.inline import Blank, Fraction, Inline, Link, plain, say, sup
 from ...working.numbers import about, counted, equals, number
+from ...working.steps import Detail, Part
 from ..bars import Bar, bar_chart
 from ..choices import LessonState
 from . import pictures
@@ -20,6 +21,8 @@ from .sorting import by_class
 #: The rows of one frequency table, and of all of them together.
 MOST_VALUES, MOST_VALUES_IN_ALL = 12, 48
 MOST_PRIORS = 10
+#: Essentials has the tables of so many features.
+MOST_ESSENTIAL = 4
 BORROWED_DEVIATIONS = {
     DeviationSource.FLOOR: "For {places}, all values are equal, so σ would be 0. A bell needs some "
     "width, so we use {floor} × the σ of the whole column.",
@@ -64,10 +67,11 @@ def priors(query: RowInference) -> Iterator[Block]:
     yield by_class(query) if everyone else bar_chart("Each class's share of the rows", bars)
 
 
-def frequencies(query: RowInference) -> Iterator[Block]:
+def frequencies(query: RowInference) -> Iterator[Part]:
     """The step that shows each feature's frequency table, or its Gaussians."""
     if not query.features:
         yield Text("Every feature is switched off, so there is nothing to count.", "note")
+    essential = query.strongest(query.features, MOST_ESSENTIAL)
     if tallied := [j for j in query.features if j in query.counted]:
         yield Text(
             "For each clue, count the rows of each class that have each value. "
@@ -78,13 +82,16 @@ def frequencies(query: RowInference) -> Iterator[Block]:
                 "A number is counted in its bar of a histogram, which includes its lower end."
             )
         most = max(4, min(MOST_VALUES, MOST_VALUES_IN_ALL // len(tallied)))
-        yield from (_frequency_table(query, j, most) for j in tallied)
+        for j in tallied:
+            table = _frequency_table(query, j, most)
+            yield table if j in essential else Detail(table)
     if measured := [j for j in query.features if j in query.measured]:
-        yield from _gaussian_tables(query, measured)
+        yield from _gaussian_tables(query, measured, essential)
     if query.dataset.has_unknown[query.features].any():
         note = "A row with an unknown value is left out for that clue only, so totals can differ."
         yield Text(note, "note")
-    yield from omissions(query, len(query.switched_on) - len(query.features))
+    left_out = (len(query.switched_on) - len(shown) for shown in (query.features, essential))
+    yield Detail(*(next(omissions(query, count), None) for count in left_out))
     if len(query.features) > 1:
         yield Text("Click a count to see its rows, or a clue's name to draw it.", "hint")
     if query.focus is not None:
@@ -141,7 +148,9 @@ def parameters(query: RowInference, j: int, k: int) -> tuple[Blank, Blank]:
     )
 
 
-def _gaussian_tables(query: RowInference, features: list[int]) -> Iterator[Block]:
+def _gaussian_tables(
+    query: RowInference, features: list[int], essential: list[int]
+) -> Iterator[Part]:
     gaussians, dataset = query.record.gaussians, query.dataset
     yield Text(
         say(
@@ -163,7 +172,8 @@ def _gaussian_tables(query: RowInference, features: list[int]) -> Iterator[Block
         for k in query.classes:
             n = query.link(about(number(gaussians.count[k, query.measured[j]])), k, j)
             rows.append((dataset.klass(k), n, *map(about, parameters(query, j, k))))
-        yield Grid((drawable(query, j, dataset.feature(j)), "n", "μ", "σ"), tuple(rows))
+        grid = Grid((drawable(query, j, dataset.feature(j)), "n", "μ", "σ"), tuple(rows))
+        yield grid if j in essential else Detail(grid)
     if flat := [j for j in features if j not in usable]:
         note = say("Left out, for having no two different values: {}.", dataset.feature_list(flat))
         yield Text(note, "note")

@@ -8,7 +8,17 @@ import numpy as np
 from ...working.abridging import listed, with_rest
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sentences, sup
-from ...working.numbers import about, asked, bracketed, equals, from_log, number, relation
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    bracketed,
+    equals,
+    from_log,
+    number,
+    or_by_pencil,
+    relation,
+)
 from ...working.steps import Detail, Part
 from . import pictures
 from .counting import drawable, omissions, parameters
@@ -21,7 +31,7 @@ SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), 
 MOST_NAMED_FACTORS = 5
 
 
-def likelihoods(query: RowInference) -> Iterator[Block]:
+def likelihoods(query: RowInference) -> Iterator[Part]:
     """The step that finds P(x | class) for each of the question's values."""
     dataset, classes, focus = query.dataset, query.classes, query.focus
     yield Text(
@@ -40,7 +50,15 @@ def likelihoods(query: RowInference) -> Iterator[Block]:
             for j in query.written
         )
         gap = "\n" if len(classes) > 2 else " "
-        yield Grid(("Clue", *(("given", gap, dataset.klass(k)) for k in classes)), rows)
+        grid = Grid(("Clue", *(("given", gap, dataset.klass(k)) for k in classes)), rows)
+        bare = tuple(
+            (
+                drawable(query, j, query.short_observation(j)),
+                *(about(query.likelihood(j, k)) for k in classes),
+            )
+            for j in query.written
+        )
+        yield Detail(grid, Grid(("Given", *map(dataset.klass, classes)), bare))
     if unused := [j for j in query.switched_on if not query.used[j]]:
         note = "Left out for every class, as unknown or never varying: {}."
         yield Text(say(note, dataset.feature_list(unused)), "note")
@@ -200,6 +218,8 @@ def _normalise(query: RowInference) -> Iterator[Part]:
     logs, others = query.log_products, query.other_classes
     terms = with_rest(map(query.product, query.classes), len(others), query.sum_of(logs[others]))
     evidence = asked("evidence", "The evidence", query.sum_of(logs[query.present]))
+    parts = *([k] for k in query.classes), others
+    evidence = or_by_pencil(evidence, sum(as_shown(query.sum_of(logs[of])) for of in parts))
     if (counts := query.joint_counts) is not None:
         evidence = replace(evidence, content=Fraction(number(counts.sum()), query.everyone))
     yield Formula(("evidence", relation(*terms), *joined("+", terms), *equals(evidence, *terms)))

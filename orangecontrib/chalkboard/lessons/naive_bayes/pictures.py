@@ -128,7 +128,9 @@ def posteriors(query: NarratedInference) -> Chart:
         start += share
     ticks = tuple((share, percent(share)) for share in (0, 0.25, 0.5, 0.75, 1))
     text = "The scores laid end to end make the evidence. Each class's part of it is its posterior."
-    return Chart(text, Axis("", -0.07, 1.07, ticks), no_axis(-1, 1), tuple(marks), aspect=2.2)
+    return Chart(
+        text, Axis("", -0.07, 1.07, ticks), no_axis(-1, 1), tuple(marks), aspect=3.6, lines=8
+    )
 
 
 def ratio_label(log: float) -> str:

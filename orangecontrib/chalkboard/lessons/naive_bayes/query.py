@@ -31,6 +31,7 @@ from ...working.numbers import (
     carried_digits,
     from_log,
     number,
+    or_by_pencil,
     shown_digits,
 )
 from ..dataset import Dataset
@@ -286,6 +287,12 @@ class RowInference(NarratedInference):
         slips = [Slip("no prior", float(value.value) / prior, cure)]
         question = say("The score of {}", self.dataset.class_name(k))
         blank = asked(f"product:{k}", question, value, carried or None, slips)
+        factors = (self.likelihood_value(j, k) for j in self.written)
+        mixed = (
+            as_shown(own) if j in self.measured else float(own.value)
+            for j, own in zip(self.written, factors, strict=True)
+        )
+        blank = or_by_pencil(blank, prior * math.prod(mixed) * as_shown(self.unwritten_factor(k)))
         if (counts := self.joint_counts) is not None:
             return replace(blank, content=Fraction(number(counts[k]), self.everyone))
         return blank

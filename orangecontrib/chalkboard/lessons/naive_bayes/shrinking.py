@@ -8,8 +8,8 @@ import numpy as np
 
 from ...methods.arrays import Floats
 from ...working.chart import Axis, Bars, Chart, Label, Mark, Points, no_axis
-from ...working.inline import Blank, Inline, plain
-from ...working.numbers import from_log, relation
+from ...working.inline import RAISED, Blank, Inline, plain
+from ...working.numbers import relation
 from ..plane import class_legend
 from .query import NarratedInference
 
@@ -43,8 +43,9 @@ def shrinking(
         name, longest = plain(factor.name), logs.max()
         if np.isfinite(longest) and not math.log(SHORTEST) <= longest - full <= 0:
             full = first + LN_10 * math.ceil((longest - first) / LN_10)
-            zoom = from_log(first - full, digits=2)
-            name = f"{name}\n(zoomed ×{plain(zoom)})" if full != first else name
+            power = round((first - full) / LN_10)
+            zoom = f"{10**power:,}" if 0 < power < 5 else f"10{str(power).translate(RAISED)}"
+            name = f"{name}\n(zoomed\u00a0×{zoom})" if power else name
         ticks.append((y + (len(classes) - 1) / 2, name))
         for place, k in enumerate(classes):
             written, is_last = factor.written[k], i == len(factors) - 1
@@ -68,4 +69,4 @@ def shrinking(
     spare = max(0.0, 7 - y) / 2
     caption = "Each clue shrinks the bar.\u2003", class_legend(query.dataset, classes)
     y_axis = Axis("", y - 0.8 + spare, -0.6 - spare, tuple(ticks))
-    return Chart(caption, no_axis(-0.06, 1.22), y_axis, tuple(marks), lines=y + 2)
+    return Chart(caption, no_axis(-0.06, 1.3), y_axis, tuple(marks), lines=y + 2)

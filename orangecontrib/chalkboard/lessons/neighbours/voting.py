@@ -22,7 +22,17 @@ from ...working.inline import (
     plain,
     say,
 )
-from ...working.numbers import about, as_shown, asked, bracketed, equals, number, percent
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    bracketed,
+    equals,
+    number,
+    or_by_pencil,
+    percent,
+    rounded_off,
+)
 from ...working.steps import Detail, Part
 from ..bars import Bar, bar_chart
 from ..opening import chosen_class, conclusion
@@ -57,6 +67,15 @@ def _votes_summed(context: NeighbourContext, places: Ints) -> Inline:
     if ((votes := context.ranking.vote[places]) == 1).all():
         return ()
     return equals(_summed([_vote_of(context, i) for i in places[:MOST_TERMS]], votes))
+
+
+def _by_pencil(context: NeighbourContext, places: Ints, values: Floats) -> float:
+    """The sum of these rows' votes times their `values`, from the numbers as they are written."""
+    ranking, first, rest = context.ranking, places[:MOST_TERMS], places[MOST_TERMS:]
+    terms = ranking.vote[first] * [rounded_off(value) for value in values[first]]
+    if context.record.weighting.by_distance:
+        terms *= [far / rounded_off(far) if far else 1 for far in ranking.distance[first]]
+    return float(terms.sum()) + rounded_off(float(ranking.vote[rest] @ values[rest]))
 
 
 def _vote_blanks(context: NeighbourContext) -> dict[int, Blank]:
@@ -103,6 +122,7 @@ def tally(context: NeighbourContext) -> Iterator[Part]:
         places = np.flatnonzero((ranking.vote > 0) & (y == k))
         rows = _rows(context, places, say("neighbours of class {}", dataset.class_name(k)))
         name, worked = say("votes for {}", dataset.klass(k)), _votes_summed(context, places)
+        blank = or_by_pencil(blank, _by_pencil(context, places, np.ones(len(y))))
         yield Formula((Link(name, rows), worked, *equals(blank, worked)))
         bar = Bar(votes[k], plain(about(blank)), k, (blank.key,), rows)
         bars.append((plain(dataset.class_name(k)), [bar]))
@@ -159,6 +179,7 @@ def average(context: NeighbourContext) -> Iterator[Block]:
         for i in places[:MOST_TERMS]
     ]
     top = asked("sum", "The sum over the neighbours", total)
+    top = or_by_pencil(top, _by_pencil(context, places, y))
     worked = _summed(terms, (ranking.vote * y)[places])
     name = Link("sum", _rows(context, places, "the neighbours"))
     yield Formula((name, *equals(worked), *equals(top, worked)))

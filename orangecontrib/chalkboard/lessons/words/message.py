@@ -10,7 +10,15 @@ from ...methods.arrays import Bools, Floats, Matrix
 from ...methods.words import count_words, tokeniser
 from ...working.abridging import strongest
 from ...working.inline import Blank, Fraction, Link, Name, Number, Select, Slip, say
-from ...working.numbers import about, as_shown, asked, carried_digits, from_log, number
+from ...working.numbers import (
+    about,
+    as_shown,
+    asked,
+    carried_digits,
+    from_log,
+    number,
+    or_by_pencil,
+)
 from ..naive_bayes.notation import probability
 from ..naive_bayes.query import NarratedInference, RowInference
 
@@ -155,7 +163,10 @@ class MessageInference(NarratedInference):
             Slip("log10", self.scores[k] / np.log(10), "That uses log₁₀. Use ln."),
         ]
         question = say("The log score of {}", self.dataset.class_name(k))
-        return asked(f"log score:{k}", question, log_number(self.scores[k]), slips=slips)
+        blank = asked(f"log score:{k}", question, log_number(self.scores[k]), slips=slips)
+        terms = [self.record.log_priors[k], *(self.word_logs([i])[k] for i in self.written)]
+        rounding = sum(as_shown(log_number(term)) - term for term in terms if np.isfinite(term))
+        return or_by_pencil(blank, self.scores[k] + rounding)
 
     def _posterior_slips(self, k: int) -> list[Slip]:
         cure = "That is not normalised. Divide by the sum over the classes."

@@ -1,0 +1,165 @@
+"""The pictures of the ideas hold the very rows that their numbers count."""
+
+import numpy as np
+import pytest
+from Orange.data import Table
+
+import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
+from orangecontrib.chalkboard.lessons.id3.state import TreeState
+from orangecontrib.chalkboard.lessons.naive_bayes.state import NaiveBayesState
+from orangecontrib.chalkboard.lessons.overfitting.state import OverfittingState
+from orangecontrib.chalkboard.lessons.session import Session
+from orangecontrib.chalkboard.lessons.state import Change
+from orangecontrib.chalkboard.working.blanks import cues
+from orangecontrib.chalkboard.working.chart import Bars, Chart, Line, Pile
+from orangecontrib.chalkboard.working.commands import GoToStep
+from orangecontrib.chalkboard.working.inline import Select, plain
+from tests.lessons.sessions import CASES, essential_steps, steps
+from tests.reading import text_of
+
+GOLF_DAY = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "Normal", "Windy": "False"}
+
+
+def at(state, data, key, **inputs):
+    session = Session(state, cb.load_dataset(data) if isinstance(data, str) else data, **inputs)
+    session.finish()
+    session.do(GoToStep(key))
+    return session
+
+
+def marks(step, kind):
+    charts = (block for block in step.blocks if isinstance(block, Chart))
+    return [mark for chart in charts for mark in chart.marks if isinstance(mark, kind)]
+
+
+def words(pile):
+    return " ".join(plain(pile.text).split())
+
+
+@pytest.mark.usefixtures("few_fits")
+@pytest.mark.parametrize("case", [case for case in CASES if not case.startswith("bagging")])
+def test_a_pile_holds_the_rows_that_a_click_on_it_lights(case):
+    y = CASES[case][1](0).Y
+    for step in steps(case, 0):
+        for pile in marks(step, Pile):
+            rows = np.asarray(pile.rows, dtype=int)
+            if pile.classes is not None:
+                np.testing.assert_array_equal(pile.classes, y[rows])
+            if isinstance(pile.action, Select) and len(rows) and not np.all(pile.hollow):
+                assert set(rows[~pile.hollow]) == set(pile.action.rows()), step.key
+
+
+@pytest.mark.usefixtures("few_fits")
+@pytest.mark.parametrize("case", CASES)
+def test_the_error_on_unseen_rows_has_its_own_colour_and_green_is_never_a_curve(case):
+    lines = [
+        line for step in (*steps(case, 0), *essential_steps(case, 0)) for line in marks(step, Line)
+    ]
+    assert "good" not in {line.role for line in lines}
+    has_curves = case.startswith(("tree", "neighbours", "overfitting", "boost", "ada", "bagging"))
+    assert ("unseen" in {line.role for line in lines}) == has_curves
+
+
+def test_three_ninths_can_be_counted_and_the_bars_shrink_to_the_scores():
+    session = at(NaiveBayesState(question_values=GOLF_DAY), "golf", "likelihoods")
+    counted = {
+        words(p): f"{np.sum(~p.hollow)}/{len(p.rows)}"
+        for p in marks(session.step(), Pile)
+        if p.frame is not None
+    }
+    assert "3/9" in counted
+    assert all(text == seen for text, seen in counted.items())
+    session.do(GoToStep("products"))
+    yes = [bar.x1 for bar in marks(session.step(), Bars) if bar.role == 1 and not bar.faint]
+    np.testing.assert_allclose(yes, np.cumprod([1, 3 / 9, 2 / 9, 6 / 9, 6 / 9]))
+
+
+def test_a_tree_has_its_questions_above_its_answers_and_its_rows_in_its_leaves():
+    piles = {words(pile): pile for pile in marks(at(TreeState(), "golf", "rules").step(), Pile)}
+    down = [piles[text].y0 for text in ("Outlook?", "Sunny", "Windy?", "True", "No 2/2")]
+    assert down == sorted(down)
+    assert piles["Windy?"].x0 <= piles["No 2/2"].x0 < piles["No 2/2"].x1 <= piles["Overcast"].x0
+    assert [len(piles[text].rows) for text in ("Outlook?", "Windy?", "Yes 4/4")] == [14, 5, 4]
+
+
+@pytest.mark.usefixtures("few_fits")
+@pytest.mark.parametrize(
+    ("state", "key"),
+    [(TreeState(), "rules"), (EnsembleState(method="bagging", rounds=1), "tree:1")],
+)
+def test_a_large_tree_unfolds_on_a_click_until_every_leaf_has_been_seen(state, key):
+    session = at(state, Table("heart_disease")[:120], key)
+    waiting, seen, leaves = [Change({"unfolded": None})], set(), set()
+    while waiting:
+        session.do(waiting.pop())
+        piles = marks(session.step(), Pile)
+        assert len(piles) <= 2 * 15
+        leaves |= {pile.key for pile in piles if isinstance(pile.frame, int)}
+        for pile in piles:
+            if (
+                isinstance(pile.action, Change)
+                and (own := pile.action.values["unfolded"]) not in seen
+            ):
+                seen.add(own)
+                waiting.append(pile.action)
+    record = session.lesson.model.record
+    assert len(leaves) == np.sum(getattr(record, "trees", record).feature < 0) > 10
+
+
+@pytest.mark.usefixtures("few_fits")
+def test_pruning_cuts_off_the_branches_that_are_drawn_as_going():
+    session = at(TreeState(), "noisy", "pruning")
+    assert "✂ cut" in text_of(before := session.step())
+    doomed = {
+        pile.key
+        for pile in marks(before, Pile)
+        if pile.frame == "faint" and pile.hollow is not False and np.all(pile.hollow)
+    }
+    session.do(cues(before)[0])
+    assert doomed
+    assert doomed.isdisjoint(pile.key for pile in marks(session.step(), Pile))
+    assert not session.lesson.model.learner.prune
+
+
+def test_the_row_of_trees_adds_up_to_the_prediction():
+    state = EnsembleState(rounds=9, learning_rate=0.5, depth=1, digits=6)
+    texts = [words(pile) for pile in marks(at(state, "rent", "answer").step(), Pile)]
+    start, *moves, total = (
+        float("".join(text.replace("−", "-").split()[-2:]).lstrip("startpredicon"))
+        for text in texts
+        if not text.startswith("Tree")
+    )
+    assert len(moves) == 4
+    assert start + sum(moves) == pytest.approx(total, abs=0.01)
+
+
+def test_the_fish_go_from_too_simple_by_the_line_to_the_winding_boundary():
+    new = cb.load_dataset("fish-new")
+    session, story = at(OverfittingState(level=0), "fish", "dial", test_data=new), []
+    while True:
+        lines = text_of(step := session.step()).splitlines()
+        story.append(
+            (
+                session.state.setting,
+                *(line.split()[3] for line in lines[2:4]),
+                lines[5].split(":")[0],
+            )
+        )
+        if not cues(step):
+            break
+        session.do(cues(step)[0])
+        session.finish()
+    assert story == [
+        ("one clue alone", "10/50", "17/100", "Underfitting"),
+        ("a straight line", "2/50", "6/100", "About right"),
+        ("24 bends", "0/50", "25/100", "Overfitting"),
+    ]
+    session.do(GoToStep("function"))
+    assert "27 weights" in text_of(session.step())
+    session.do(GoToStep("choice"))
+    assert "chooses a straight line" in text_of(session.step())
+    session.do(GoToStep("folds"))
+    tested = [pile for pile in marks(session.step(), Pile) if pile.frame == "unseen"]
+    assert sorted(np.concatenate([pile.rows for pile in tested])) == list(range(50))
+    assert [words(pile) for pile in tested] == [f"{pile.crossed.sum()} wrong" for pile in tested]
