@@ -108,13 +108,13 @@ def test_golf_and_test_and_score_agree():
         results = flow.output("Test and Score", "Evaluation Results")
         assert results.learner_names == [BAYES, "Orange's Naive Bayes"]
         wrong = np.sum(results.predicted[0] != results.actual)
-        assert f"Cross-validation | {wrong}/14" in read(flow.widget(BAYES), "errors")
+        assert f"Unseen rows | {wrong}/14" in read(flow.widget(BAYES), "errors")
         for name in ("iris", "zoo", "heart_disease"):
             flow.widget("Golf").Outputs.data.send(Table(name))
             flow.settle()
             results = flow.output("Test and Score", "Evaluation Results")
             wrong = np.sum(results.predicted[0] != results.actual)
-            assert f"Cross-validation | {wrong}/" in read(flow.widget(BAYES), "errors")
+            assert f"Unseen rows | {wrong}/" in read(flow.widget(BAYES), "errors")
 
 
 def test_the_command_opens_a_copy_and_never_overwrites_saved_work(tmp_path):
@@ -248,4 +248,4 @@ def test_heart_disease_goes_from_file_through_boosting_into_test_and_score(tmp_p
         results = flow.output("Test and Score", "Evaluation Results")
         wrong = np.sum(results.predicted[0] != results.actual)
         assert wrong < 70
-        assert f"Cross-validation | {wrong}/303" in read(flow.widget("Boosting Rounds"), "errors")
+        assert f"Unseen rows | {wrong}/303" in read(flow.widget("Boosting Rounds"), "errors")

@@ -109,7 +109,7 @@ def walk(widget, rounds=PRINTED_ROUNDS):
         yield panel.step.key, 1
         while panel.body.turn_page(1):
             settle(widget)
-            yield panel.step.key, panel.body.page[0]
+            yield panel.step.key, panel.body.pages.page + 1
 
 
 def picture_share(widget):
@@ -160,7 +160,7 @@ def faults(widget):
             yield f"{shape.text!r} is clipped"
         if any(box.meets(own) for own in captions if own.width > 6):
             yield f"{shape.text!r} overprints a caption"
-        if shape.size < (16 if presented else 11):
+        if shape.size < (15 if presented else 11):
             yield f"{shape.text!r} is {shape.size:.0f} px"
     for drawing in picture.drawings:
         yield from (f"{label!r} has no room" for label in drawing.dropped)

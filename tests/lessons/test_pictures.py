@@ -1,5 +1,7 @@
 """The pictures of the ideas hold the very rows that their numbers count."""
 
+import re
+
 import numpy as np
 import pytest
 from Orange.data import Table
@@ -110,7 +112,8 @@ def test_a_large_tree_unfolds_on_a_click_until_every_leaf_has_been_seen(state, k
 @pytest.mark.usefixtures("few_fits")
 def test_pruning_cuts_off_the_branches_that_are_drawn_as_going():
     session = at(TreeState(), "noisy", "pruning")
-    assert "✂ cut" in text_of(before := session.step())
+    before = session.step()
+    assert "✂ cut" in text_of(before)
     doomed = {
         pile.key
         for pile in marks(before, Pile)
@@ -126,7 +129,7 @@ def test_the_row_of_trees_adds_up_to_the_prediction():
     state = EnsembleState(rounds=9, learning_rate=0.5, depth=1, digits=6)
     texts = [words(pile) for pile in marks(at(state, "rent", "answer").step(), Pile)]
     start, *moves, total = (
-        float("".join(text.replace("−", "-").split()[-2:]).lstrip("startpredicon"))
+        float(re.sub(r"^.*[a-z]| ", "", text).replace("−", "-"))
         for text in texts
         if not text.startswith("Tree")
     )

@@ -20,7 +20,7 @@ from tests.widgets import driver
 pytestmark = pytest.mark.usefixtures("few_fits")
 
 
-class Shown(driver.Driver):
+class Presenting:
     settings = {"in_full": False, "digits": 3}
 
     def start(self, name, key=None):
@@ -40,7 +40,7 @@ class Shown(driver.Driver):
         self.settle()
 
 
-class TestDisplay(Shown):
+class TestDisplay(Presenting, driver.Driver):
     widget_class = OWNaiveBayes
 
     def test_f5_presents_and_escape_comes_back_to_the_same_step_and_window(self):
@@ -151,9 +151,9 @@ class TestDisplay(Shown):
         self.assertFalse(self.create_widget(OWMargin).panel.display.motion.isChecked())
 
 
-class TestPresentedMargin(Shown):
+class TestPresentedMargin(Presenting, driver.Driver):
     widget_class = OWMargin
-    settings = {**Shown.settings, "c": 1000.0, "scale": False}
+    settings = {**Presenting.settings, "c": 1000.0, "scale": False}
 
     def test_a_point_is_still_dragged_and_the_clicker_removes_the_others(self):
         self.start("patients", "support")
@@ -170,9 +170,9 @@ class TestPresentedMargin(Shown):
         self.assertEqual(self.panel.step.key, "lift")
 
 
-class TestPresentedOverfitting(Shown):
+class TestPresentedOverfitting(Presenting, driver.Driver):
     widget_class = OWOverfitting
-    settings = {**Shown.settings, "family": "tree", "level": 1}
+    settings = {**Presenting.settings, "family": "tree", "level": 1}
 
     def test_the_clicker_asks_for_more_data(self):
         self.start("fish", "more data")
@@ -182,7 +182,7 @@ class TestPresentedOverfitting(Shown):
         self.assertEqual(self.widget.state.helpings, 3)
 
 
-class TestPresentedBoosting(Shown):
+class TestPresentedBoosting(Presenting, driver.Driver):
     widget_class = OWBoosting
 
     def test_the_clicker_alone_reaches_the_end_by_the_first_rounds_and_the_last(self):

@@ -77,5 +77,9 @@ def error_curve(
     y_axis = share_axis("Error", top) if loss is None else Axis(loss, -0.04 * top, top)
     curves = (mark for s in series for mark in s.marks(spoils))
     return Chart(
-        joined("\u2003", filter(None, [caption, *keys])), x_axis, y_axis, (*curves, *marks)
+        joined("\u2003", filter(None, [caption, *keys])),
+        x_axis,
+        y_axis,
+        (*curves, *marks),
+        aspect=1.5,
     )

@@ -147,10 +147,15 @@ def baseline_error(baseline: Baseline) -> Inline:
     return percent(baseline.error) if baseline.of_classes else about(number(baseline.error))
 
 
-def baseline_row(dataset: Dataset, *baselines: Baseline) -> tuple[Inline, ...]:
+def baseline_row(*baselines: Baseline) -> tuple[Inline, ...]:
     """For a grid of errors, with a baseline for each of its columns."""
-    name = "Baseline: ", "\n", baseline_name(dataset, dataset.baseline)
-    return name, *map(baseline_error, baselines)
+    return "Baseline", *map(baseline_error, baselines)
+
+
+def baseline_footnote(dataset: Dataset, baseline: Baseline | None = None) -> Text:
+    """What goes under a grid that has that row."""
+    name = baseline_name(dataset, baseline or dataset.baseline)
+    return Text(say("The baseline is {}.", name), "footnote")
 
 
 def baseline_note(dataset: Dataset, baseline: Baseline) -> Text:
@@ -222,22 +227,24 @@ def error_blocks(
     names: tuple[Inline, ...] = training, f"{lead} {unseen_name(method)}", ("baseline: ", trivial)
     yield from in_full(*(line(name, *own) for name, own in zip(names, figures, strict=True)))
     short: tuple[Inline, ...] = (
-        "Training rows" if not sampled else "Some training rows",
-        unseen_heading(method)[::2],
-        ("Baseline: ", "\n", trivial),
+        "Training rows" if not sampled else "Training, some",
+        "Unseen rows",
+        "Baseline",
     )
     header = ("", "Wrong", "Error") if dataset.classes else ("", "Error", "Its root")
     rows: tuple[tuple[Inline, ...], ...] = tuple(
         (name, *cells(*own)) for name, own in zip(short, figures, strict=True)
     )
     yield Detail(None, Grid(header, rows, (1,)))
+    yield Detail(None, baseline_footnote(dataset, baseline))
     yield from doubts(method)
     sound = method.kind != "test" or not method.caveats
     if sound and not baseline.is_beaten_by(errors.unseen / errors.unseen_rows):
         yield Text(NO_BETTER, "warning")
     if not method.seen:
         trust = "Trust the error on unseen rows, since the model has seen the training answers."
-        brief = Text("Trust the second: the model had not seen those rows.") if sound else None
+        which = f"the error {lead} {unseen_name(method)}"
+        brief = Text(f"Trust the second figure: {which}." if sound else f"The second is {which}.")
         yield Detail(Text(sentences(trust if sound else None, holdout_sentence(method))), brief)
 
 

@@ -169,4 +169,12 @@ def tree_chart(
     top = -ANSWER - 0.02 if root.answer else -0.03
     bottom, spare = root.levels - 1 + CARD + (0.24 if star else 0.03), 0.12 * (root.levels == 1)
     y_axis = no_axis(bottom, top - spare)
-    return Chart(caption, no_axis(), y_axis, (*lines, *cards), 1.5, lines=5.6 * (bottom - top) + 2)
+    return Chart(
+        caption,
+        no_axis(),
+        y_axis,
+        (*lines, *cards),
+        1.5,
+        lines=5.6 * (bottom - top) + 2,
+        breadth=0.42 * root.width,
+    )

@@ -1,7 +1,7 @@
 """How high a step's text will be at any width, guessed far more quickly than Qt can set it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, groupby, pairwise
@@ -17,9 +17,11 @@ from .widths import INDENT, TextMeasure
 LONGEST_NAME = 21
 #: What a wrapped line leaves empty at its end, in ems.
 RAGGED = 1.6
+#: What a grid's width allows for a neighbour, in ems.
+GRID_MARGIN = 0.9
 
 
-def units(blocks: Sequence[Block], ruler: TextMeasure) -> Iterator[tuple[Block, ...]]:
+def units(blocks: Sequence[Block], ruler: TextMeasure) -> list[tuple[Block, ...]]:
     """The runs that a column never parts: a block, or grids side by side, with their trimmings."""
     runs: list[tuple[Block, ...]] = []
     for is_grid, run in groupby(blocks, lambda block: isinstance(block, Grid)):
@@ -31,7 +33,7 @@ def units(blocks: Sequence[Block], ruler: TextMeasure) -> Iterator[tuple[Block, 
                 runs.pop() if runs and (tones[0] == "heading" or tones[1] == "footnote") else ()
             )
             runs.append((*before, *own[i : i + across]))
-    return iter(runs)
+    return runs
 
 
 def flow(heights: Sequence[float], room: float, columns: int) -> list[int]:
@@ -88,7 +90,7 @@ class TextHeights:
         total = sum(self._text(block, ruler) for block in unit if isinstance(block, Text))
         total += sum(self._formula(block, ruler) for block in unit if isinstance(block, Formula))
         if grids := [block for block in unit if isinstance(block, Grid)]:
-            if max(map(ruler.grid_ems, grids)) * ruler.smallest > ruler.width:
+            if max(map(ruler.grid_ems, grids)) * ruler.smallest > ruler.width + GRID_MARGIN:
                 return math.inf
             total += max(self._grid(grid, ruler.packing(grids)[1]) for grid in grids)
         return total

@@ -109,7 +109,7 @@ class Html:
     def _fits(self, block: Block) -> bool:
         ruler = self.ruler
         if isinstance(block, Grid):
-            return ruler.grid_ems(block) * max(PACKED, ruler.smallest) <= ruler.width
+            return ruler.grid_ems(block) * max(PACKED, ruler.smallest) <= ruler.width + 1
         if isinstance(block, Formula):
             widths = (ruler.ems(tuple(line)) for line in ruler.lines(block))
             return all(ems <= ruler.width - INDENT * bool(i) for i, ems in enumerate(widths))
@@ -174,8 +174,9 @@ class Html:
             return "" if link.button else self.inline(link.content)
         content = self.inline(link.content)
         if link.button:
+            if isinstance(link.content, str) and len(link.content) <= 20:
+                content = content.replace(" ", "&nbsp;")
             content = f"<b>{content}&nbsp;›</b>"
-            content = _unbroken(content) if len(plain(link.content)) <= 20 else content
         # An underlined number in a fraction would look like a second bar.
         return self._anchor(
             link.action, f"<u>{content}</u>" if isinstance(link.action, Command) else content

@@ -12,10 +12,12 @@ from .shapes import Box
 #: A chart makes use of a room that is up to this much wider or higher than suits it.
 STRETCH = 1.45
 #: The share of the window's body past which the text gains more from room than the picture does.
-ENOUGH = 0.665
+ENOUGH, ENOUGH_PRESENTED = 0.665, 0.635
 #: What the picture may give up, as a share of the body, for text a tenth larger, for a page
 #: fewer, and for a formula that is broken once less.
 FOR_LARGER_TEXT, FOR_A_PAGE, FOR_A_BREAK = 0.012, 0.04, 0.012
+#: What it may give up to leave the layout as it is.
+FOR_CALM = 0.02
 #: The margin round the text, and the shortest and the longest line that read well, in ems.
 MARGIN, SHORTEST_LINE, LONGEST_LINE = 0.5, 15, 48
 ROWS_SHARE = 0.42
@@ -29,7 +31,8 @@ def subject(charts: Sequence[Chart]) -> Hashable:
     def own(chart: Chart) -> Hashable:
         titles = plain(chart.x.title), plain(chart.y.title)
         piled = any(isinstance(mark, Pile) for mark in chart.marks)
-        return titles, chart.square, piled or any(titles) or chart.square or plain(chart.caption)
+        named = any(titles) or chart.square
+        return titles, chart.square, named or (chart.y.ticks if piled else plain(chart.caption))
 
     return tuple(map(own, charts))
 
@@ -45,11 +48,11 @@ def _cut(box: Box, weights: Sequence[float], down: bool) -> Iterator[Box]:
 
 
 def _used(chart: Chart, box: Box, line: float) -> float:
-    """The area of a room that the chart makes use of. One too low for its words is worth less."""
+    """The area of a room that the chart makes use of. One too small for its words is worth less."""
     if chart.square:
         return min(box.width, box.height) ** 2
     width = min(box.width, box.height * chart.aspect * STRETCH)
-    cramped = min(box.height / (chart.lines * line), 1) ** 2
+    cramped = min(box.height / chart.lines / line, box.width / chart.breadth / line, 1) ** 1.5
     return width * min(box.height, box.width / chart.aspect * STRETCH) * cramped
 
 
@@ -166,28 +169,38 @@ class Fitting:
         used = sum(_all_used(self.charts, rooms(self.charts, box, self.line), self.line))
         # A table needs height. Otherwise text beside the picture leaves later steps more play.
         liking = (0.12 if self.rows else -0.01) * layout.above
-        return min(used / (self.body.width * self.body.height), ENOUGH) + liking
+        return (
+            min(
+                used / (self.body.width * self.body.height),
+                ENOUGH_PRESENTED if self.paged else ENOUGH,
+            )
+            + liking
+        )
 
-    def best(self, before: Layout | None) -> Layout:
-        """The layout `before`, if the text fits that, and otherwise the best for this step."""
+    def best(self, before: Layout, same_picture: bool) -> Layout:
+        """The layout `before`, if the picture is the same and the text fits, or else the best."""
         if not (self.charts or self.rows):
             return TEXT_ALONE
-        if before is not None and self.pages(before, self.sizes[0]) <= MOST_PAGES_KEPT:
+        if same_picture and self.pages(before, self.sizes[0]) <= MOST_PAGES_KEPT:
             return before
         if not self.charts:
             return next((it for it in _BESIDE[4:] if self.size(it) > self.sizes[2]), _BESIDE[-2])
-        best, most = _BESIDE[-2], -math.inf
+        beside = _BESIDE[2 * self.paged :]  # large text needs a wider column
+        shares = {layout: self._picture_share(layout) for layout in (*beside, *_ABOVE)}
+        shares |= {before: shares[before] + FOR_CALM} if before in shares else {}
+        # A size in hand leaves room for a longer step with the same picture.
+        sizes = self.sizes[:1] if self.paged else self.sizes[1::-1]
+        return next(filter(None, (self._best_at(size, shares) for size in sizes)), _BESIDE[-2])
+
+    def _best_at(self, size: int, shares: dict[Layout, float]) -> Layout | None:
+        best, most = None, -math.inf
         reach = FOR_LARGER_TEXT * 10 * (self.sizes[-1] / self.sizes[0] - 1)
-        usual = self.sizes[0 if self.paged else 1]  # the next step may need a little more room
-        shares = {layout: self._picture_share(layout) for layout in (*_BESIDE, *_ABOVE)}
         for layout in sorted(shares, key=shares.__getitem__, reverse=True):
             if shares[layout] + reach <= most:
                 break
-            if (pages := self.pages(layout, usual)) < math.inf:
+            if (pages := self.pages(layout, size)) < math.inf:
                 larger = FOR_LARGER_TEXT * 10 * (self.size(layout) / self.sizes[0] - 1)
-                lost = FOR_A_PAGE * (pages - 1) * (
-                    2.5 if layout.above else 1
-                ) + FOR_A_BREAK * self._breaks(layout, usual)
-                score = shares[layout] + larger - lost
+                paging = FOR_A_PAGE * (pages - 1) * (2.5 if layout.above else 1)
+                score = shares[layout] + larger - paging - FOR_A_BREAK * self._breaks(layout, size)
                 best, most = (layout, score) if score > most else (best, most)
         return best

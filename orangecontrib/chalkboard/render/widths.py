@@ -57,6 +57,10 @@ class TextMeasure:
             total += self._known[key][1]
         return total
 
+    def like(self, other: "TextMeasure") -> "TextMeasure":
+        """For the same page as `other`."""
+        return replace(self, width=other.width, smallest=other.smallest)
+
     def _piece_ems(self, piece: Inline, stacked: bool) -> float:
         if isinstance(piece, Fraction) and stacked:
             return max(self.ems(piece.top), self.ems(piece.bottom)) + 0.7

@@ -3,22 +3,21 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import accumulate
 
 import numpy as np
 from AnyQt.QtCore import QRectF, QSize
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QWidget
 from numpy.typing import NDArray
 
-from ..render.heights import TextHeights, flow, spans, units
+from ..render.heights import TextHeights, flow, units
 from ..render.layout import TEXT_ALONE, Fitting, subject
 from ..render.lettering import LINE
 from ..render.shapes import Box
 from ..render.theme import Theme
 from ..working.blanks import walk
-from ..working.blocks import Block, Grid, Text
+from ..working.blocks import Block, Formula, Grid, Text
 from ..working.chart import Chart
 from ..working.inline import Link, plain
 from ..working.steps import Step
@@ -26,6 +25,7 @@ from .chart_canvas import LABEL_PX
 from .chart_view import ChartView
 from .rows_view import ROW_PX, RowsView
 from .step_view import StepView, Typesetting
+from .text_pages import TextPages
 
 #: The sizes of text in a window and when presented, in a body that is this high.
 SIZES, PRESENTED_SIZES, USUAL_HEIGHT = (16, 17, 18, 19, 20, 22), (24, 26, 28, 31, 34), 680
@@ -64,6 +64,15 @@ def is_about_rows(step: Step) -> bool:
     return any(isinstance(block, Grid) and block.paper_only for block in step.blocks)
 
 
+def _has_words(block: Block, presenting: bool) -> bool:
+    """Whether it belongs in the pane of text. An audience needs no hints."""
+    if isinstance(block, Text) and block.tone == "hint" and presenting:
+        return any(isinstance(node, Link) for node in walk(block))
+    if isinstance(block, Text | Formula):
+        return bool(plain(block.content if isinstance(block, Text) else block.parts))
+    return isinstance(block, Grid) and not block.paper_only
+
+
 class Body(QWidget):
     """When `presenting`, text that does not fit takes pages, and can come a line at a time."""
 
@@ -73,198 +82,151 @@ class Body(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text, self.picture, self.rows = StepView(), ChartView(), RowsView()
-        for view in (self.text, self.picture, self.rows):
+        self._views: tuple[QWidget, ...] = self.text, self.picture, self.rows
+        for view in self._views:
             view.setParent(self)
         self.rows.hide()
         self.presenting = False
         self.showing = Showing(Step("", "", ()), Step("", "", ()), Theme())
-        self.arrangement = TEXT_ALONE
-        #: The blocks of each column, and how many of them all have come on show.
-        self.columns: list[list[Block]] = [[]]
-        self.upto = 0
+        self.arrangement, self.pages = TEXT_ALONE, TextPages()
         self._subject: Hashable = None
         self._planned_for: Hashable = None
+        self._fitted = True
         self._setting = Typesetting(Theme(), SIZES[0], self.text.ruler)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(360, 240)
 
-    def _written(self, step: Step) -> list[Block]:
-        """The step's text. An audience needs no hints, and a zoomed picture needs its room."""
+    @property
+    def on_show(self) -> tuple[Block, ...]:
+        """The blocks of text that can be seen."""
+        return sum(self.pages.columns, ())
 
-        def is_wanted(block: Block) -> bool:
-            if isinstance(block, Text):
-                for_a_hand = block.tone == "hint" and self.presenting
-                return (
-                    any(isinstance(n, Link) for n in walk(block))
-                    if for_a_hand
-                    else bool(plain(block.content))
-                )
-            return not (
-                isinstance(block, Chart)
-                or getattr(block, "paper_only", False)
-                or not getattr(block, "parts", True)
-            )
+    def _written(self, step: Step) -> tuple[Block, ...]:
+        blocks = tuple(block for block in step.blocks if _has_words(block, self.presenting))
+        lent = (Text(chart.caption, "footnote") for chart in charts_of(step) if self._lends(step))
+        return *blocks, *lent
 
-        caption = (
-            [Text(charts_of(step)[0].caption, "footnote")] if self._lends_caption(step) else []
-        )
-        return [*filter(is_wanted, step.blocks), *caption]
-
-    def _lends_caption(self, step: Step) -> bool:
+    def _lends(self, step: Step) -> bool:
+        """Whether the picture's caption goes with the text, to give a zoomed plot room."""
         return self.showing.theme.zoom > 1 and len(charts_of(step)) == 1
 
     def show_step(self, showing: Showing, arrival: Arrival) -> None:
-        was_whole = self.upto >= sum(map(len, self.columns))
-        self.showing, charts = showing, charts_of(showing.shown)
+        self.showing, charts, before = showing, charts_of(showing.shown), self.pages
         blocks, stays = self._written(showing.shown), arrival is Arrival.STAYS
         needs = self.size(), self.presenting, showing.theme, showing.rows, len(blocks), len(charts)
-        if not stays or needs != self._planned_for:
+        # While the same step changes, as under a drag, its plan holds for as long as the text fits.
+        if keeps := stays and needs == self._planned_for:
+            ruler = self.text.ruler.like(self._setting.ruler)
+            self._setting = replace(self._setting, ruler=ruler)
+            self._show(replace(before, blocks=blocks), stays)
+        if not (keeps and (self.text.fits or self.picture.is_held or not self._fitted)):
             self._planned_for = needs
-            self._plan(blocks, stays)
-        else:
-            ends = [0, *accumulate(map(len, self.columns))]
-            self.columns = [blocks[own] for own in spans(ends[:-1], len(blocks))]
-            self._setting = replace(self._setting, ruler=replace(self._setting.ruler, _known={}))
-        first_page = sum(map(len, self.columns[: self.arrangement.columns]))
-        self.upto = {
-            Arrival.STAYS: len(blocks) if was_whole else self.upto,
-            Arrival.FIRST_LINE: self._end_of_line(0),
-            Arrival.FIRST_PAGE: first_page,
-            Arrival.LAST_PAGE: len(blocks),
-        }[arrival if self.presenting else Arrival.LAST_PAGE]
-        self._show_text(stays)
-        if self._lends_caption(showing.shown):
+            self._show(self._arrived(self._plan(blocks), before, arrival), stays)
+            self._fitted = self.text.fits
+        if self._lends(showing.shown):
             charts = (replace(charts[0], caption=()),)
         self.picture.show_charts(charts, self._scaled(LABEL_PX), showing.lit, not stays)
-        self.update()
+
+    def _arrived(self, pages: TextPages, before: TextPages, arrival: Arrival) -> TextPages:
+        was_whole = arrival is Arrival.STAYS and before.upto >= len(before.blocks)
+        if was_whole or arrival is Arrival.LAST_PAGE or not self.presenting:
+            return pages
+        if arrival is Arrival.STAYS:
+            return replace(pages, upto=before.upto)
+        none = replace(pages, upto=0)
+        return none.with_next_line() if arrival is Arrival.FIRST_LINE else none.turned(1)
 
     @property
     def _scale(self) -> float:
-        return max(self.height() / USUAL_HEIGHT, 1) ** (1 if self.presenting else 0.6)
+        return float(max(self.height() / USUAL_HEIGHT, 1) ** (1 if self.presenting else 0.6))
 
     def _scaled(self, usual: int) -> Theme:
         """The theme for a pane whose text is usually of this size."""
         theme, larger = self.showing.theme, PRESENTED_SIZES[0] / usual if self.presenting else 1
         return replace(theme, zoom=theme.zoom * larger * self._scale)
 
-    def _plan(self, blocks: list[Block], stays: bool) -> None:
-        showing, text, zoom = self.showing, self.text, self.showing.theme.zoom
-        charts, body = charts_of(showing.shown), Box(0, 0, self.width(), self.height())
-        step = showing.whole if charts or not charts_of(showing.whole) else showing.shown
+    def _fitting(self) -> Fitting:
+        showing, text, has_charts = self.showing, self.text, bool(charts_of(self.showing.shown))
+        step = showing.whole if has_charts or not charts_of(showing.whole) else showing.shown
         sizes = [round(s * self._scale) for s in (PRESENTED_SIZES if self.presenting else SIZES)]
-        least, has_rows = (
+        return Fitting(
+            TextHeights(self._written(step), text.ruler, text.line),
+            charts_of(step),
+            showing.rows and (is_about_rows(step) or not has_charts),
+            Box(0, 0, self.width(), self.height()),
+            sizes,
             sizes[0] if self.presenting else LEAST,
-            showing.rows and not (charts and not is_about_rows(step)),
+            self.presenting,
+            LINE * self._scaled(LABEL_PX).px(LABEL_PX) / showing.theme.zoom,
         )
-        heights = TextHeights(self._written(step), text.ruler, text.line)
-        line = LINE * LABEL_PX * self._scaled(LABEL_PX).zoom / zoom
-        fitting = Fitting(
-            heights, charts_of(step), has_rows, body, sizes, least, self.presenting, line
-        )
-        on_show = subject(fitting.charts), has_rows, body, self.presenting
-        before = self.arrangement if on_show == self._subject and not has_rows else None
-        if not (stays and before and self.picture.is_held):
-            self.arrangement = fitting.best(before)
-        self._subject, layout = on_show, self.arrangement
-        if zoom > 1 and charts:  # the picture grows, and the text scrolls or takes more pages
-            layout = replace(layout, share=max(layout.share / zoom**0.25, min(layout.share, 0.3)))
-        boxes = layout.boxes(body, showing.rows, bool(charts))
-        wanted = True, bool(charts), showing.rows
-        views: tuple[QWidget, ...] = text, self.picture, self.rows
-        for view, box, shown in zip(views, boxes, wanted, strict=True):
+
+    def _plan(self, blocks: tuple[Block, ...]) -> TextPages:
+        """Chooses the layout, places the panes, and deals the text."""
+        showing, fitting, zoom = self.showing, self._fitting(), self.showing.theme.zoom
+        has_charts, before = bool(charts_of(showing.shown)), self._subject
+        self._subject = subject(fitting.charts), fitting.rows, fitting.body, self.presenting
+        if not self.picture.is_held:
+            same = self._subject == before and not fitting.rows
+            self.arrangement = fitting.best(self.arrangement, same)
+        layout, share = self.arrangement, self.arrangement.share
+        if zoom > 1 and has_charts:  # the picture grows, and the text scrolls or takes more pages
+            layout = replace(layout, share=max(share / zoom**0.25, min(share, 0.3)))
+        boxes = layout.boxes(fitting.body, showing.rows, has_charts)
+        for view, box, shown in zip(
+            self._views, boxes, (True, has_charts, showing.rows), strict=True
+        ):
             view.setGeometry(QRectF(*box).toRect())
             view.setVisible(shown)
         if showing.rows:
             self.rows.set_theme(self._scaled(ROW_PX))
-        self._typeset(blocks, fitting, round(fitting.size(self.arrangement) * zoom), boxes[0])
+        size = round(fitting.size(self.arrangement) * zoom)
+        pages = self._dealt(blocks, fitting, size, boxes[0])
+        if self.presenting or not self.isVisible():
+            return pages
+        # The heights were a guess. In a window, text that overflows is set smaller, or scrolls.
+        self._show(pages, stays=True)
+        while not self.text.fits and zoom <= 1 and size > LEAST * zoom:
+            self._show(pages := self._dealt(blocks, fitting, size := size - 1, boxes[0]), True)
+        if not self.text.fits:
+            width = boxes[0].width - self.text.verticalScrollBar().sizeHint().width()
+            size = max(size, round(fitting.sizes[1] * zoom))
+            pages = self._dealt(blocks, fitting, size, boxes[0]._replace(width=width))
+        return pages
 
-    def _typeset(self, blocks: list[Block], fitting: Fitting, size: int, box: Box) -> None:
-        """Deals the blocks into columns. In a window, text that overflows is set smaller."""
+    def _dealt(self, blocks: tuple[Block, ...], fitting: Fitting, size: int, box: Box) -> TextPages:
         layout, theme = self.arrangement, self.showing.theme
-        while True:
-            width, height = layout.column(box, size)
-            ruler = replace(
-                self.text.ruler, width=max(width, 9), smallest=fitting.smallest(size / theme.zoom)
-            )
-            self._setting = setting = Typesetting(theme, size, ruler)
-            runs, starts = list(units(blocks, ruler)), [0]
-            if self.presenting or layout.columns > 1:
-                guessed = (
-                    None
-                    if self.presenting
-                    else TextHeights(blocks, ruler, self.text.line).at(int(width), ruler.smallest)
-                )
-                heights = (
-                    guessed
-                    if guessed and len(guessed) == len(runs)
-                    else [self.text.height_of(run, setting) for run in runs]
-                )
-                starts = flow(heights, height if self.presenting else np.inf, layout.columns)
-            self.columns = [
-                [b for run in runs[own] for b in run] for own in spans(starts, len(runs))
-            ]
-            if self.presenting or theme.zoom > 1 or not self.isVisible():
-                return
-            self.upto = len(blocks)
-            self._show_text(stays=True)
-            if self.text.fits or size <= fitting.sizes[0] * theme.zoom - 1:
-                return
-            size -= 1
+        width, height = layout.column(box, size)
+        ruler = replace(
+            fitting.heights.ruler, width=max(width, 9), smallest=fitting.smallest(size / theme.zoom)
+        )
+        self._setting = setting = Typesetting(theme, size, ruler)
+        runs, starts = units(blocks, ruler), [0]
+        if self.presenting or layout.columns > 1:
+            heights = [self.text.height_of(run, setting) for run in runs]
+            starts = flow(heights, height if self.presenting else np.inf, layout.columns)
+        return TextPages.of(runs, starts, layout.columns)
 
-    def _show_text(self, stays: bool) -> None:
-        across, start = self.arrangement.columns, 0
-        page, _ = self.page
-        start = sum(map(len, self.columns[: (page - 1) * across]))
-        columns = []
-        for column in self.columns[(page - 1) * across : page * across]:
-            columns.append(column[: max(self.upto - start, 0)])
-            start += len(column)
-        self.on_show = [block for column in columns for block in column]
-        self.text.show_columns(columns, self._setting, self.showing.gap, stays)
+    def _show(self, pages: TextPages, stays: bool) -> None:
+        self.pages = pages
+        self.text.show_columns(pages.columns, self._setting, self.showing.gap, stays)
 
-    @property
-    def _page_ends(self) -> list[int]:
-        ends, across = list(accumulate(map(len, self.columns))), self.arrangement.columns
-        return sorted({*ends[across - 1 :: across], ends[-1]})
-
-    @property
-    def page(self) -> tuple[int, int]:
-        """Which page of the text is on show, from 1, and how many there are."""
-        ends = self._page_ends
-        return min(sum(end < self.upto for end in ends) + 1, len(ends)), len(ends)
-
-    def _end_of_line(self, start: int) -> int:
-        """A heading comes with what follows it, and a footnote with what it is about."""
-        tones = [getattr(block, "tone", "") for column in self.columns for block in column]
-        end = start + 1 + (tones[start : start + 1] == ["heading"])
-        return min(end + (tones[end : end + 1] == ["footnote"]), len(tones))
-
-    def _show_upto(self, upto: int) -> bool:
-        if upto == self.upto:
+    def _turn_to(self, pages: TextPages) -> bool:
+        if pages.upto == self.pages.upto:
             return False
-        self.upto = upto
-        self._show_text(stays=False)
+        self._show(pages, stays=False)
         self.turned.emit()
         return True
 
     def show_next_line(self) -> bool:
         """Returns whether there was one."""
-        return self.text.turn_page(1) or self._show_upto(
-            max(self._end_of_line(self.upto), self.upto)
-        )
+        return self.text.turn_page(1) or self._turn_to(self.pages.with_next_line())
 
     def turn_page(self, direction: int) -> bool:
-        """Finishes this page or shows the next (1), or the one before (−1), if there is one."""
-        ends, page = self._page_ends, self.page[0]
-        if direction < 0:
-            return page > 1 and self._show_upto(ends[page - 2])
-        return self._show_upto(next((end for end in ends if end > self.upto), self.upto))
+        """Returns whether there was another page that way, or more of this one."""
+        return self._turn_to(self.pages.turned(direction))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.show_step(self.showing, Arrival.STAYS)
         self.picture.come_to_rest()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        QPainter(self).fillRect(self.rect(), QColor(self.showing.theme.colour("paper")))

@@ -258,7 +258,7 @@ class Panel(QWidget):
         self._show_page()
 
     def _show_page(self) -> None:
-        self.stepper.show_page(*self.body.page)
+        self.stepper.show_page(self.body.pages.page + 1, len(self.body.pages.ends))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -62,7 +62,7 @@ class Presenter(QObject):
         panel = self.panel
         if not self.is_on:
             return self.page(1, scrolls=True)
-        if hidden := gaps(Step("", "", tuple(panel.body.on_show))):
+        if hidden := gaps(Step("", "", panel.body.on_show)):
             return panel.reveal({hidden[0]})
         if panel.body.show_next_line():
             return None

@@ -71,13 +71,15 @@ class StepView(QTextBrowser):
         body = f'<td width="{setting.size}"></td>'.join(cells)
         body = f'<table cellspacing="0" cellpadding="0"><tr>{body}</tr></table>'
         looks, self.links = (body, setting.scaled), html.actions
-        if looks == self._looks and stays:  # dragging often changes only the picture
+        if not stays:
+            self.verticalScrollBar().setValue(0)
+        if looks == self._looks:  # dragging often changes only the picture
             return
         self._looks, palette = looks, QPalette(self.palette())
         palette.setColor(QPalette.Base, QColor(setting.theme.colour("paper")))
         palette.setColor(QPalette.Text, QColor(setting.theme.colour("ink")))
         self.setPalette(palette)
-        place = self.verticalScrollBar().value() if stays else 0
+        place = self.verticalScrollBar().value()
         self._fill(self.document(), body, setting)
         self.verticalScrollBar().setValue(place)
 

@@ -185,8 +185,9 @@ class Chart:
     square: bool = False
     #: The width over the height that suits it best, unless it is square.
     aspect: float = 1.3
-    #: The height that its words need, in lines of text.
+    #: The height and the width that its words need, both in heights of a line of text.
     lines: float = 9
+    breadth: float = 12
     turns: Callable[[float, float], Command] | None = None
     #: Whether it is to be compared with the chart before it, and so stands beside that.
     beside: bool = False

@@ -37,7 +37,7 @@ from ...working.numbers import (
 )
 from ...working.steps import Detail, LazyStep, Part, aside
 from ..error_curve import Series, error_curve
-from ..errors import baseline_row
+from ..errors import baseline_footnote, baseline_row
 from ..piles import thinned
 from . import candidates, pictures
 from .context import MOST_TERMS, EnsembleContext, Round, leading
@@ -205,11 +205,12 @@ class BaggingRound(Round[Bagging]):
         members = record.member_errors[:k][np.isfinite(record.member_errors[:k])]
         if len(members):
             rows = (
-                ("A tree alone, on average", measure.shown(members.mean())),
+                ("The average tree", measure.shown(members.mean())),
                 (f"The panel of {k:,}", measure.shown(record.out_of_bag_errors[k - 1])),
-                baseline_row(self.dataset, self.dataset.baseline),
+                baseline_row(self.dataset.baseline),
             )
             yield Grid(("On rows left out", measure.name), rows, (1,))
+            yield baseline_footnote(self.dataset)
         else:
             yield Text("No row has been left out yet.", "note")
         yield _panel(context, k, tuple(votes))

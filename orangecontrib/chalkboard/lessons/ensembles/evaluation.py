@@ -17,6 +17,7 @@ from ..errors import (
     TOO_FEW,
     ErrorCounts,
     advice,
+    baseline_footnote,
     baseline_row,
     caveats,
     doubts,
@@ -30,12 +31,12 @@ from .context import EnsembleContext
 from .curves import LOG_LOSS, LossCurves, Measure, error_measure, loss_chart, rounds_axis
 from .options import EnsembleOptions, stop_at
 
-DIFFERENCES = (
-    ("Trees are grown", "side by side", "one after another"),
-    ("Each learns from", "a resample", "what is still wrong"),
-    ("Each tree is", "deep", "small"),
-    ("It lowers", "variance (jumpy)", "bias (too simple)"),
-    ("Too many rounds", "do no harm", "overfit"),
+DIFFERENCES: tuple[tuple[Inline, ...], ...] = (
+    ("Trees grow", "at once", "in turn"),
+    ("Each is", "deep", "small"),
+    ("It learns", "a sample", "errors"),
+    ("It lowers", "variance", "bias"),
+    ("Too many", "no harm", "overfit"),
 )
 
 
@@ -130,6 +131,7 @@ def compare(
     dataset, method, measure = context.dataset, context.method, error_measure(context.dataset)
     yield Text("Both are panels of trees. They differ in how the trees come about.")
     yield Grid(("", "Bagging", "Boosting"), DIFFERENCES)
+    yield Text("Variance is being too jumpy, and bias being too simple.", "footnote")
     if not wanted:
         label = f"Run {other_title.lower()} on this table too"
         yield Text(Link(label, EnsembleOptions.compare.to(True), button=True, cue=True), "hint")
@@ -143,15 +145,19 @@ def compare(
             evaluation, k, series = evaluation or curves, curves.rounds, curves.series(measure)
             spoils = () if curves is other else method.error_keys(context, k)
             rows.append(
-                ((f"{title}, ", "\n", counted(k, "round")), *_cells(curves, measure, k, spoils))
+                (
+                    (_on_two_lines(title), ", ", "\n", counted(k, "round")),
+                    *_cells(curves, measure, k, spoils),
+                )
             )
             axis = rounds_axis(k)
             charts.append(error_curve(series, axis, caption=strong(title), loss=measure.axis))
     if evaluation is None:
         yield loss_chart(context.curves, None, context.record.rounds, None)
         return
-    baseline = baseline_row(dataset, dataset.baseline, evaluation.method.baseline)
+    baseline = baseline_row(dataset.baseline, evaluation.method.baseline)
     yield Grid(_header(evaluation, measure), (*rows, baseline))
+    yield baseline_footnote(dataset)
     yield from doubts(evaluation.method)
     # On one scale, or the eye would compare the wrong things.
     scale = max((chart.y for chart in charts), key=lambda axis: axis.high)

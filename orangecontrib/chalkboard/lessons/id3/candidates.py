@@ -9,7 +9,7 @@ import numpy as np
 from ...methods.arrays import Ints
 from ...methods.id3.criteria import CandidateSplit, gain_ratio
 from ...methods.id3.tree import MEAN, branches
-from ...working.abridging import with_more, with_rest
+from ...working.abridging import with_more, with_rest, without_columns
 from ...working.blocks import Formula, Grid, Text
 from ...working.chart import Chart
 from ...working.inline import (
@@ -21,11 +21,12 @@ from ...working.inline import (
     Select,
     Slip,
     Spoiler,
+    Swatch,
     joined,
     say,
 )
 from ...working.numbers import about, as_shown, asked, equals, number, relation
-from ...working.steps import Part, aside, in_full
+from ...working.steps import Detail, Part, aside, in_full
 from . import pictures
 from .context import TreeContext
 from .notation import ENTROPY, MOST_TERMS, bits
@@ -169,7 +170,13 @@ def gain_step(context: TreeContext, split: int, j: int) -> Iterator[Part]:
         if i in written:
             formulas.append(Formula((symbol, *equals(notation.worked(summary)), *equals(blank))))
     remainder, after = _remainder(context, node, candidate, impurities)
-    yield _branch_grid(context, node, candidate, impurities)
+    grid = _branch_grid(context, node, candidate, impurities)
+    classes = context.classes_shown(candidate.node_summary)
+    heads = (*map(Swatch, classes), *grid.header[2 + len(classes) : -1]) if classes else ("Rows",)
+    brief = replace(
+        without_columns(grid, 1 if classes else 2), header=("", *heads, notation.letter)
+    )
+    yield Detail(grid, brief)
     yield from formulas[:1]
     yield from in_full(*formulas[1:])
     yield remainder

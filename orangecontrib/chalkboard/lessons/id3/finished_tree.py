@@ -8,7 +8,7 @@ import numpy as np
 from ...methods.decision import leaders
 from ...methods.id3.criteria import CRITERIA, ENTROPY, GINI, gain_ratio
 from ...methods.id3.tree import WEIGHT
-from ...working.abridging import abridged, with_more
+from ...working.abridging import abridged, listed, with_more
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.inline import Fraction, Inline, Link, Spoiler, joined, plain, say, sentences
 from ...working.numbers import (
@@ -30,7 +30,7 @@ from .notation import bits
 from .partition import partition
 from .state import TreeState
 
-MOST_ANSWERS, MOST_SCORED, MOST_RULES = 6, 4, 8
+MOST_ANSWERS, MOST_SCORED, MOST_RULES, MOST_ESSENTIAL_RULES = 6, 4, 8, 5
 #: Of all the rules shown, together.
 MOST_CONDITIONS = 22
 DECISION = ("decision",)
@@ -75,7 +75,11 @@ def follow_step(context: TreeContext) -> Iterator[Part]:
         first, last = (path[:2], path[-3:]) if len(path) > MOST_ANSWERS else (path, [])
         rows = *with_more([*map(line, first)], len(path) - len(first + last)), *map(line, last)
         header = "It asks", "The question has", "Branch", "Rows left"
-        brief = Grid(("It asks", "We have"), tuple(row[:2] for row in rows), spoils=DECISION)
+        clues = (
+            dataset.clue(j, values[j])
+            for j in dict.fromkeys(tree.feature[tree.parent[path]].tolist())
+        )
+        brief = Text(say("The question has {}.", listed(clues)), spoils=DECISION)
         yield Detail(Grid(header, rows, spoils=DECISION), brief)
     if (j := int(tree.feature[end])) >= 0:
         had = dataset.clue(j, values[j])
@@ -117,7 +121,8 @@ def rules_step(context: TreeContext) -> Iterator[Block]:
     """The step that reads the largest leaves as rules."""
     tree = context.tree
     leaves = np.flatnonzero(tree.feature < 0)
-    largest = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:MOST_RULES]].tolist()
+    most = MOST_RULES if context.state.in_full else MOST_ESSENTIAL_RULES
+    largest = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:most]].tolist()
     spent = np.cumsum([len(tree.conditions(leaf)) for leaf in largest])
     largest = largest[: max(1, int(np.sum(spent <= MOST_CONDITIONS)))]
     yield Text(

@@ -74,7 +74,7 @@ def entropy_step(context: TreeContext) -> Iterator[Block]:
         share = plain(Fraction(number(height), number(total)))
         marks += [
             Bars(i - 0.35, i + 0.35, 0, height, k),
-            Label(i, height + 0.035 * top, share, (0.5, 0)),
+            Label(i, height, share, (0.5, -0.7)),
             Handle(i, height, partial(_drag_bar, context, i)),
         ]
     ticks = tuple((float(i), plain(dataset.class_name(k))) for i, k in enumerate(classes))

@@ -132,7 +132,7 @@ def other_tree(
     drawn = _Drawn(
         context, tree, len(tree.splits), lambda at, _: rows[[at in own for own in paths]]
     )
-    root, _ = _tree(drawn, f"pruning {len(tree)}", tree.path(node), MOST_LEVELS, False, closed)
+    root, _ = _tree(drawn, f"pruning {len(tree)}", tree.path(node), MOST_LEVELS - 1, False, closed)
     title = f"{'Pruned' if closed is None else 'Grown'}: {counted(tree.leaves, 'leaf', 'leaves')}"
     legend = pile_legend(context.dataset, len(rows), int(tree.rows[0]))
     return tree_picture.tree_chart(root, (title, "\u2003", legend))

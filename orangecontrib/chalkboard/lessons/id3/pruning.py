@@ -23,7 +23,15 @@ from ...working.numbers import (
 )
 from ...working.steps import Detail, Part, in_full
 from ..error_curve import Series, error_curve
-from ..errors import PENDING, TOO_FEW, baseline_row, doubts, unseen_heading, unseen_name
+from ..errors import (
+    PENDING,
+    TOO_FEW,
+    baseline_footnote,
+    baseline_row,
+    doubts,
+    unseen_heading,
+    unseen_name,
+)
 from . import pictures
 from .context import TreeContext
 from .notation import SQUARED
@@ -65,11 +73,12 @@ def _comparison(
 ) -> Iterator[Block]:
     """A grid of these rows, between the full tree and the baseline."""
     what, dataset = "Error" if context.tree.classes else "Squared error", context.dataset
-    name, *errors = baseline_row(dataset, dataset.baseline, results.method.baseline)
+    name, *errors = baseline_row(dataset.baseline, results.method.baseline)
     baseline = name, "1", *(Spoiler(context.baseline_keys, error, "?") for error in errors)
     header = what, "Leaves", "Training", unseen_heading(results.method)
     full = _row(context, "The full tree", results.curves["prune"], -1)
     yield Grid(header, (full, *rows, baseline))
+    yield baseline_footnote(dataset)
     yield from doubts(results.method)
 
 
@@ -106,10 +115,11 @@ def early_stopping_step(context: TreeContext) -> Iterator[Part]:
         yield from _no_results(context)
         return
     yield from _comparison(context, results, *(_limit_row(context, results, n) for n in limits))
-    yield Text(
+    judging = (
         "Each limit is tried alone, and its best setting is listed. A limit never lowers the "
         "training error, so judge it by the other column."
     )
+    yield Detail(Text(judging), Text("Judge a limit by the last column."))
     yield Text("Click a setting, or drag the line in a picture, to use it.", "hint")
     shallow = replace(pictures.tree_chart(context, 0, levels=3), spoils=context.tree_keys())
     depth, size = (_limit_chart(context, results, name) for name in limits)

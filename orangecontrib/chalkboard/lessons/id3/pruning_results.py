@@ -51,8 +51,8 @@ STOPPING_RULES = {
     ),
     "min_rows": StoppingRule(
         "Fewest rows to split",
-        "{} rows to split",
-        "Any rows to split",
+        "Split ≥ {} rows",
+        "Split any rows",
         lambda tree: [rows for rows in MIN_ROWS if rows <= tree.rows[0]],
         lambda tree, rows: tree.rows < rows,
         no_limit=2,

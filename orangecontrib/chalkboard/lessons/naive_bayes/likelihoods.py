@@ -7,7 +7,7 @@ import numpy as np
 
 from ...working.abridging import listed, with_rest
 from ...working.blocks import Block, Formula, Grid, Text
-from ...working.inline import Fraction, Inline, Link, Spoiler, joined, say, sentences, sup
+from ...working.inline import Fraction, Inline, Link, Spoiler, Swatch, joined, say, sentences, sup
 from ...working.numbers import (
     about,
     as_shown,
@@ -19,7 +19,7 @@ from ...working.numbers import (
     or_by_pencil,
     relation,
 )
-from ...working.steps import Detail, Part
+from ...working.steps import Detail, Part, in_full
 from . import pictures
 from .counting import drawable, omissions, parameters
 from .notation import probability
@@ -29,6 +29,8 @@ from .state import NaiveBayesState
 
 SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
 MOST_NAMED_FACTORS = 5
+#: In Essentials, a clue that is longer than this with its value goes by its name alone.
+LONGEST_CLUE = 16
 
 
 def likelihoods(query: RowInference) -> Iterator[Part]:
@@ -41,9 +43,25 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
         )
     )
     if tallied := [j for j in query.written if j in query.counted]:
-        yield from _counted_formula(query, focus if focus in tallied else tallied[0])
+        if alpha := query.record.alpha:
+            text = "**Smoothing** adds α = {} to the count of every value, so that none is 0."
+            yield Text(say(text, number(alpha)))
+        worked = _counted_formula(query, focus if focus in tallied else tallied[0])
+        yield from in_full(*worked) if focus in query.measured else worked
     if measured := [j for j in query.written if j in query.measured]:
-        yield from _gaussian_formula(query, focus if focus in measured else measured[0])
+        first, rule, *rest = _gaussian_formula(query, focus if focus in measured else measured[0])
+        brief = Text("For a number, it is the height of the class's bell there.")
+        yield Detail(first, brief)
+        yield rule
+        yield from in_full(*rest)
+
+    def clue(j: int) -> Inline:
+        whole = query.short_observation(j)
+        return whole if len(plain(whole)) <= LONGEST_CLUE else dataset.feature(j)
+
+    def heading(k: int) -> Inline:
+        return dataset.klass(k) if len(dataset.class_name(k).shown) <= 6 else Swatch(k)
+
     if query.written:
         rows = tuple(
             (drawable(query, j, query.observation(j)), *(_cell(query, j, k) for k in classes))
@@ -53,12 +71,12 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
         grid = Grid(("Clue", *(("given", gap, dataset.klass(k)) for k in classes)), rows)
         bare = tuple(
             (
-                drawable(query, j, query.short_observation(j)),
+                drawable(query, j, clue(j)),
                 *(about(query.likelihood(j, k)) for k in classes),
             )
             for j in query.written
         )
-        yield Detail(grid, Grid(("Given", *map(dataset.klass, classes)), bare))
+        yield Detail(grid, Grid(("Given", *map(heading, classes)), bare))
     if unused := [j for j in query.switched_on if not query.used[j]]:
         note = "Left out for every class, as unknown or never varying: {}."
         yield Text(say(note, dataset.feature_list(unused)), "note")
@@ -75,9 +93,7 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
 
 def _counted_formula(query: RowInference, j: int) -> Iterator[Block]:
     rule = Fraction("rows of the class with the clue", "rows of the class")
-    if alpha := query.record.alpha:
-        text = "**Smoothing** adds α = {} to the count of every value, so that none is 0."
-        yield Text(say(text, number(alpha)))
+    if query.record.alpha:
         rule = Fraction(f"{rule.top} + α", f"{rule.bottom} + α × number of values")
     yield Formula((probability("clue", "class"), "=", rule))
     k = query.classes[-1]

@@ -14,7 +14,7 @@ from ...working.chart import Axis, Cursor, Label, Line, Mark, Points
 from ...working.inline import Fraction, Inline, Link, say, sentences
 from ...working.numbers import about, equals, number, percent
 from ..error_curve import Series, error_curve, top_of
-from ..errors import PENDING, TOO_FEW, baseline_row
+from ..errors import PENDING, TOO_FEW, baseline_footnote, baseline_row
 from .context import NeighbourContext
 from .state import NeighbourState
 
@@ -70,13 +70,14 @@ def choosing(context: NeighbourContext, curve: LeaveOneOutErrors | None) -> Iter
         wrong = Fraction(number(round(share * curve.judged)), number(curve.judged))
         return wrong, f"\u2002({percent(share)})"
 
-    named = {"Yours": k, "The rule of thumb": round(root), "The best": curve.best}
+    named = {"Yours": k, "Rule of thumb": round(root), "The best": curve.best}
     measure = "Error" if classes else "Mean squared error"
     rows = (
         (name, Link(f"{at:,}", NeighbourState.k.to(at)), error(at)) for name, at in named.items()
     )
-    guess, baseline = baseline_row(context.dataset, context.dataset.baseline)
+    guess, baseline = baseline_row(context.dataset.baseline)
     yield Grid(("", "k", measure), (*rows, (guess, "", baseline)), lit=(2,))
+    yield baseline_footnote(context.dataset)
     yield Text(
         sentences(
             "The best k was picked on these very rows, so its error is a little too hopeful.",
