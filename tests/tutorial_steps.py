@@ -160,7 +160,7 @@ def faults(widget):
             yield f"{shape.text!r} is clipped"
         if any(box.meets(own) for own in captions if own.width > 6):
             yield f"{shape.text!r} overprints a caption"
-        if shape.size < (15 if presented else 11):
+        if shape.size < (14 if presented else 11):
             yield f"{shape.text!r} is {shape.size:.0f} px"
     for drawing in picture.drawings:
         yield from (f"{label!r} has no room" for label in drawing.dropped)

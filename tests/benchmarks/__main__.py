@@ -12,6 +12,7 @@ NAMES = [
     "neighbours",
     "id3",
     "words",
+    "motion",
     "exports",
     "board",
     "start",

@@ -10,6 +10,13 @@ from AnyQt.QtTest import QTest
 from tests.benchmarks.timing import APP, opened
 
 
+def move_mouse(view, at):
+    """With the left button down."""
+    place = QPointF(view.mapToGlobal(at.toPoint()))
+    event = QMouseEvent(QEvent.MouseMove, at, place, Qt.NoButton, Qt.LeftButton, Qt.NoModifier)
+    APP.sendEvent(view, event)
+
+
 def dragging(widget_class, data, **settings):
     """The median seconds from a move of the mouse to the refitted model on the screen."""
     widget, _, _ = opened(widget_class, data, **settings)
@@ -22,17 +29,7 @@ def dragging(widget_class, data, **settings):
     for i in range(30):
         at = start + QPointF(8 + 2 * i, 0)
         began = time.perf_counter()
-        APP.sendEvent(
-            view,
-            QMouseEvent(
-                QEvent.MouseMove,
-                at,
-                QPointF(view.mapToGlobal(at.toPoint())),
-                Qt.NoButton,
-                Qt.LeftButton,
-                Qt.NoModifier,
-            ),
-        )
+        move_mouse(view, at)
         assert widget.previewer.busy
         refitted.exec()
         APP.processEvents()

@@ -13,8 +13,8 @@ from .html import HINT
 from .names import shortened
 from .widths import INDENT, TextMeasure
 
-#: A name is reckoned at no more than this length, since it can be shortened.
-LONGEST_NAME = 21
+#: In a grid or a formula a name is reckoned at this length at most, since it can be shortened.
+LONGEST_NAME = 16
 #: What a wrapped line leaves empty at its end, in ems.
 RAGGED = 1.6
 #: What a grid's width allows for a neighbour, in ems.
@@ -61,8 +61,9 @@ class TextHeights:
 
     def __init__(self, blocks: Sequence[Block], ruler: TextMeasure, line: float) -> None:
         names = {node.shown for node in walk(tuple(blocks)) if isinstance(node, Name)}
-        long = any(len(name) > LONGEST_NAME for name in names)
-        self.blocks = renamed(tuple(blocks), shortened(names, LONGEST_NAME)) if long else blocks
+        short = shortened(names, LONGEST_NAME)
+        is_whole = all(name == cut for name, cut in short.items())
+        self.blocks = [b if is_whole or isinstance(b, Text) else renamed(b, short) for b in blocks]
         self.ruler, self.line = ruler, line
         self._broken: dict[int, dict[int, list[list[Inline]]]] = {}
         self.at, self.breaks = cache(self._at), cache(self._breaks)

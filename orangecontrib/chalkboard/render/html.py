@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 
@@ -229,8 +230,8 @@ class Html:
 
     def _grids(self, grids: list[Grid]) -> str:
         """Neighbouring grids stand side by side, as many as fit."""
-        if not self.live:
-            grids = [part for grid in grids for part in self.ruler.parts(grid, self.ruler.smallest)]
+        page = replace(self.ruler, width=self.ruler.width + 2 * self.live)  # a screen wraps cells
+        grids = [part for grid in grids for part in page.parts(grid, page.smallest)]
         across, share = self.ruler.packing(grids)
         size = math.ceil(self.theme.zoom * TEXT_PX * share - 0.75)
         if across == 1:

@@ -18,7 +18,24 @@ from ..piles import MOST_PILED
 MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW = 600, 20_000
 
 
-class NodeRows:
+class RowsByNode:
+    """Some of a table's rows, sorted by the nodes of a tree that they have `reached`."""
+
+    def __init__(self, tree: Tree, rows: Ints, reached: Ints) -> None:
+        order, self._starts, self._counts = tree.spans(reached)
+        self._rows = rows[order]
+
+    def rows(self, node: int) -> Ints:
+        """The rows of the table that pass through this node."""
+        return self._rows[self._starts[node] : self._starts[node] + self._counts[node]]
+
+    def some_rows(self, node: int, top: int) -> Ints:
+        """Those of them that a picture draws, if it starts at the node `top`."""
+        stride = max(self._counts[top] - 1, 0) // MOST_PILED + 1
+        return self.rows(node)[(self._starts[top] - self._starts[node]) % stride :: stride]
+
+
+class NodeRows(RowsByNode):
     """The training rows sorted by node, with a cache of the splits that have been tried on them."""
 
     def __init__(self, model: Id3Model, dataset: Dataset) -> None:
@@ -27,20 +44,10 @@ class NodeRows:
         self.grown = model.grown_on(dataset.table)
         whole = len(self.grown) == len(dataset)
         reached = reach(self.tree, dataset.table.X if whole else dataset.table.X[self.grown])
-        order, self._starts, self._counts = self.tree.spans(reached)
-        self._rows = self.grown[order]
+        super().__init__(self.tree, self.grown, reached)
         self.leaves_under = self.tree.totals_under((self.tree.feature < 0).astype(int))
         self._cached_candidate = lru_cache(256)(self._candidate)
         self.cuts = lru_cache(16)(self._cuts)
-
-    def rows(self, node: int) -> Ints:
-        """The rows of the table that pass through this node."""
-        return self._rows[self._starts[node] : self._starts[node] + self._counts[node]]
-
-    def some_rows(self, node: int, top: int) -> Ints:
-        """Those of its rows that a picture draws, if that starts at the node `top`."""
-        stride = (self._counts[top] - 1) // MOST_PILED + 1
-        return self.rows(node)[(self._starts[top] - self._starts[node]) % stride :: stride]
 
     def values(self, node: int, j: int) -> Floats:
         """Those rows' values of one feature."""

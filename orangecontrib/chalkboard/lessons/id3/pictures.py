@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...learners.id3 import reach
 from ...methods.arrays import Bools, Ints
 from ...methods.id3.criteria import CandidateSplit
-from ...methods.id3.tree import Tree, branches
+from ...methods.id3.tree import StopReason, Tree, branches
 from ...working.chart import Chart
 from ...working.inline import Inline, Role, Select, Swatch, joined, say, strong
 from ...working.numbers import counted, number
@@ -16,7 +15,9 @@ from .. import tree_picture
 from ..piles import filled, pile_legend
 from ..tree_picture import MOST_CHILDREN, MOST_LEVELS, Node, card, folded_label, other_branches
 from .context import TreeContext
+from .nodes import RowsByNode
 from .partition import partition
+from .pruning_results import ReducedErrorPruning
 
 #: With up to so many features, the plane of two numeric ones is drawn with the tree.
 MOST_FOR_A_PLANE = 4
@@ -124,17 +125,24 @@ def tree_chart(
     return tree_picture.tree_chart(root, caption, is_question, spoils or ())
 
 
-def other_tree(
-    context: TreeContext, tree: Tree, rows: Ints, node: int, closed: Bools | None
+def pruning_chart(
+    context: TreeContext, found: ReducedErrorPruning, node: int, is_cut: bool
 ) -> Chart:
-    """A tree that is not the model's, with some of its `rows`, and with any `closed` nodes cut."""
-    paths = [set(tree.path(end)) for end in reach(tree, context.dataset.table.X[rows])]
-    drawn = _Drawn(
-        context, tree, len(tree.splits), lambda at, _: rows[[at in own for own in paths]]
-    )
-    root, _ = _tree(drawn, f"pruning {len(tree)}", tree.path(node), MOST_LEVELS - 1, False, closed)
-    title = f"{'Pruned' if closed is None else 'Grown'}: {counted(tree.leaves, 'leaf', 'leaves')}"
-    legend = pile_legend(context.dataset, len(rows), int(tree.rows[0]))
+    """The tree that was grown to be pruned, round this node: with its cuts marked, or made."""
+    tree, (rows, reached), closed = found.grown, found.drawn, found.closed
+    if is_cut:
+        ends = tree.merged_into(closed)
+        renumbered = (np.cumsum(ends == np.arange(len(tree))) - 1)[ends]
+        tree, node, reached = (
+            tree.cut(closed, StopReason.PRUNED),
+            renumbered[node],
+            renumbered[reached],
+        )
+    drawn = _Drawn(context, tree, len(tree.splits), RowsByNode(tree, rows, reached).some_rows)
+    name, cuts = f"pruning {len(tree)}", None if is_cut else closed
+    root, top = _tree(drawn, name, tree.path(node), MOST_LEVELS - 1, False, cuts)
+    title = f"{'Pruned' if is_cut else 'Grown'}: {counted(tree.leaves, 'leaf', 'leaves')}"
+    legend = pile_legend(context.dataset, np.size(root.pile.rows), int(tree.rows[top]))
     return tree_picture.tree_chart(root, (title, "\u2003", legend))
 
 

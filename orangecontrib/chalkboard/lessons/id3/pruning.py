@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...methods.id3.pruning import SignificanceTests, significance
-from ...methods.id3.tree import StopReason, Tree
+from ...methods.id3.tree import Tree
 from ...working.abridging import with_more
 from ...working.blocks import Block, Formula, Grid, Text
 from ...working.chart import Axis, Chart, Cursor
@@ -163,14 +163,7 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
         snip = "Grow it back" if is_cut else "Cut them off"
         links.insert(0, Link(snip, TreeState.cut_off.to(not is_cut), True, cue=not is_cut))
     yield Text(joined("\u2003", links), "hint")
-    if is_cut:
-        pruned = grown.cut(found.closed, StopReason.PRUNED)
-        kept = grown.merged_into(found.closed) == np.arange(len(grown))
-        above = int(kept[: grown.merged_into(found.closed)[node]].sum())
-        chart = pictures.other_tree(context, pruned, found.rows, above, None)
-    else:
-        chart = pictures.other_tree(context, grown, found.rows, node, found.closed)
-    yield from pictures.once_grown(context, chart)
+    yield from pictures.once_grown(context, pictures.pruning_chart(context, found, node, is_cut))
 
 
 def _chi_squared(context: TreeContext, tree: Tree, tests: SignificanceTests) -> Iterator[Block]:

@@ -18,11 +18,11 @@ from ...methods.threads import Progress, part_of
 from ...methods.trees import as_columns
 from ..dataset import Dataset
 from ..errors import loss
-from ..piles import thinned
 
 DEPTHS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30)
 MIN_ROWS = (5_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 3)
 SIGNIFICANCE_LEVELS = (0.001, 0.01, 0.05, 0.1, 0.25)
+MOST_TO_DRAW_FROM = 20_000
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ class ReducedErrorPruning:
     """The tree grown without the rows set aside, and each node's loss on them."""
 
     grown: Tree
-    #: Some of the rows that it was grown on, to draw, and how many were set aside.
-    rows: Ints
+    #: Rows that it was grown on, to draw from, and the node that each reaches.
+    drawn: tuple[Ints, Ints]
     aside: int
     closed: Bools
     as_leaf: Floats
@@ -161,5 +161,6 @@ def _reduced_error(full: Id3Model, dataset: Dataset, progress: Progress) -> Redu
     rows, aside, x = dataset.used[~held], dataset.used[held], dataset.table.X
     settings = full.learner.settings(dataset.table.domain)
     grown = grow(as_columns(x[rows]), dataset.y[rows], dataset.weights[rows], settings, progress)
+    some = rows[:: len(rows) // MOST_TO_DRAW_FROM + 1]
     found = prunable(grown, reach(grown, x[aside]), dataset.y[aside], dataset.weights[aside])
-    return ReducedErrorPruning(grown, thinned(rows), len(aside), *found)
+    return ReducedErrorPruning(grown, (some, reach(grown, x[some])), len(aside), *found)

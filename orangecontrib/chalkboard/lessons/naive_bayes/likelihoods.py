@@ -7,7 +7,18 @@ import numpy as np
 
 from ...working.abridging import listed, with_rest
 from ...working.blocks import Block, Formula, Grid, Text
-from ...working.inline import Fraction, Inline, Link, Spoiler, Swatch, joined, say, sentences, sup
+from ...working.inline import (
+    Fraction,
+    Inline,
+    Link,
+    Spoiler,
+    Swatch,
+    joined,
+    plain,
+    say,
+    sentences,
+    sup,
+)
 from ...working.numbers import (
     about,
     as_shown,

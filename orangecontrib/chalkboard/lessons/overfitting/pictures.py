@@ -114,9 +114,11 @@ def validation_curve(
         if chooses:
             marks.append(Points(best, errors[best], "good", "ring"))
             marks.append(Label(best, errors[best] + top * 0.06, "lowest", (0.5, 0), "good"))
-        else:
-            marks.append(Bars(band[0] - 0.4, band[-1] + 0.4, 0, top, "good", faint=True))
-            marks.append(Label((band[0] + band[-1]) / 2, top * 0.88, "about right", role="good"))
+        elif not context.method.seen:
+            good = np.array([i for i in band if baseline.is_beaten_by(errors[i])])
+            marks.append(Bars(good - 0.5, good + 0.5, 0, top, "good", faint=True))
+            middle = float(good[len(good) // 2])
+            marks.append(Label(middle, top * 0.88, "about right", role="good"))
         if 0 not in band and not chooses:
             marks.append(Label(-0.5, top * 0.88, "underfits", (0, 0.5), "bad"))
         if last not in band and not chooses:
