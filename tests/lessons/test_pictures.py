@@ -113,7 +113,7 @@ def test_a_large_tree_unfolds_on_a_click_until_every_leaf_has_been_seen(state, k
 def test_pruning_cuts_off_the_branches_that_are_drawn_as_going():
     session = at(TreeState(), "noisy", "pruning")
     before = session.step()
-    assert "✂ cut" in text_of(before)
+    assert "cut here" in text_of(before)
     doomed = {
         pile.key
         for pile in marks(before, Pile)

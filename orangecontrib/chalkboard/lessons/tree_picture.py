@@ -71,7 +71,7 @@ def card(text: Inline, role: Role = "muted", action: Action | None = None) -> Pi
 
 def folded_label(leaves: int) -> str:
     """What stands for a part of a tree that is not drawn."""
-    return f"⊞\u00a0{leaves:,} leaves"
+    return f"+\u00a0{leaves:,} leaves"
 
 
 def unfolding(
@@ -156,7 +156,7 @@ def tree_chart(
                 lit = key, "lit"
                 lines.append(Line(xs, ys, "accent", False, 1.6, True, key=lit, spoils=path_spoils))
         if node.children and node.children[0].doomed and not node.doomed:
-            cards.append(Label(x, y + CARD + 0.03, "✂ cut", role="bad", boxed=True))
+            cards.append(Label(x, y + CARD + 0.03, "cut here", role="bad", boxed=True))
     if star and route:
         x, end = route[-1][0], route[-1][1] + 0.1
         ends = [x, x], [end - CARD - 0.05, end]

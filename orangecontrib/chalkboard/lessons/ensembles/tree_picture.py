@@ -110,7 +110,7 @@ def tree_chart(
     words: set[str] = set()
     root = node_at(top, drawn := thinned(places), ())
     if top:
-        above = f"⊞ {counted(len(path_to(top)) - 1, 'level')} above"
+        above = f"↑ {counted(len(path_to(top)) - 1, 'level')} above"
         root = replace(root, answer=above, pile=replace(root.pile, action=unfold(path_to(top)[-2])))
     everyone = len(places) if top or among is not None else len(dataset.used)
     keys = [

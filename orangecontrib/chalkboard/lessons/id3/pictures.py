@@ -54,7 +54,7 @@ class _Drawn:
         whole = tree is self.context.tree and self.made == len(tree.splits)
         return folded_label(
             self.context.nodes.leaves_under[node]
-        ) if whole else f"⊞ {rows}", "faint"
+        ) if whole else f"+\u00a0{rows}", "faint"
 
 
 def _key(tree: Tree, node: int) -> tuple[object, ...]:
@@ -81,14 +81,14 @@ def _tree(
         own, below = shown.get(at, []), drawn.children(at)
         action = context.select(at) if tree is context.tree else None
         pile = card(*drawn.text(at, bool(own)), unfold(at) if below and not own else action)
-        children = [node_at(n, doomed or (closed is not None and closed[at])) for n in own]
+        children = [node_at(n, doomed or bool(closed is not None and closed[at])) for n in own]
         if own and (left := len(below) - len(own)):
             following = next(n for n in (*below[below.index(own[-1]) :], *below) if n not in own)
             children.append(other_branches(at, left, unfold(following)))
         answer = context.branch_answer(*tree.branch_to(at)) if at else ()
         if at == top and top:
             pile = replace(pile, action=unfold(int(tree.parent[top])))
-            answer = f"⊞ {counted(int(tree.depth[top]), 'level')} above"
+            answer = f"↑ {counted(int(tree.depth[top]), 'level')} above"
         pile = filled(pile, context.dataset, drawn.rows(at, top))
         return Node(_key(tree, at), pile, answer, tuple(children), at in on_path, doomed)
 

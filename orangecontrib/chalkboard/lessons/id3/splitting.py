@@ -66,7 +66,7 @@ def rows_step(context: TreeContext, split: int) -> Iterator[Block]:
     )
     yield Text(say(aim, impurity=notation.noun, gain=notation.gain_noun))
     if node:
-        hint = "In the tree, click a node to see its rows, or one marked ⊞ to unfold it."
+        hint = "In the tree, click a node to see its rows, or one marked + to unfold it."
         yield Text(hint, "hint")
     yield from pictures.at_node(context, node, split)
 
