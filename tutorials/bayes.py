@@ -39,8 +39,9 @@ def golf() -> Tutorial:
         ],
         do="Double-click **Step-by-step Naïve Bayes**. Press Next, or the right arrow key, until "
         "the decision. Click any blue number to see the days that it counts.",
-        look_for="The probability of Yes comes to 0.82, and step 9 shows why Orange's own "
-        "learner says 0.70. **Test and Score** compares the two on days that they have not seen.",
+        look_for="The probability of Yes comes to 0.822. A link under The decision shows why "
+        "Orange's own learner says 0.70. **Test and Score** compares the two on days that they "
+        "have not seen.",
         question="Set Outlook to Overcast. Why does No become impossible, and what does smoothing "
         "do about it?",
     )
@@ -66,10 +67,9 @@ def drew() -> Tutorial:
         ],
         do="Double-click **Step-by-step Naïve Bayes** and step to the decision, with the name as "
         "the only clue. Then tick the other three clues and untick Name. Last, tick all four.",
-        look_for="The probability of Female is 2/3 from the name alone, 0.6835 from the other "
-        "three clues, and "
-        "0.7216 from all four. With one clue the evidence is 0.375, which is 3/8: the share of "
-        "people called Drew.",
+        look_for="The probability of Female is 0.667 from the name alone, 0.684 from the other "
+        "three clues, and 0.722 from all four. With the name alone, the evidence under "
+        "Normalising is 3/8: the share called Drew.",
         question="Which one clue pulls hardest towards Male, and which towards Female?",
     )
 

@@ -45,8 +45,8 @@ def rent() -> Tutorial:
         do="Double-click **Boosting Rounds** and step through the three rounds. Then tick Try "
         "first, and work out round 2 with a pencil.",
         look_for="Round 0 says 1418 for every flat. The trees split at 925, 825 and 925 square "
-        "feet, and the training error falls from 94576 to 9895, 4191 and 3240. Five flats are too "
-        "few to predict new ones well.",
+        "feet. Under “How many rounds?” the training error falls from 94576 to 3240, but five "
+        "flats are too few to predict new ones well.",
         question="Set the learning rate to 0.5. What is the first flat's prediction after round 1, "
         "and why?",
     )
@@ -71,11 +71,11 @@ def bagging() -> Tutorial:
         "Bagging levels off, while boosting goes on to learn the noise.",
         [Link(data, "data", bagged, "data"), Link(data, "data", boosted, "data")],
         do="Open **Bagging**, step to a vote and press Play. Then open **Boosting** and drag the "
-        "round slider from 20 to 300. Its step list has “Bagging or boosting?”.",
+        "round slider from 20 to 300. Step on to “How many rounds?” and “Bagging or boosting?”.",
         look_for="The panel errs less than its trees do alone, and then levels off. Boosting "
         "chases the wrong labels, and its loss on unseen rows turns upwards.",
-        question="Raise the learning rate; the old curve stays in grey. Does the best round come "
-        "sooner or later?",
+        question="Under “How many rounds?”, raise the learning rate; the old curve stays in grey. "
+        "Does the best round come sooner or later?",
     )
 
 
@@ -134,7 +134,8 @@ def attrition() -> Tutorial:
         do="Open **Test and Score** and compare AUC, CA (accuracy) and F1. Then open **Confusion "
         "Matrix** and choose the best learner.",
         look_for="Saying “No” for everyone is already 84% accurate, so see how many of the 237 "
-        "leavers each learner finds. **Gradient boosting** shows which clues mattered.",
+        "leavers each learner finds. In **Gradient boosting**, The answer shows which clues "
+        "mattered.",
         question="Is the most accurate model also the one that you could explain to a manager?",
     )
 

@@ -43,8 +43,8 @@ def too_complex() -> Tutorial:
         ],
         do="Double-click **Overfitting Explorer**, and move the slider to the right, a notch at a "
         "time. Then step on, ask for other samples, and see the folds.",
-        look_for="The straight line errs on 4% of these fish and 6% of the new ones. With 24 bends "
-        "it is 0% and 25%.",
+        look_for="One clue errs on 20% of these fish and 17% of the new ones, and the straight "
+        "line on 4% and 6%. With 24 bends it is 0% and 25%.",
         question="Which setting would you ship, if you were not allowed to look at the new fish?",
     )
 

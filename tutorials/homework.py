@@ -15,8 +15,8 @@ def homework() -> Tutorial:
         [Link(sheets, "table", method, "data"), Link(sheets, "query", method, "test_data")],
         do="Double-click **Set homework**. Look through some variants, then save the sheets and "
         "the keys. The problem on show is also open in **Step-by-step Naïve Bayes**.",
-        look_for="The key and the widget agree to the last digit. The same seed always gives the "
-        "same sheets.",
+        look_for="Set the widget to In full and 4 digits, and it agrees with the key to the last "
+        "digit. The same seed always gives the same sheets.",
         question="In **Practise**, flip a condition on purpose. What are you told?",
         alone=[practice],
     )

@@ -30,8 +30,8 @@ def patients() -> Tutorial:
         ],
         do="Double-click **Margin Viewer**, and drag your own line to make its street as wide as "
         "you can. Then step on, remove the other patients, and drag a few.",
-        look_for="The widest street has w = (0.5, 0.5), b = −5 and width 2.828. Three patients "
-        "hold it, and it stays when the other thirteen go.",
+        look_for="The widest street is 2.83 wide. Three patients hold it, and it stays when the "
+        "other thirteen go. Choose In full to see w = (0.5, 0.5) and b = −5.",
         question="Which patients can you move without moving the street, and how far?",
     )
 
@@ -50,7 +50,7 @@ def rings() -> Tutorial:
             Link(ours, "learner", scores, "learner"),
         ],
         do="Double-click **Margin Viewer**, where a straight street fails. Step on to the kernel "
-        "trick, and drag its picture round. In the next step, try the other kernels.",
+        "trick, and drag its picture round. Press Use a kernel, step on to Kernels, and try RBF.",
         look_for="The plane's cut falls back as a circle. In **Test and Score**, accuracy goes "
         "from 0.6 with the linear kernel to 1 with either of the others.",
         question="With the RBF kernel, slide γ far to the right. What happens to the street, and "

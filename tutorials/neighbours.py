@@ -24,7 +24,7 @@ def choosing_k() -> Tutorial:
             Link(choice, "errors", data_table("Error by k", (460, 335)), "data"),
         ],
         do="Double-click **The vote**, step to the tally, and set k to 5. Then open **Choosing "
-        "k**, try the values offered on step 8, and step on to the curve.",
+        "k**, try the values offered under “Every answer at once”, and step on to the curve.",
         look_for="Three neighbours vote 2 salmon to 1 bass, and five vote 3 salmon, 1 bass and 1 "
         "eel. On the noisy rows k = 1 draws an island round every stray.",
         question="k = 1 gets every training row right. Why is it the worst on the curve?",

@@ -19,7 +19,8 @@ def golf() -> Tutorial:
         "through the three splits. Tick Try first to work out each gain yourself.",
         look_for="H = 0.940. Outlook gains 0.247, Humidity 0.152, Windy 0.048 and Temperature "
         "0.029. The tree is right on 14 of 14 days.",
-        question="How many leaves does the tree need if you start with Temperature?",
+        question="Choose In full, and go to Your own split in split 1. How many leaves does the "
+        "tree need if you start with Temperature?",
     )
 
 
@@ -36,8 +37,8 @@ def fuel() -> Tutorial:
             Link(ours, "learner", scores, "learner"),
             Link(ours, "model", tree_viewer((460, 225)), "tree"),
         ],
-        do="Double-click **Step-by-step Tree**, and make the car lighter or newer. Read the rules. "
-        "Then step through the three cures.",
+        do="Double-click **Step-by-step Tree**, and give the car a smaller displacement or a later "
+        "model year. Read the rules. Then step through the three cures.",
         look_for="The first question is whether the displacement is below 190.5. With no limit on "
         "its depth, the tree is exact on these cars and not on others.",
         question="Which cure gives the smallest tree that you would still trust?",
