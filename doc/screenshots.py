@@ -31,7 +31,7 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         "fish",
         {"step": "try", "feature": "length", "tried": 5.0},
     ),
-    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step": "dial", "level": 10}),
+    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step": "dial", "level": 8}),
     "neighbour-vote": (
         "owneighbours.OWNeighbours",
         "fish-eel",
@@ -56,7 +56,9 @@ def main() -> None:
         kind = getattr(
             importlib.import_module(f"orangecontrib.chalkboard.widgets.{module}"), class_name
         )
-        widget = kind.__new__(kind, stored_settings={"stored_state": settings, "zoom": 1.0})
+        widget = kind.__new__(
+            kind, stored_settings={"stored_state": settings, "zoom": 1.0, "motion": False}
+        )
         widget.__init__()
         widget.resize(*((1280, 720) if widget.want_main_area else (800, 420)))
         widget.show()

@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from Orange.data import Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.evaluation import MSE, CrossValidation
+from Orange.regression import MeanLearner
 
 import orangecontrib.chalkboard as cb
 from orangecontrib.chalkboard.lessons.ensembles.state import EnsembleState
@@ -13,9 +15,14 @@ from orangecontrib.chalkboard.lessons.naive_bayes.state import NaiveBayesState
 from orangecontrib.chalkboard.lessons.overfitting.state import OverfittingState
 from orangecontrib.chalkboard.lessons.session import Session
 from orangecontrib.chalkboard.lessons.state import Change
+from orangecontrib.chalkboard.render.drawing import Drawing
+from orangecontrib.chalkboard.render.lettering import Lettering
+from orangecontrib.chalkboard.render.shapes import Box, MarkerShape
+from orangecontrib.chalkboard.render.theme import Theme
 from orangecontrib.chalkboard.working.blanks import cues
-from orangecontrib.chalkboard.working.chart import Bars, Chart, Line, Pile
-from orangecontrib.chalkboard.working.commands import GoToStep
+from orangecontrib.chalkboard.working.blocks import Grid
+from orangecontrib.chalkboard.working.chart import Bars, Chart, Line, Pile, no_axis
+from orangecontrib.chalkboard.working.commands import AskRow, GoToStep
 from orangecontrib.chalkboard.working.inline import Select, plain
 from tests.lessons.sessions import CASES, essential_steps, steps
 from tests.reading import text_of
@@ -166,3 +173,92 @@ def test_the_fish_go_from_too_simple_by_the_line_to_the_winding_boundary():
     tested = [pile for pile in marks(session.step(), Pile) if pile.frame == "unseen"]
     assert sorted(np.concatenate([pile.rows for pile in tested])) == list(range(50))
     assert [words(pile) for pile in tested] == [f"{pile.crossed.sum()} wrong" for pile in tested]
+
+
+def captions(step):
+    return " ".join(" ".join(plain(b.caption).split()) for b in step.blocks if isinstance(b, Chart))
+
+
+def taking_turns(rows, period):
+    """A table whose classes repeat in a short cycle."""
+    x = np.random.default_rng(0).normal(size=(rows, 2)).round(2)
+    y = np.arange(rows) % period
+    names = tuple(f"c{k}" for k in range(period))
+    domain = Domain(
+        [ContinuousVariable("a"), ContinuousVariable("b")], DiscreteVariable("y", names)
+    )
+    return Table.from_numpy(domain, x + y[:, None], y)
+
+
+@pytest.mark.parametrize(("rows", "period"), [(300, 2), (600, 3), (800, 2), (800, 4)])
+def test_a_sample_of_rows_that_take_turns_has_every_class_in_proportion(rows, period):
+    step = at(NaiveBayesState(), taking_turns(rows, period), "priors").step()
+    sizes = [np.size(pile.rows) for pile in marks(step, Pile) if pile.frame is not None]
+    assert len(sizes) == period
+    assert sizes == pytest.approx([sum(sizes) / period] * period, rel=0.15)
+
+
+def test_a_pile_that_lacks_the_room_loses_markers_of_every_class_alike():
+    classes = np.repeat([0, 1], [300, 100])
+    pile = Pile(0, 1, 0, 1, np.arange(400), classes)
+    chart = Chart((), no_axis(), no_axis(), (pile,))
+    font = Lettering(10, lambda text: 0.5 * len(text))
+    shapes = Drawing(chart, Theme(), Box(0, 0, 50, 50), font, 5).shapes
+    drawn = np.concatenate([s.rows for s in shapes if isinstance(s, MarkerShape)])
+    assert 20 < len(drawn) < 300
+    assert classes[drawn].mean() == pytest.approx(0.25, abs=0.02)
+
+
+def test_essentials_gives_every_likelihood_its_value_and_its_given_class():
+    state = NaiveBayesState(in_full=False, digits=3)
+    session = at(state, Table("heart_disease"), "likelihoods")
+    grid = next(block for block in session.step().blocks if isinstance(block, Grid))
+    assert [plain(cell).split()[0] for cell in grid.header] == ["Clue", "given", "given"]
+    clues = [" ".join(plain(row[0]).split()) for row in grid.rows]
+    assert "exerc ind ang = 0" in clues
+
+
+def test_a_bar_grows_when_a_density_is_above_1():
+    step = at(NaiveBayesState(), Table("iris"), "products").step()
+    setosa = [float(bar.x1) for bar in marks(step, Bars) if bar.role == 0 and not bar.faint]
+    assert setosa[0] < setosa[-1] == pytest.approx(1)
+    assert "multiplies" in captions(step)
+
+
+def test_weighted_piles_say_that_a_marker_is_a_row():
+    golf = cb.load_dataset("golf").copy()
+    with golf.unlocked():
+        golf.set_weights(2)
+    for state, key in ((NaiveBayesState(), "priors"), (TreeState(), "rules")):
+        assert "whatever its weight" in captions(at(state, golf, key).step())
+        assert "weight" not in captions(at(state, "golf", key).step())
+
+
+def test_an_ensembles_tree_opens_at_its_root_and_again_for_another_question():
+    session = at(EnsembleState(method="bagging"), Table("heart_disease"), "tree:1")
+
+    def unfold():
+        piles = marks(session.step(), Pile)
+        session.do([p.action for p in piles if isinstance(p.action, Change)][-1])
+        return any("above" in words(pile) for pile in marks(session.step(), Pile))
+
+    assert not any("above" in words(pile) for pile in marks(session.step(), Pile))
+    assert any(unfold() for _ in range(3))
+    session.do(AskRow(1))
+    assert not any("above" in words(pile) for pile in marks(session.step(), Pile))
+    assert "the question" in captions(session.step())
+
+
+def test_a_sample_in_a_tree_is_never_given_as_the_count_of_the_table():
+    session = at(EnsembleState(method="bagging"), taking_turns(6_000, 2), "tree:1")
+    assert "a sample of the rows" in captions(session.step())
+
+
+def test_the_mean_is_cross_validated_as_any_model_is_and_every_step_agrees():
+    rent = cb.load_dataset("rent")
+    folds = CrossValidation(k=5, random_state=42)(rent, [MeanLearner()])
+    expected = f"{MSE(folds)[0]:.0f}"
+    assert expected == "147775"
+    session = at(EnsembleState(compare=True), rent, "errors")
+    closing = [session.working().step(i) for i in range(len(session.working()))][-3:]
+    assert [expected in text_of(step) for step in closing] == [True] * 3

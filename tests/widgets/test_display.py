@@ -1,5 +1,7 @@
 """Present, the clicker, the zoom, and the controls for digits, detail and motion."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from AnyQt.QtCore import QPoint, Qt
@@ -7,13 +9,17 @@ from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QAction
 
 import orangecontrib.chalkboard as cb
+from orangecontrib.chalkboard.render.theme import Theme
+from orangecontrib.chalkboard.views.step_view import Typesetting
 from orangecontrib.chalkboard.widgets.owboosting import OWBoosting
 from orangecontrib.chalkboard.widgets.owmargin import OWMargin
 from orangecontrib.chalkboard.widgets.ownaivebayes import OWNaiveBayes
 from orangecontrib.chalkboard.widgets.owoverfitting import OWOverfitting
+from orangecontrib.chalkboard.widgets.owtree import OWTree
 from orangecontrib.chalkboard.working.blanks import gaps
+from orangecontrib.chalkboard.working.blocks import Formula
 from orangecontrib.chalkboard.working.commands import GoToStep
-from orangecontrib.chalkboard.working.inline import Select
+from orangecontrib.chalkboard.working.inline import Fraction, Select
 from tests import tutorial_steps
 from tests.widgets import driver
 
@@ -193,3 +199,43 @@ class TestPresentedBoosting(Presenting, driver.Driver):
             rounds.add(self.panel.step.key.partition(":")[2])
             self.clicker()
         self.assertEqual((self.panel.step.key, rounds), ("errors", {"", "1", "2", "3", "100"}))
+
+
+class TestTreeWithAClicker(Presenting, driver.Driver):
+    widget_class = OWTree
+
+    def test_the_clicker_leaves_later_answers_for_the_class(self):
+        self.start("golf")
+        self.panel.try_first.click()
+        self.present()
+        while self.panel.step.key != "winner:1":
+            self.clicker()
+        self.assertIn("winner:0", gaps(self.panel.shown))
+        self.assertIsNone(self.panel.answers.blank)  # its line has not come yet
+
+    def test_a_closed_step_opens_at_its_first_line_with_its_own_blanks_hidden(self):
+        self.start("golf", "rows:2")
+        self.panel.try_first.click()
+        self.present()
+        self.clicker()
+        self.assertEqual(len(self.panel.body.on_show), 1)
+        self.assertEqual(len(gaps(self.panel.shown)), 1)
+
+    def test_the_slides_table_is_presented_whole(self):
+        self.start("golf")
+        self.present()
+        grid = self.panel.rows.grid
+        self.assertLessEqual(grid.horizontalHeader().length(), grid.viewport().width())
+        self.assertLessEqual(grid.verticalHeader().length(), grid.viewport().height())
+
+    def test_a_long_fraction_keeps_its_bar(self):
+        self.start("golf")
+        text, formula = self.panel.text, Formula((Fraction("1160 + 1200 + 1280 + 1450", "5"),))
+        text.show_columns(
+            [[formula]], Typesetting(Theme(), 24, replace(text.ruler, width=18)), None, False
+        )
+        image = text.grab().toImage()
+        dark = np.array(
+            [[image.pixelColor(x, y).lightness() < 128 for x in range(250)] for y in range(90)]
+        )
+        self.assertGreater(dark.sum(axis=1).max(), 200)

@@ -186,7 +186,7 @@ FAMILIES = {
         _bend_weights,
         is_kernel=True,
         is_bent=True,
-        names={ONE_COLUMN: ("one clue alone", "one clue"), 0: ("a straight line", "line")},
+        names={ONE_COLUMN: ("one clue alone", "1\u00a0clue"), 0: ("a straight line", "line")},
     ),
     "poly": ComplexityFamily(
         "Polynomial",

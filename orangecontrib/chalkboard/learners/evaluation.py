@@ -3,7 +3,7 @@
 import copy
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -96,19 +96,13 @@ class Evaluator:
             seen = rows_in_common(*both, self.model.texts)
             return EvaluationMethod("test", baseline, 1, seen, caveats, len(test)), marked, []
         data = labelled(self.data)
-        folds, truth = folds_of(data), targets(labelled(train))
-        if len(data) <= MOST_ROWS_FOR_ALL_FOLDS:
-            return (
-                EvaluationMethod("folds", Baseline.of(train, truth), len(folds), 0, caveats),
-                data,
-                folds,
-            )
-        truth = truth[folds[0][1]] if len(truth) == len(data) else truth
-        return (
-            EvaluationMethod("held out", Baseline.of(train, truth), 1, 0, caveats),
-            data,
-            folds[:1],
-        )
+        folds, is_long = folds_of(data), len(data) > MOST_ROWS_FOR_ALL_FOLDS
+        folds, train = folds[:1] if is_long else folds, labelled(train)
+        baseline = Baseline.of(train, targets(train))
+        if folds and len(train) == len(data):
+            baseline = baseline.on_folds(train, folds)
+        kind: Literal["held out", "folds"] = "held out" if is_long else "folds"
+        return EvaluationMethod(kind, baseline, len(folds), 0, caveats), data, folds
 
     @property
     def method(self) -> "EvaluationMethod":
@@ -154,6 +148,17 @@ class Baseline:
             return cls(guess, float(np.count_nonzero(truth != guess)), len(truth), True)
         guess = float(np.average(y, weights=w))
         return cls(guess, float(np.square(truth - guess).sum()), len(truth), False)
+
+    def on_folds(self, train: Table, folds: list[tuple[Ints, Ints]]) -> "Baseline":
+        """On the folds' test rows. A mean is of the fold's training rows, as a model's would be."""
+        y, w, loss = targets(train), row_weights(train), 0.0
+        for learnt, tested in folds:
+            if self.of_classes:
+                loss += np.count_nonzero(y[tested] != self.guess)
+            else:
+                mean = np.average(y[learnt], weights=w[learnt]) if w[learnt].any() else self.guess
+                loss += np.square(y[tested] - mean).sum()
+        return replace(self, loss=float(loss), rows=sum(len(tested) for _, tested in folds))
 
     @classmethod
     def on_weights(cls, totals: Floats) -> "Baseline":

@@ -12,11 +12,24 @@ from .plane import class_legend
 
 #: Piles draw about this many of a long table's rows.
 MOST_PILED = 200
+#: The multiples of this number fall into no short cycle.
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def spread_places(count: int) -> Ints:
+    """Few enough of `count` places for a pile, spread evenly.
+
+    Each is moved on within its stride, or a table whose classes take turns would lose one.
+    """
+    stride = (count - 1) // MOST_PILED + 1 or 1
+    starts = np.arange(0, count, stride)
+    places = starts + (np.arange(len(starts)) * GOLDEN % 1 * stride).astype(np.intp)
+    return places[places < count]
 
 
 def thinned(rows: Ints) -> Ints:
-    """Evenly spaced rows, few enough for a pile."""
-    return rows[:: (len(rows) - 1) // MOST_PILED + 1 or 1]
+    """Few enough of these rows for a pile."""
+    return rows[spread_places(len(rows))]
 
 
 def filled(pile: Pile, dataset: Dataset, rows: Ints, shades: Floats | None = None) -> Pile:
@@ -39,10 +52,18 @@ def filled(pile: Pile, dataset: Dataset, rows: Ints, shades: Floats | None = Non
     )
 
 
-def pile_legend(dataset: Dataset, drawn: int, rows: int, shaded: Inline = ()) -> Inline:
+def pile_caveats(dataset: Dataset, drawn: int, rows: int | None) -> Inline:
+    """Why the markers may not add up to the numbers. `rows` is None if it is unknown, but more."""
+    sample: Inline = "a\u00a0sample of\u00a0the\u00a0rows"
+    if rows is not None:
+        sample = f"{drawn:,}\u00a0of\u00a0{rows:,}\u00a0rows" if drawn < rows else ()
+    weights = "A marker is a row, whatever its weight." if dataset.weighted else ()
+    return joined("\u2003", filter(None, [sample, weights]))
+
+
+def pile_legend(dataset: Dataset, drawn: int, rows: int | None, shaded: Inline = ()) -> Inline:
     """What the markers are, and whether they are all the rows."""
     key = class_legend(dataset, dataset.classes)
     if shaded or not dataset.classes:
         key = Swatch("accent"), say("stronger: higher {}", shaded or dataset.target_name)
-    sample = f"{drawn:,}\u00a0of\u00a0{rows:,}\u00a0rows" if drawn < rows else ()
-    return joined("\u2003", filter(None, [key, sample]))
+    return joined("\u2003", filter(None, [key, pile_caveats(dataset, drawn, rows)]))

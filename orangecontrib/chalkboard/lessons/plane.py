@@ -111,7 +111,13 @@ def query_line(dataset: Dataset, j: int, value: float, axis: Axis) -> Cursor:
 
 def class_legend(dataset: Dataset, classes: Sequence[int]) -> Inline:
     """The markers and names of the first few classes."""
-    shown = [dataset.klass(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
+
+    def entry(k: int) -> Inline:
+        """A short name is never broken over two lines."""
+        name = dataset.class_name(k).shown
+        return Swatch(int(k)), Name(name.replace(" ", "\u00a0") if len(name) <= 16 else name)
+
+    shown = [entry(k) for k in classes[:MOST_CLASSES_IN_A_LEGEND]]
     return joined("\u2003", shown + ["…"] * (len(classes) > len(shown)))
 
 

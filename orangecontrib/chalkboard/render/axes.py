@@ -63,7 +63,8 @@ class Axes:
         found = ticks(axis, int(length / max(2.2 * font.line, widest + font.line)))
         widest = max((font.width(text) for _, text in found[:50]), default=0)
         named = any(isinstance(_text(axis, text), Name) for _, text in found[:50])
-        least = min(widest, 4 * font.line) * SIZES[-1] if named else widest
+        least = min(widest, 4 * font.line) if named else widest
+        least *= SIZES[-1] if named or axis.ticks else 1  # given ticks shrink before any is dropped
         found = self._thinned(found, length, least + self.gap)
         wide = _spacing([at for at, _ in found], length) - self.gap
         return self._fitted(axis, found, max(wide, least), font.line)

@@ -188,15 +188,16 @@ class Drawing:
         if not count:
             return
         size = np.size(pile.rows)
+        kept = np.linspace(0, size - 1, count).round().astype(np.intp)  # of every class alike
         rows, hollow, crossed = (
-            np.broadcast_to(part, size)[:count] for part in (pile.rows, pile.hollow, pile.crossed)
+            np.broadcast_to(part, size)[kept] for part in (pile.rows, pile.hollow, pile.crossed)
         )
         radii = np.full(count, 0.41 * laid.pitch)
         if pile.classes is None:
-            shades = np.broadcast_to(0 if pile.shades is None else pile.shades, size)[:count]
+            shades = np.broadcast_to(0 if pile.shades is None else pile.shades, size)[kept]
             groups = np.minimum(shades * SHADES, SHADES - 1).astype(int)
         else:
-            groups = np.broadcast_to(pile.classes, size)[:count].astype(int)
+            groups = np.broadcast_to(pile.classes, size)[kept].astype(int)
         for group in np.unique(2 * groups + hollow).tolist():
             of, (k, is_hollow) = 2 * groups + hollow == group, divmod(group, 2)
             role: Role = "muted" if pile.classes is None else k
@@ -215,7 +216,7 @@ class Drawing:
         for own in shapes:
             if isinstance(own, MarkerShape) and own.rows is not None:
                 of = (own.rows >= 0) & lit[own.rows]
-                rings = 0.8 * own.radii[of]
+                rings = 0.7 * own.radii[of]
                 yield self._markers(own.centres[of], rings, "accent", "ring", (own.key, "lit"))
 
     def _cursor_label(self, cursor: Cursor) -> Label:

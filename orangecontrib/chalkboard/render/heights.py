@@ -19,6 +19,8 @@ LONGEST_NAME = 16
 RAGGED = 1.6
 #: What a grid's width allows for a neighbour, in ems.
 GRID_MARGIN = 0.9
+#: A last column that is emptier than this takes over lines, so that it does not stand alone.
+LEAST_FILLED = 0.3
 
 
 def units(blocks: Sequence[Block], ruler: TextMeasure) -> list[tuple[Block, ...]]:
@@ -48,6 +50,10 @@ def flow(heights: Sequence[float], room: float, columns: int) -> list[int]:
         if used and used + height > room:
             starts, used = [*starts, i], 0
         used += height
+    while len(starts) > 1 and used < LEAST_FILLED * room and starts[-1] - 1 > starts[-2]:
+        if (used := used + heights[starts[-1] - 1]) > room:
+            break
+        starts[-1] -= 1
     return starts
 
 

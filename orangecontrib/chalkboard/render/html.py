@@ -53,6 +53,7 @@ def stylesheet(theme: Theme, small: float = HINT) -> str:
         "table.grid": f"margin: {px(7)}px {px(12)}px {px(7)}px 0",
         "td.box": f"padding: {px(7)}px {px(10)}px",
         "td.part": f"padding: 0 {px(3)}px; white-space: nowrap",
+        "td.loose": f"padding: 0 {px(3)}px; white-space: normal",
         "td.top": f"border-bottom: {px(1)}px solid {c('ink')}; padding-bottom: {px(2)}px",
         "td.bottom": f"padding-top: {px(2)}px",
         "td.cell": f"padding: {px(2)}px {px(7)}px; border-bottom: 1px solid {c('rule')}",
@@ -217,15 +218,11 @@ class Html:
 
     def _stacked(self, fraction: Fraction) -> str:
         top, bottom = self.inline(fraction.top), self.inline(fraction.bottom)
-        loose = (
-            ' style="white-space: normal"'
-            if self.ruler.ems(fraction) > self.ruler.width - 5
-            else ""
-        )
-        return (
+        kind = "loose" if self.ruler.ems(fraction) > self.ruler.width - 5 else "part"
+        return (  # Qt draws no bar on a cell that has a style attribute
             '<table cellspacing="0">'
-            f'<tr><td class="part top" align="center"{loose}>{top}</td></tr>'
-            f'<tr><td class="part bottom" align="center"{loose}>{bottom}</td></tr></table>'
+            f'<tr><td class="{kind} top" align="center">{top}</td></tr>'
+            f'<tr><td class="{kind} bottom" align="center">{bottom}</td></tr></table>'
         )
 
     def _grids(self, grids: list[Grid]) -> str:

@@ -53,20 +53,28 @@ class AnswerBar(QWidget):
         layout.setColumnStretch(0, 7)
         layout.setColumnStretch(1, 2)
 
-    def ask(self, blank: Blank | None, left: int, more_to_show: bool, theme: Theme) -> None:
-        if blank is None or self.blank is None or blank.key != self.blank.key:
-            self.field.clear()
-        self.blank, self.theme = blank, theme
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
         for part in (self.question, self.field, self.reply):
             part.setFont(sized(part, theme.px(15)))
         self.setMinimumHeight(2 * self.question.fontMetrics().height() + 6)
+
+    def ask(self, blank: Blank | None, left: int, more_to_show: bool) -> None:
+        """With no `blank` but some `left`, they are on lines that have not come on show."""
+        if blank is None or self.blank is None or blank.key != self.blank.key:
+            self.field.clear()
+        self.blank = blank
         if blank is not None:
             others = f" &nbsp;({left - 1} more after this)" * (left > 1)
-            self.question.setText(f"Your turn: <b>{Html(theme).inline(blank.question)}</b>{others}")
+            self.question.setText(
+                f"Your turn: <b>{Html(self.theme).inline(blank.question)}</b>{others}"
+            )
             named = isinstance(blank.answer, str)
-            self.field.setPlaceholderText("your answer" if named else "3/8, 0.375 or 37.5%")
+            self.field.setPlaceholderText("your answer" if named else "3/8 or 0.375")
+        elif left:
+            self.question.setText("A question is coming.")
         elif more_to_show:
-            self.question.setText("There is more to see here once the earlier answers are out.")
+            self.question.setText("There is more to see here once other answers are out.")
         else:
             self.question.setText("Nothing is left to answer in this step.")
         for control in (self.field, self.check_button, self.reveal_button):

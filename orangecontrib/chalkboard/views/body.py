@@ -12,7 +12,7 @@ from AnyQt.QtWidgets import QWidget
 from numpy.typing import NDArray
 
 from ..render.heights import TextHeights, flow, units
-from ..render.layout import TEXT_ALONE, Fitting, subject
+from ..render.layout import TEXT_ALONE, Fitting, Layout, subject
 from ..render.lettering import LINE
 from ..render.shapes import Box
 from ..render.theme import Theme
@@ -89,7 +89,8 @@ class Body(QWidget):
         self.presenting = False
         self.showing = Showing(Step("", "", ()), Step("", "", ()), Theme())
         self.arrangement, self.pages = TEXT_ALONE, TextPages()
-        self._subject: Hashable = None
+        #: The layout that each picture had when it was last on show.
+        self._layouts: dict[Hashable, Layout] = {}
         self._planned_for: Hashable = None
         self._fitted = True
         self._setting = Typesetting(Theme(), SIZES[0], self.text.ruler)
@@ -164,11 +165,12 @@ class Body(QWidget):
     def _plan(self, blocks: tuple[Block, ...]) -> TextPages:
         """Chooses the layout, places the panes, and deals the text."""
         showing, fitting, zoom = self.showing, self._fitting(), self.showing.theme.zoom
-        has_charts, before = bool(charts_of(showing.shown)), self._subject
-        self._subject = subject(fitting.charts), fitting.rows, fitting.body, self.presenting
+        has_charts = bool(charts_of(showing.shown))
         if not self.picture.is_held:
-            same = self._subject == before and not fitting.rows
-            self.arrangement = fitting.best(self.arrangement, same)
+            picture = subject(fitting.charts), fitting.rows, self.presenting
+            same = picture in self._layouts and not fitting.rows
+            before = self._layouts[picture] if same else self.arrangement
+            self.arrangement = self._layouts[picture] = fitting.best(before, same)
         layout, share = self.arrangement, self.arrangement.share
         if zoom > 1 and has_charts:  # the picture grows, and the text scrolls or takes more pages
             layout = replace(layout, share=max(share / zoom**0.25, min(share, 0.3)))
@@ -228,5 +230,6 @@ class Body(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._layouts.clear()
         self.show_step(self.showing, Arrival.STAYS)
         self.picture.come_to_rest()

@@ -126,7 +126,7 @@ class ChartCanvas(QWidget):
     def _captions(self, charts: Sequence[Chart], boxes: Sequence[Box]) -> list[QTextDocument]:
         known, self._documents, documents = self._documents, {}, []
         for chart, box in zip(charts, boxes, strict=True):
-            coming = " <i>It fills in as you answer.</i>" * bool(chart.missing)
+            coming = "&nbsp;&nbsp; <i>It fills in as you answer.</i>" * bool(chart.missing)
             words = Html(self.theme).inline(chart.caption) + coming
             html = f'<div dir="ltr" style="color: {self.theme.colour("ink")}">{words}</div>'
             key = html, self.theme.px(LABEL_PX), int(box.width)
@@ -134,7 +134,7 @@ class ChartCanvas(QWidget):
                 document = QTextDocument()
                 document.setDocumentMargin(2)
                 document.setHtml(html)
-                document.setTextWidth(box.width - 6)
+                document.setTextWidth(box.width - 6 - key[1] * (len(charts) > 1))
                 for share in (1, 0.88, 0.76):
                     document.setDefaultFont(sized(self, self.theme.px(share * LABEL_PX)))
                     if document.size().height() <= max(MOST_CAPTION * box.height, 2.6 * key[1]):

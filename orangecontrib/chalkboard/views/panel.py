@@ -192,10 +192,11 @@ class Panel(QWidget):
             self._render(Arrival.STAYS)
         self.selected.emit(rows)
 
-    def reveal(self, keys: set[str]) -> None:
+    def reveal(self, keys: set[str], arrival: Arrival = Arrival.STAYS) -> None:
         self.revealed |= keys
         self.stepper.refresh()
-        self._redraw()
+        self._render(arrival)
+        self.changed.emit()
 
     @property
     def theme(self) -> Theme:
@@ -244,8 +245,7 @@ class Panel(QWidget):
         self.filled.emit(self.working is not None)
         self.display.present.setEnabled(self.working is not None)
         if asking:
-            blank = None if self._gap is None else blanks(self.step)[self._gap]
-            self.answers.ask(blank, len(hidden), bool(self.still_hidden), dressing)
+            self.answers.set_theme(dressing)
         has_rows = self.working is not None and self.rows.tables[0] is not None
         about_rows = is_about_rows(self.step)
         self.show_rows.setEnabled(has_rows and not about_rows)
@@ -259,6 +259,14 @@ class Panel(QWidget):
 
     def _show_page(self) -> None:
         self.stepper.show_page(self.body.pages.page + 1, len(self.body.pages.ends))
+        if self.try_first.isChecked() and self.working is not None:
+            pages, hidden = self.body.pages, gaps(self.shown)
+            to_come = set(gaps(Step("", "", pages.blocks[pages.upto :])))
+            to_come -= set(gaps(Step("", "", pages.blocks[: pages.upto])))
+            blank = None if self._gap is None else blanks(self.step)[self._gap]
+            self.answers.ask(
+                None if self._gap in to_come else blank, len(hidden), bool(self.still_hidden)
+            )
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

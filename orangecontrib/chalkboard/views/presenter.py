@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from AnyQt.QtCore import QEvent, QObject, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 
-from ..working.blanks import cues, gaps
+from ..working.blanks import blanks, cues, gaps
 from ..working.inline import Command
 from ..working.steps import Step
 from .body import Arrival
@@ -62,11 +62,14 @@ class Presenter(QObject):
         panel = self.panel
         if not self.is_on:
             return self.page(1, scrolls=True)
+        if closing := panel.still_hidden & set(panel.step.needs):
+            return panel.reveal(closing, Arrival.FIRST_LINE)
         if hidden := gaps(Step("", "", panel.body.on_show)):
             return panel.reveal({hidden[0]})
         if panel.body.show_next_line():
             return None
-        if unseen := panel.still_hidden:
+        # What waits for another step's answers stays hidden: the class may not have found them yet.
+        if unseen := panel.still_hidden & set(blanks(panel.step)):
             return panel.reveal(unseen)
         # A cue that needs a new model is still on show until that comes.
         if (due := cues(panel.shown)) and (panel.step.key, due[0]) != self._last_cue:

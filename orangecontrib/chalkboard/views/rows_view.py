@@ -20,6 +20,8 @@ MOST_ROWS_LIT_IN_PLACE = 20
 MOST_LETTERS_BEFORE_THE_TARGET = 36
 #: So many columns are made as wide as their names.
 MOST_FITTED = 100
+#: A table that fits at this share of the size is set that much smaller.
+LEAST_SHARE = 0.62
 
 
 class RowsModel(QAbstractTableModel):
@@ -116,6 +118,8 @@ class RowsView(QWidget):
         self._lit: NDArray[np.bool_] | None = None
         self._asked: tuple[int, int] | None = None
         self._description = ""
+        #: The width that the fitted columns need, with the rows' numbers.
+        self._wide = 0
         #: Whether a clicked row becomes the question.
         self.asks = True
         self.which = Choice("Which table to show", lambda _: self._refill(), 7)
@@ -177,7 +181,14 @@ class RowsView(QWidget):
         palette.setColor(QPalette.Base, QColor(theme.colour("paper")))
         palette.setColor(QPalette.Text, QColor(theme.colour("ink")))
         self.grid.setPalette(palette)
-        font = sized(self, theme.px(ROW_PX))
+        self._set_size(size := theme.px(ROW_PX))
+        high = self.grid.verticalHeader().length() + (2 + 2 * self.top.isVisibleTo(self)) * size
+        share = min(self.width() / (self._wide + size), self.height() / high)
+        if LEAST_SHARE <= share < 1:  # a slide's table is shown whole
+            self._set_size(max(int(share * size), min(size, ROW_PX)))
+
+    def _set_size(self, size: int) -> None:
+        font = sized(self, size)
         for part in (
             self.grid,
             self.grid.horizontalHeader(),
@@ -185,7 +196,7 @@ class RowsView(QWidget):
             self.summary,
         ):
             part.setFont(font)
-        self.grid.verticalHeader().setDefaultSectionSize(theme.px(ROW_PX + 4))
+        self.grid.verticalHeader().setDefaultSectionSize(round(1.28 * size))
         self._fit_columns()
 
     def _refill(self) -> None:
@@ -206,16 +217,16 @@ class RowsView(QWidget):
     def _fit_columns(self) -> None:
         """From a few cells, since Qt's own fitting would read every column."""
         metrics, model = QFontMetrics(self.grid.font()), self.model
-        self.grid.verticalHeader().setFixedWidth(
-            metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 20
-        )
+        self._wide = metrics.horizontalAdvance(f"★ {len(model.table or ())}") + 20
+        self.grid.verticalHeader().setFixedWidth(self._wide)
         self.grid.horizontalHeader().setDefaultSectionSize(8 * metrics.averageCharWidth() + 20)
         for j in range(min(model.columnCount(), MOST_FITTED)):
             rows = range(min(model.rowCount(), 14 if j < 12 else 1))
             widths = (metrics.horizontalAdvance(str(model.data(model.index(i, j)))) for i in rows)
             name = metrics.horizontalAdvance(str(model.headerData(j, Qt.Horizontal)))
             cells = min(max(widths, default=0), 14 * metrics.height())
-            self.grid.setColumnWidth(j, max(cells, min(name, 40 * metrics.height())) + 16)
+            self.grid.setColumnWidth(j, width := max(cells, min(name, 40 * metrics.height())) + 16)
+            self._wide += width
 
     def _ask(self, shown: int) -> None:
         if self.asks:

@@ -112,25 +112,29 @@ def loss_chart(
     rounds: int,
     at: int | None,
     chooses: bool = False,
+    rings: bool = True,
 ) -> Chart:
     """The curves over any `previous` ones, with a cursor `at` a round, which may set the last.
 
-    The training curve waits for the held-out one, so that it never stands alone.
+    The training curve waits for the held-out one, so that it never stands alone. `rings` mark
+    the best rounds.
     """
     series: Sequence[Series] = ()
     marks: list[Mark] = []
     caption: Inline = "Testing on unseen rows. This takes a moment…"
     loss: str | None = ""
     if curves and curves.unseen_rows:
-        caption = Swatch("good", "ring"), f"best: round\u00a0{curves.best:,}"
+        caption = (Swatch("good", "ring"), f"best: round\u00a0{curves.best:,}") if rings else ()
         series, loss = curves.series(curves.measure), curves.measure.axis
-        marks.append(curves.ring("good"))
+        rings_drawn = [curves.ring("good")]
         if previous:
-            name, row = f"before: {previous.settings}, best {previous.best:,}", previous.measure.row
+            name, row = f"before: {previous.settings}", previous.measure.row
+            name += f", best {previous.best:,}" * rings
             training = Series((), previous.training[row], "faint", dashed=True, width=0.7)
             series = training, Series(name, previous.unseen[row], "faint", width=1.3), *series
-            marks.insert(0, previous.ring("faint"))
+            rings_drawn.insert(0, previous.ring("faint"))
             rounds = max(rounds, previous.rounds)
+        marks += rings_drawn if rings else []
     elif curves:
         caption = "Too few rows to test on"
     if at is not None:

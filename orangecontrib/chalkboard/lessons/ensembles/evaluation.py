@@ -28,7 +28,15 @@ from ..errors import (
 )
 from . import pictures
 from .context import EnsembleContext
-from .curves import LOG_LOSS, LossCurves, Measure, error_measure, loss_chart, rounds_axis
+from .curves import (
+    ERROR_RATE,
+    LOG_LOSS,
+    LossCurves,
+    Measure,
+    error_measure,
+    loss_chart,
+    rounds_axis,
+)
 from .options import EnsembleOptions, stop_at
 
 DIFFERENCES: tuple[tuple[Inline, ...], ...] = (
@@ -67,12 +75,22 @@ def _loss_grid(context: EnsembleContext, curves: LossCurves, names: Mapping[int,
     return Grid(_header(curves, curves.measure), tuple(rows))
 
 
+def _no_trees(curves: LossCurves) -> str:
+    """Round 0 is the baseline, unless the folds differ on which class is the commonest."""
+    differs = not np.isclose(curves.unseen[ERROR_RATE.row, 0], curves.method.baseline.error)
+    return "no trees" if curves.measure is ERROR_RATE and differs else "baseline"
+
+
 def progress_so_far(
     context: EnsembleContext, k: int, spoils: tuple[str, ...], grid_spoils: tuple[str, ...] = ()
 ) -> Iterator[Part]:
     """How a round of boosting ends: the loss beside the baseline's, the fit, and the curves."""
     if context.curves and context.curves.unseen_rows:
-        grid = _loss_grid(context, context.curves, {0: "Baseline", k: f"After round {k:,}"})
+        grid = _loss_grid(
+            context,
+            context.curves,
+            {0: _no_trees(context.curves).capitalize(), k: f"After round {k:,}"},
+        )
         yield Detail(replace(grid, spoils=grid_spoils))
     yield pictures.fit(context, k, spoils)
     yield Detail(loss_chart(context.curves, context.previous, context.record.rounds, k))
@@ -99,8 +117,9 @@ def how_many_rounds(context: EnsembleContext) -> Iterator[Part]:
             )
             yield Text(meaning)
         best, unseen = curves.best, curves.unseen[curves.measure.row]
-        names = {0: "Round 0, the baseline", rounds: f"Round {rounds:,}, the last"}
-        names[best] = f"Round {best:,}, the best" if best else "Round 0, the baseline, is the best"
+        names = {0: f"Round 0, {_no_trees(curves)}", rounds: f"Round {rounds:,}, the last"}
+        if overfits:
+            names[best] = f"Round {best:,}, the best" if best else f"{names[0]}, is the best"
         yield _loss_grid(context, curves, names)
         yield from caveats(curves.method)
         if not overfits:
@@ -121,7 +140,7 @@ def how_many_rounds(context: EnsembleContext) -> Iterator[Part]:
             use = Link(f"Use round {best:,} for the output", stop_at(rounds, best), button=True)
             yield Text(use, "hint")
     yield Text("Drag the line to choose the round at which the model on the output stops.", "hint")
-    yield loss_chart(curves, context.previous, rounds, context.last, chooses=True)
+    yield loss_chart(curves, context.previous, rounds, context.last, chooses=True, rings=overfits)
 
 
 def compare(
@@ -153,7 +172,7 @@ def compare(
             axis = rounds_axis(k)
             charts.append(error_curve(series, axis, caption=strong(title), loss=measure.axis))
     if evaluation is None:
-        yield loss_chart(context.curves, None, context.record.rounds, None)
+        yield loss_chart(context.curves, None, context.record.rounds, None, rings=method.overfits)
         return
     baseline = baseline_row(dataset.baseline, evaluation.method.baseline)
     yield Grid(_header(evaluation, measure), (*rows, baseline))

@@ -37,7 +37,6 @@ from ...working.numbers import (
 from ...working.steps import Detail, LazyStep, Part, aside
 from ..plane import padded
 from ..regions import staircase
-from ..tree_picture import MOST_LEVELS
 from . import candidates, gradient, pictures
 from .context import Round
 from .evaluation import progress_so_far
@@ -191,7 +190,7 @@ class GradientRound(Round[Boosting]):
         marks: list[Mark] = [Line([x_axis.low, x_axis.high], [0, 0], "muted", width=0.5)]
         if len(self.residuals) <= MOST_STEMS:
             marks.append(pictures.stems(plane.x[:-1], 0, self.residuals, spoils))
-        caption: Inline = "The residuals. Big: still far off."
+        caption: Inline = "The residuals"
         if with_tree:
             cut = LeafRegions(self.tree, context.query, context.slice.across, NO_AXIS)
             values = cut.scores(len(self.before), 0, 1)[self.output, 0] / self.record.learning_rate
@@ -247,10 +246,7 @@ class GradientRound(Round[Boosting]):
         on_a_line = (
             len(self.leaves) <= 4 and not classes and set(tree.feature) <= {-1, context.across}
         )
-        levels = MOST_LEVELS - on_a_line
-        yield tree_chart(
-            self, says, f"Tree {self.k:,}", None, None if classes else self.residuals, levels
-        )
+        yield tree_chart(self, says, f"Tree {self.k:,}", None, None if classes else self.residuals)
         if on_a_line:
             yield self.residual_chart(with_tree=True)
 

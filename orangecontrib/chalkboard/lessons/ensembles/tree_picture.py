@@ -64,7 +64,6 @@ def tree_chart(
     title: str,
     among: Bools | None = None,
     residuals: Floats | None = None,
-    levels: int = MOST_LEVELS,
 ) -> Chart:
     """A round's tree, with the question's path, and with the drawn rows that it learnt from.
 
@@ -72,13 +71,15 @@ def tree_chart(
     """
     context, dataset, tree, sample = this.context, this.dataset, this.tree, this.sample
     path, name = tree.path(context.query), f"{this.k} {this.output}"
-    focus, unfold = tree_picture.unfolding(context.state, name, path)
+    focus, unfold = tree_picture.unfolding(
+        context.state, f"{name} {path[-1]}", path[: MOST_LEVELS - 1]
+    )
 
     def path_to(node: int) -> list[int]:
         return [*(above for above, _ in tree.answers_to(node)), node]
 
     towards = path_to(focus if focus < len(tree.feature) else 0)
-    top, shown = tree_picture.opened(lambda node: children_of(tree, node), towards, levels)
+    top, shown = tree_picture.opened(lambda node: children_of(tree, node), towards, MOST_LEVELS)
     places: Ints = np.arange(len(sample.rows)) if among is None else np.flatnonzero(among)
 
     def passing(node: int, child: int, places: Ints) -> Ints:
@@ -112,19 +113,18 @@ def tree_chart(
     if top:
         above = f"↑ {counted(len(path_to(top)) - 1, 'level')} above"
         root = replace(root, answer=above, pile=replace(root.pile, action=unfold(path_to(top)[-2])))
-    everyone = len(places) if top or among is not None else len(dataset.used)
+    everyone: int | None = len(places)
+    if len(sample.rows) < len(dataset.used):
+        everyone = None if top or among is not None else len(dataset.used)
     keys = [
         title,
         pile_legend(dataset, len(drawn), everyone, () if residuals is None else "residual"),
     ]
-    keys.append((Swatch("accent", "star"), "the question"))
+    if root.lit:
+        keys.append((Swatch("accent", "star"), "the question"))
     if any(word.endswith("*") for word in words):
         keys.append("*\u00a0unknown too")
-    return tree_picture.tree_chart(
-        root,
-        joined("\u2003", keys),
-        star=path[-1] in shown or any(path[-1] in own for own in shown.values()),
-    )
+    return tree_picture.tree_chart(root, joined("\u2003", keys), star=True)
 
 
 def _rows_under(this: Round[Any], node: int) -> Action:

@@ -14,9 +14,9 @@ from .tree_picture import children_of, node_question
 
 #: The row draws so many trees, the last among them, and each to so many levels under its root.
 MOST_TREES, LEVELS = 4, 3
-#: The heights, from the top, at which a tree's name ends, its root and last leaves are, and its
-#: answer starts.
-NAME, ROOT, LEAVES, ANSWER = 0.34, 0.38, 0.72, 0.8
+#: The heights, from the top, at which a tree's name ends, its root and last leaves are, the
+#: stub for any deeper levels ends, and its answer starts.
+NAME, ROOT, LEAVES, STUB, ANSWER = 0.34, 0.38, 0.66, 0.74, 0.8
 
 
 def rounds_drawn(k: int) -> list[int]:
@@ -41,7 +41,11 @@ def _small_tree(
     for node, child in edges:
         key, (xs, ys) = ((name, child), "branch"), zip(at[node], at[child], strict=True)
         yield Line(xs, ys, "muted", False, 0.6, True, key=key)
-    lit = np.transpose([at[node] for node in path if node in at])
+    for node, (x, y) in at.items():
+        if places[node][1] == LEVELS and tree.feature[node] >= 0:  # the tree goes on below
+            yield Line([x, x], [y, STUB], "muted", True, 0.6, True, key=(name, node, "more"))
+    way = [at[node] for node in path if node in at]
+    lit = np.transpose(way + [(way[-1][0], STUB)] * (len(way) < len(path)))
     yield Line(lit[0], lit[1], "accent", False, 1.4, True, key=(name, "path"))
     xs, ys = np.transpose([*at.values()])
     yield Points(xs, ys, "muted", size=0.5, key=(name, "nodes"))

@@ -12,7 +12,7 @@ from ...methods.id3.growing import ThresholdGains, grow
 from ...methods.id3.tree import Tree
 from ...methods.trees import as_columns
 from ..dataset import Dataset
-from ..piles import MOST_PILED
+from ..piles import spread_places
 
 #: The tree under a student's own split is grown only for a node this small.
 MOST_ROWS_TO_REGROW, MOST_CELLS_TO_REGROW = 600, 20_000
@@ -31,8 +31,8 @@ class RowsByNode:
 
     def some_rows(self, node: int, top: int) -> Ints:
         """Those of them that a picture draws, if it starts at the node `top`."""
-        stride = max(self._counts[top] - 1, 0) // MOST_PILED + 1
-        return self.rows(node)[(self._starts[top] - self._starts[node]) % stride :: stride]
+        places = spread_places(int(self._counts[top])) + self._starts[top] - self._starts[node]
+        return self.rows(node)[places[(places >= 0) & (places < self._counts[node])]]
 
 
 class NodeRows(RowsByNode):

@@ -119,7 +119,7 @@ def tree_chart(
     drawn = _Drawn(context, tree, count, nodes.some_rows)
     root, top = _tree(drawn, picture, path, levels, bool(node) or is_question)
     legend = pile_legend(context.dataset, np.size(root.pile.rows), int(tree.rows[top]))
-    key = (Swatch("accent", "star"), "the question") if is_question else ()
+    key = (Swatch("accent", "star"), "the question") if is_question and root.lit else ()
     title = "The tree" if count == len(tree.splits) else "The tree so far"
     caption = joined("\u2003", filter(None, [title, legend, key]))
     return tree_picture.tree_chart(root, caption, is_question, spoils or ())

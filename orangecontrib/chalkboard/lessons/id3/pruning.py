@@ -119,7 +119,11 @@ def early_stopping_step(context: TreeContext) -> Iterator[Part]:
         "Each limit is tried alone, and its best setting is listed. A limit never lowers the "
         "training error, so judge it by the other column."
     )
-    yield Detail(Text(judging), Text("Judge a limit by the last column."))
+    least = min(results.curves[name].unseen.min() for name in limits)
+    helps = least < results.curves["prune"].unseen[-1] * (1 - 1e-9)
+    none = None if helps else "On this table no limit does better than the full tree."
+    brief = "Judge a limit by the last column."
+    yield Detail(*(Text(sentences(text, none)) for text in (judging, brief)))
     yield Text("Click a setting, or drag the line in a picture, to use it.", "hint")
     shallow = replace(pictures.tree_chart(context, 0, levels=3), spoils=context.tree_keys())
     depth, size = (_limit_chart(context, results, name) for name in limits)
@@ -154,9 +158,16 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
         verdict = say("So it is **pruned**." if len(cut) else "So it is **kept**.")
         yield Text(sentences(place, losses, verdict))
     yield from _comparison(context, results, _row(context, "Pruned", curve, 0))
-    if found.aside < 30:
-        note = "Only {} can be set aside here, so pruning is a gamble."
-        yield Text(say(note, counted(found.aside, "row")), "note")
+    gamble = say(
+        "Only {} can be set aside here, so pruning is a gamble.", counted(found.aside, "row")
+    )
+    fewer = "It does worse here: the pruned tree grew from fewer rows."
+    notes = (
+        gamble if found.aside < 30 else None,
+        fewer if curve.unseen[0] > curve.unseen[-1] else None,
+    )
+    if any(notes):
+        yield Text(sentences(*notes), "note")
     switch = "Stop pruning" if prunes else "Prune my tree"
     links, is_cut = [Link(switch, TreeState.prune.to(not prunes), True)], context.state.cut_off
     if found.closed.any():
@@ -221,10 +232,10 @@ def significance_step(context: TreeContext) -> Iterator[Part]:
     """The step on testing each split against chance."""
     yield Text(
         say(
-            "The third cure is to **test each split**, with {}. If the clue told us nothing, every "
+            "The third cure is to **test each split**{}. If the clue told us nothing, every "
             "branch would look like its parent. **p** is how often chance alone would then make "
             "them differ this much. A split with a high p is not made.",
-            "χ²" if context.tree.classes else "an F test",
+            (", with χ²" if context.tree.classes else ", with an F test") * context.state.in_full,
         )
     )
     results = context.pruning

@@ -13,7 +13,7 @@ from ...working.blocks import Block, Formula, Grid, Text
 from ...working.commands import GoToStep
 from ...working.inline import Blank, Command, Inline, Link, Spoiler, say, sentences, strong
 from ...working.numbers import about, equals, relation
-from ...working.steps import LazyStep
+from ...working.steps import Detail, LazyStep, Part
 from . import pictures
 from .candidates import gain_step, impurity_blank, score_blank
 from .context import TreeContext
@@ -39,7 +39,8 @@ def split_steps(context: TreeContext, round_number: int) -> list[LazyStep]:
             steps.append(LazyStep(f"cut{suffix}", title, search, before, is_detail=True))
         title, needs = say("The gain of {}", dataset.feature(j)), context.threshold_keys(split, j)
         build = partial(gain_step, context, split, j)
-        steps.append(LazyStep(f"gain{suffix}", title, build, before + needs))
+        is_used_up = bool(suffix) and not np.isfinite(context.tree.scores[split, j])
+        steps.append(LazyStep(f"gain{suffix}", title, build, before + needs, is_used_up))
     return [
         *steps,
         LazyStep("winner", "The winner", partial(winner_step, context, split), before),
@@ -118,7 +119,7 @@ def winner_step(context: TreeContext, split: int) -> Iterator[Block]:
     yield from charts
 
 
-def children_step(context: TreeContext, split: int) -> Iterator[Block]:
+def children_step(context: TreeContext, split: int) -> Iterator[Part]:
     """The step that makes the split, and says what becomes of each child."""
     tree = context.tree
     children = tree.children(node := int(tree.splits[split]))
@@ -149,6 +150,8 @@ def children_step(context: TreeContext, split: int) -> Iterator[Block]:
             "a lot merely by scattering the rows. Gain ratio guards against that.",
             "note",
         )
+    own = Link("Try your own split", GoToStep(f"own:{split + 1}"), button=True)
+    yield Detail(None, Text(own, "hint") if not split else None)
     if split + 1 == len(tree.splits):
         yield Text("No node is left to split. The tree is finished.", "result")
     yield from pictures.at_node(context, node, split + 1)

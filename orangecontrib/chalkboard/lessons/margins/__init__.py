@@ -83,7 +83,7 @@ class MarginLesson(Lesson[MarginState]):
                 "when the groups have a clear gap, also with many clues and few rows. A kernel "
                 "helps where no line works.",
                 "with very many rows, where kernels are slow, or when there is no time to choose "
-                "the scaling, C and γ.",
+                "the scaling and the settings.",
             )
             if context:
                 yield context.picture()

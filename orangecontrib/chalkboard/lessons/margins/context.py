@@ -181,8 +181,13 @@ class MarginContext(StepContext[MarginState]):
     def picture(self, caption: Inline = (), *over: Mark, spoils: Keys = ()) -> Chart:
         """The model's margin or tube, under the rows."""
         projection, classes = self.projection, bool(self.dataset.classes)
-        middle, edges = ("f\u00a0=\u00a00", "f\u00a0=\u00a0±1") if classes else ("prediction", "±ε")
-        key = Swatch("ink", "line"), middle, "\u2003", Swatch("ink", "dash"), edges
+        names = (
+            ("f\u00a0=\u00a00", "f\u00a0=\u00a0±1") if self.state.in_full else ("boundary", "edges")
+        )
+        middle, edges = names if classes else ("prediction", "±ε")
+        key: Inline = Swatch("ink", "line"), middle, "\u2003", Swatch("ink", "dash"), edges
+        if classes and not self.svm.norm:  # there is no line to draw
+            key = Swatch("ink", "cross"), "wrong"
         places, wrong = self.places(projection), (self.drawn.targets * self.drawn.f <= 0) & classes
         rows = *self.points(places), self.marked(places, wrong, "cross", spoils)
         margin = projection.margin_marks(self.svm, spoils)

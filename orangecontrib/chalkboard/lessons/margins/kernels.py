@@ -8,7 +8,7 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...methods.margins.kernels import KERNELS
 from ...methods.margins.lift import KernelLift
-from ...working.blocks import Block, Formula, Text
+from ...working.blocks import Formula, Text
 from ...working.chart import Chart, Line, Mark, Points, no_axis
 from ...working.commands import Replay
 from ...working.inline import Command, Link, Swatch, joined, say, sentences, sup
@@ -98,20 +98,25 @@ def _picture(context: MarginContext, lift: KernelLift) -> Chart:
     return Chart((plane, cut, legend), *axes, tuple(marks), square=True, turns=turns)
 
 
-def kernels(context: MarginContext) -> Iterator[Block]:
+def kernels(context: MarginContext) -> Iterator[Part]:
     """The step on the kernel in use."""
     kernel, family, x = context.machine.kernel, context.machine.kernel.family, context.symbol
     supports, gamma, name = context.svm.rows, number(kernel.gamma), f"K(s, {x})"
-    yield Text(
+    whole = (
         f"A kernel K says how alike two points are. The score of a point {x} adds up its likeness "
         "to each support vector s."
     )
-    yield Formula(("f", "=", f"sum of ±α × {name}", "+", "b"))
+    brief = say(
+        "A **kernel** says how alike two points are. A point goes with the support vectors that it "
+        "is most like, so the street can bend."
+    )
+    yield Detail(Text(whole), Text(brief))
+    yield Detail(Formula(("f", "=", f"sum of ±α × {name}", "+", "b")))
     yield Text(say(family.description, clues=counted(kernel.degree, "clue")))
     written = partial(say, family.formula, x=x, coef0=number(kernel.coef0), two=sup("2"))
     filled = relation(gamma), written(gamma=gamma, degree=sup(str(kernel.degree)))
     rule = name, "=", written(gamma="γ", degree=sup("degree"))
-    yield Formula((*rule, *filled) if family.parameters else rule)
+    yield Detail(Formula((*rule, *filled) if family.parameters else rule))
     yield Text(
         say("It has {} support vectors.", context.rows_link(supports, "the support vectors"))
     )

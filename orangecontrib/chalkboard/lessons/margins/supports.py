@@ -28,6 +28,8 @@ def support_vectors(
         if dataset.classes
         else "Only the rows on the wall of the tube, or outside it, hold it in place."
     )
+    if dataset.classes and not svm.norm:
+        which = "With no street, no row is clear of it: these push, and cancel out."
     named = say(
         "They are the **support vectors**: {count} of {rows}.",
         count=context.rows_link(svm.rows, "the support vectors"),

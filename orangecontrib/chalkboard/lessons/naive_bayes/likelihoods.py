@@ -40,8 +40,9 @@ from .state import NaiveBayesState
 
 SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
 MOST_NAMED_FACTORS = 5
-#: In Essentials, a clue that is longer than this with its value goes by its name alone.
-LONGEST_CLUE = 16
+#: In Essentials, a clue that is longer than this with its value takes two lines, and classes
+#: whose names are together longer than this go by their markers.
+LONGEST_CLUE, LONGEST_HEADINGS = 16, 16
 
 
 def likelihoods(query: RowInference) -> Iterator[Part]:
@@ -67,11 +68,12 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
         yield from in_full(*rest)
 
     def clue(j: int) -> Inline:
-        whole = query.short_observation(j)
-        return whole if len(plain(whole)) <= LONGEST_CLUE else dataset.feature(j)
+        whole, value = query.short_observation(j), dataset.value(j, query.question.values[j])
+        return whole if len(plain(whole)) <= LONGEST_CLUE else (dataset.feature(j), "\n= ", value)
 
     def heading(k: int) -> Inline:
-        return dataset.klass(k) if len(dataset.class_name(k).shown) <= 6 else Swatch(k)
+        has_room = len(dataset.class_name(k).shown) * len(classes) <= LONGEST_HEADINGS
+        return "given", "\n", dataset.klass(k) if has_room else Swatch(k)
 
     if query.written:
         rows = tuple(
@@ -87,7 +89,7 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
             )
             for j in query.written
         )
-        yield Detail(grid, Grid(("Given", *map(heading, classes)), bare))
+        yield Detail(grid, Grid(("Clue", *map(heading, classes)), bare))
     if unused := [j for j in query.switched_on if not query.used[j]]:
         note = "Left out for every class, as unknown or never varying: {}."
         yield Text(say(note, dataset.feature_list(unused)), "note")

@@ -9,7 +9,6 @@ import numpy as np
 from ...methods.arrays import Floats
 from ...working.chart import Axis, Bars, Chart, Label, Mark, Points, no_axis
 from ...working.inline import RAISED, Blank, Inline, plain
-from ...working.numbers import relation
 from ..plane import class_legend
 from .query import NarratedInference
 
@@ -38,7 +37,7 @@ def shrinking(
     classes, marks, ticks = query.classes, list[Mark](), []
     running = np.cumsum([factor.logs[classes] for factor in factors], axis=0)
     keys: dict[int, tuple[str, ...]] = dict.fromkeys(classes, ())
-    y, full, first = 0.0, running[0].max(), running[0].max()
+    y, full, first = 0.0, running.max(), running.max()
     for i, (factor, logs) in enumerate(zip(factors, running, strict=True)):
         name, longest = plain(factor.name), logs.max()
         if np.isfinite(longest) and not math.log(SHORTEST) <= longest - full <= 0:
@@ -54,7 +53,7 @@ def shrinking(
             length, span = math.exp(min(logs[place] - full, 0)), (y - 0.42, y + 0.42)
             text = f"× {plain(written)}" if i else plain(written)
             if is_last and i:
-                text = f"{text} {relation(scores[k])} {plain(scores[k])}"
+                text = f"{text} → {plain(scores[k])}"
             before = math.exp(min(running[i - 1, place] - full, 0)) if i else 0
             marks.append(
                 Bars(0, before, *span, k, faint=True, spoils=keys[k], key=("before", i, k))
@@ -67,6 +66,7 @@ def shrinking(
             y += 1
         y += 0.45
     spare = max(0.0, 7 - y) / 2
-    caption = "Each clue shrinks the bar.\u2003", class_legend(query.dataset, classes)
+    verb = "multiplies" if any((own.logs[classes] > 0).any() for own in factors) else "shrinks"
+    caption = f"Each clue {verb} the bar.\u2003", class_legend(query.dataset, classes)
     y_axis = Axis("", y - 0.8 + spare, -0.6 - spare, tuple(ticks))
     return Chart(caption, no_axis(-0.06, 1.3), y_axis, tuple(marks), lines=y + 2)

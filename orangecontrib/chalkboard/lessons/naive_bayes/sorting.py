@@ -9,7 +9,7 @@ from ...methods.arrays import Ints
 from ...working.chart import Axis, Chart, Mark, Pile, no_axis
 from ...working.inline import Inline, Spoiler, Swatch, joined, plain, say
 from ...working.numbers import number
-from ..piles import filled, thinned
+from ..piles import filled, pile_caveats, thinned
 from .query import RowInference, count_key
 
 #: A picture has at most so many lines of piles.
@@ -44,10 +44,7 @@ def _chart(
         for y in range(len(lines)):
             empty = Pile(x + 0.02, x + 0.98, y + 0.03, y + 0.97, frame=k, key=("pile", k, y))
             marks.append(cell(y, k, empty))
-    drawn = len(thinned(dataset.sample))
-    sample = (
-        f"{drawn:,} of {len(dataset.used):,} rows are drawn." if drawn < len(dataset.used) else ()
-    )
+    sample = pile_caveats(dataset, len(thinned(dataset.sample)), len(dataset.used))
     ticks = tuple((y + 0.5, plain(name)) for y, name in enumerate(lines) if name)
     axes = no_axis(0, len(query.classes)), Axis("", len(lines), -heading, ticks)
     return Chart(

@@ -99,8 +99,10 @@ def nearest(context: NeighbourContext) -> Iterator[Part]:
     voters = Select("the neighbours", lambda: np.sort(ranking.rows[: ranking.voters]))
     yield Text(
         say(
-            "With **k = {k}**, the question's **neighbours** are {rows}. They lie within a "
-            "distance of {radius}.",
+            "With **k = {k}**, the question's **neighbours** are the {rows} within a distance of "
+            "{radius}."
+            if ranking.voters > 1
+            else "With **k = {k}**, the question's **neighbour** is the {rows} at a distance of {radius}.",
             k=f"{k:,}",
             rows=Link(counted(ranking.voters, "row"), voters),
             radius=about(shown_distance(context, ranking.radius)),

@@ -8,7 +8,7 @@ from ...learners.complexity import ComplexityModel
 from ...methods.threads import Progress, part_of
 from ...working.blocks import Block as Block
 from ...working.blocks import Text
-from ...working.inline import say
+from ...working.inline import joined, say
 from ...working.steps import LazyStep, Part, Working
 from ..base import Lesson, WorkingRequest
 from ..choices import LessonState
@@ -72,6 +72,10 @@ class OverfittingLesson(Lesson[OverfittingState]):
     def _errors_step(self, context: OverfittingContext) -> Iterator[Part]:
         dataset, question = self.dataset, context.question
         decision = chosen_class(dataset, int(self.model(question.values[None])[0]))
+        clues = (
+            (dataset.feature(j), " = ", dataset.value(j, question.values[j])) for j in self.features
+        )
+        yield Text(say("The question has {}.", joined(" and ", clues)))
         yield conclusion(dataset, question, decision)
         spoils = ("training",) if self.study.uses_every_row and len(self.study.new) else ()
         yield from error_blocks(dataset, self.errors, spoils)

@@ -120,9 +120,9 @@ def validation_curve(
             middle = float(good[len(good) // 2])
             marks.append(Label(middle, top * 0.88, "about right", role="good"))
         if 0 not in band and not chooses:
-            marks.append(Label(-0.5, top * 0.88, "underfits", (0, 0.5), "bad"))
+            marks.append(Label(-0.5, top * 0.88, "underfits", (0, 0.5), "bad", True))
         if last not in band and not chooses:
-            marks.append(Label(last + 0.5, top * 0.88, "overfits", (1, 0.5), "bad"))
+            marks.append(Label(last + 0.5, top * 0.88, "overfits", (1, 0.5), "bad", True))
     marks = [replace(mark, spoils=spoils) for mark in marks]
     setting = study.family.setting(context.value)
     cursor = Cursor(context.level, setting, lambda x: OverfittingState.level.to(round(x)))
