@@ -145,9 +145,10 @@ def test_every_error_stands_beside_the_baseline_and_noise_is_not_praised(make):
     assert "does not clearly beat the baseline" in ending(make(), noise)
 
 
-def test_the_baseline_of_a_number_is_its_variance():
+def test_the_baseline_of_a_number_is_the_mean_of_the_rows_that_each_fold_learns_from():
     data = from_rows(["x", "y"], [[3, 10], [1, 20], [4, 30], [1.5, 40], [9, 50]])
-    assert "baseline: always the mean = 1000/5 = 200" in ending(cb.TreeLearner(), data)
+    # Left out in turn, the rows miss the others' mean by 25, 12.5, 0, 12.5 and 25.
+    assert "baseline: always the mean = 1562.5/5 = 312.5" in ending(cb.TreeLearner(), data)
 
 
 def test_pandas_dates_numbered_columns_and_unlabelled_test_rows(make):

@@ -113,7 +113,7 @@ class Layout:
 
 
 TEXT_ALONE = Layout(1)
-_BESIDE = [Layout(share) for share in (0.3, 0.33, 0.36, 0.39, 0.43, 0.47, 0.52, 0.58, 0.65)]
+_BESIDE = [Layout(share) for share in (0.3, 0.33, 0.357, 0.39, 0.43, 0.47, 0.52, 0.58, 0.65)]
 _ABOVE = [
     Layout(share, True, columns)
     for share in (0.2, 0.26, 0.32, 0.38, 0.45, 0.52, 0.6)

@@ -184,9 +184,12 @@ class Body(QWidget):
             self.rows.set_theme(self._scaled(ROW_PX))
         size = round(fitting.size(self.arrangement) * zoom)
         pages = self._dealt(blocks, fitting, size, boxes[0])
+        # The heights were a guess. Text that overflows is set smaller, or takes pages, or scrolls.
+        while self.presenting and len(pages.ends) > 1 and zoom <= 1 and size > fitting.sizes[0]:
+            size = max(size - 2, fitting.sizes[0])
+            pages = self._dealt(blocks, fitting, size, boxes[0])
         if self.presenting or not self.isVisible():
             return pages
-        # The heights were a guess. In a window, text that overflows is set smaller, or scrolls.
         self._show(pages, stays=True)
         while not self.text.fits and zoom <= 1 and size > LEAST * zoom:
             self._show(pages := self._dealt(blocks, fitting, size := size - 1, boxes[0]), True)

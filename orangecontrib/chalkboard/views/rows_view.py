@@ -21,7 +21,7 @@ MOST_LETTERS_BEFORE_THE_TARGET = 36
 #: So many columns are made as wide as their names.
 MOST_FITTED = 100
 #: A table that fits at this share of the size is set that much smaller.
-LEAST_SHARE = 0.62
+LEAST_SHARE = 0.66
 
 
 class RowsModel(QAbstractTableModel):
@@ -80,7 +80,7 @@ class RowsModel(QAbstractTableModel):
         return (
             var.str_val(value)
             if var.is_time and np.isfinite(value)
-            else f"{value:.{7 if abs(value) < 1e4 else 12}g}"
+            else f"{value + 0:.{7 if abs(value) < 1e4 else 12}g}"
         )
 
     @staticmethod

@@ -62,7 +62,7 @@ class Stepper(QObject):
         self.refresh()
 
     def set_theme(self, theme: Theme) -> None:
-        self.outline.setFont(sized(self.place, min(theme.px(17), 28), bold=True))
+        self.outline.setFont(sized(self.place, min(theme.px(17), 24), bold=True))
         for control in (
             self.place,
             self.restart_button,

@@ -129,7 +129,7 @@ def loss_chart(
         rings_drawn = [curves.ring("good")]
         if previous:
             name, row = f"before: {previous.settings}", previous.measure.row
-            name += f", best {previous.best:,}" * rings
+            name = f"{name}, best {previous.best:,}" if rings else name
             training = Series((), previous.training[row], "faint", dashed=True, width=0.7)
             series = training, Series(name, previous.unseen[row], "faint", width=1.3), *series
             rings_drawn.insert(0, previous.ring("faint"))

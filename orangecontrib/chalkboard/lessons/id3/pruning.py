@@ -161,7 +161,7 @@ def reduced_error_step(context: TreeContext) -> Iterator[Block]:
     gamble = say(
         "Only {} can be set aside here, so pruning is a gamble.", counted(found.aside, "row")
     )
-    fewer = "It does worse here: the pruned tree grew from fewer rows."
+    fewer = "Here it does worse. It grows from fewer rows, and may cut too much."
     notes = (
         gamble if found.aside < 30 else None,
         fewer if curve.unseen[0] > curve.unseen[-1] else None,
@@ -230,14 +230,16 @@ def _root_test(context: TreeContext, tree: Tree) -> Iterator[Block]:
 
 def significance_step(context: TreeContext) -> Iterator[Part]:
     """The step on testing each split against chance."""
-    yield Text(
-        say(
-            "The third cure is to **test each split**{}. If the clue told us nothing, every "
-            "branch would look like its parent. **p** is how often chance alone would then make "
-            "them differ this much. A split with a high p is not made.",
-            (", with χ²" if context.tree.classes else ", with an F test") * context.state.in_full,
-        )
+    test = "χ²" if context.tree.classes else "an F test"
+    cures = (
+        say("The third cure is to **test each split**, with {}.", test),
+        say("The third cure is to **test each split**."),
     )
+    idea = say(
+        "If the clue told us nothing, every branch would look like its parent. **p** is how often "
+        "chance alone would then make them differ this much. A split with a high p is not made."
+    )
+    yield Detail(*(Text(sentences(cure, idea)) for cure in cures))
     results = context.pruning
     if len((tree := context.tree if results is None else results.full).splits):
         yield from in_full(*_root_test(context, tree))

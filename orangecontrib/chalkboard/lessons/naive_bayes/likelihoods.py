@@ -42,7 +42,7 @@ SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), 
 MOST_NAMED_FACTORS = 5
 #: In Essentials, a clue that is longer than this with its value takes two lines, and classes
 #: whose names are together longer than this go by their markers.
-LONGEST_CLUE, LONGEST_HEADINGS = 16, 16
+LONGEST_CLUE, LONGEST_HEADINGS = 16, 20
 
 
 def likelihoods(query: RowInference) -> Iterator[Part]:
@@ -72,7 +72,7 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
         return whole if len(plain(whole)) <= LONGEST_CLUE else (dataset.feature(j), "\n= ", value)
 
     def heading(k: int) -> Inline:
-        has_room = len(dataset.class_name(k).shown) * len(classes) <= LONGEST_HEADINGS
+        has_room = sum(len(dataset.class_name(c).shown) for c in classes) <= LONGEST_HEADINGS
         return "given", "\n", dataset.klass(k) if has_room else Swatch(k)
 
     if query.written:

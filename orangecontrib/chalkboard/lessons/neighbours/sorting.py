@@ -102,7 +102,8 @@ def nearest(context: NeighbourContext) -> Iterator[Part]:
             "With **k = {k}**, the question's **neighbours** are the {rows} within a distance of "
             "{radius}."
             if ranking.voters > 1
-            else "With **k = {k}**, the question's **neighbour** is the {rows} at a distance of {radius}.",
+            else "With **k = {k}**, the question's **neighbour** is the {rows} at a distance of "
+            "{radius}.",
             k=f"{k:,}",
             rows=Link(counted(ranking.voters, "row"), voters),
             radius=about(shown_distance(context, ranking.radius)),

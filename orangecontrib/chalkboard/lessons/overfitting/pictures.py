@@ -113,16 +113,16 @@ def validation_curve(
         best, band = int(np.nanargmin(errors)), near_best(errors, baseline.rows)
         if chooses:
             marks.append(Points(best, errors[best], "good", "ring"))
-            marks.append(Label(best, errors[best] + top * 0.06, "lowest", (0.5, 0), "good"))
+            marks.append(Label(best, errors[best] + top * 0.08, "lowest", (0.5, 0), "good", True))
         elif not context.method.seen:
             good = np.array([i for i in band if baseline.is_beaten_by(errors[i])])
             marks.append(Bars(good - 0.5, good + 0.5, 0, top, "good", faint=True))
             middle = float(good[len(good) // 2])
             marks.append(Label(middle, top * 0.88, "about right", role="good"))
         if 0 not in band and not chooses:
-            marks.append(Label(-0.5, top * 0.88, "underfits", (0, 0.5), "bad", True))
+            marks.append(Label(-0.5, top * 0.16, "underfits", (0, 0.5), "bad", True))
         if last not in band and not chooses:
-            marks.append(Label(last + 0.5, top * 0.88, "overfits", (1, 0.5), "bad", True))
+            marks.append(Label(last + 0.5, top * 0.3, "overfits", (1, 0.5), "bad", True))
     marks = [replace(mark, spoils=spoils) for mark in marks]
     setting = study.family.setting(context.value)
     cursor = Cursor(context.level, setting, lambda x: OverfittingState.level.to(round(x)))
