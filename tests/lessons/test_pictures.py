@@ -212,9 +212,9 @@ def test_a_pile_that_lacks_the_room_loses_markers_of_every_class_alike():
 def test_essentials_gives_every_likelihood_its_value_and_its_given_class():
     state = NaiveBayesState(in_full=False, digits=3)
     session = at(state, Table("heart_disease"), "likelihoods")
-    grid = next(block for block in session.step().blocks if isinstance(block, Grid))
-    assert [plain(cell).split()[0] for cell in grid.header] == ["Clue", "given", "given"]
-    clues = [" ".join(plain(row[0]).split()) for row in grid.rows]
+    grids = [block for block in session.step().blocks if isinstance(block, Grid)]
+    assert [plain(cell).split()[0] for cell in grids[0].header] == ["Clue", "given", "given"]
+    clues = [" ".join(plain(row[0]).split()) for grid in grids for row in grid.rows]
     assert "exerc ind ang = 0" in clues
 
 

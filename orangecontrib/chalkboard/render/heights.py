@@ -13,8 +13,9 @@ from .html import HINT
 from .names import shortened
 from .widths import INDENT, TextMeasure
 
-#: In a grid or a formula a name is reckoned at this length at most, since it can be shortened.
-LONGEST_NAME = 16
+#: In a grid or a formula a name is reckoned whole up to this length. Among longer ones, which have
+#: to be shortened anyway, all are reckoned shorter still.
+LONGEST_NAME, CUT_NAME = 16, 12
 #: What a wrapped line leaves empty at its end, in ems.
 RAGGED = 1.6
 #: What a grid's width allows for a neighbour, in ems.
@@ -68,7 +69,8 @@ class TextHeights:
     def __init__(self, blocks: Sequence[Block], ruler: TextMeasure, line: float) -> None:
         names = {node.shown for node in walk(tuple(blocks)) if isinstance(node, Name)}
         short = shortened(names, LONGEST_NAME)
-        is_whole = all(name == cut for name, cut in short.items())
+        if not (is_whole := all(name == cut for name, cut in short.items())):
+            short = shortened(names, CUT_NAME)
         self.blocks = [b if is_whole or isinstance(b, Text) else renamed(b, short) for b in blocks]
         self.ruler, self.line = ruler, line
         self._broken: dict[int, dict[int, list[list[Inline]]]] = {}

@@ -111,7 +111,7 @@ class Html:
     def _fits(self, block: Block) -> bool:
         ruler = self.ruler
         if isinstance(block, Grid):
-            return ruler.grid_ems(block) * max(PACKED, ruler.smallest) <= ruler.width + 1
+            return ruler.grid_ems(block) * max(PACKED, ruler.smallest) <= ruler.width + 0.5
         if isinstance(block, Formula):
             widths = (ruler.ems(tuple(line)) for line in ruler.lines(block))
             return all(ems <= ruler.width - INDENT * bool(i) for i, ems in enumerate(widths))

@@ -39,7 +39,7 @@ from .sorting import by_clue
 from .state import NaiveBayesState
 
 SMOOTH = Link("Smooth it: add 1 to every count", NaiveBayesState.alpha.to(1.0), button=True)
-MOST_NAMED_FACTORS = 5
+MOST_NAMED_FACTORS = MOST_IN_A_HIGH_LIST = 5
 #: In Essentials, a clue that is longer than this with its value takes two lines, and classes
 #: whose names are together longer than this go by their markers.
 LONGEST_CLUE, LONGEST_HEADINGS = 16, 20
@@ -89,7 +89,15 @@ def likelihoods(query: RowInference) -> Iterator[Part]:
             )
             for j in query.written
         )
-        yield Detail(grid, Grid(("Clue", *map(heading, classes)), bare))
+        yield Detail(grid)
+        # Cut into short lists where they are high, so that they can go on different pages.
+        is_high = any("\n" in plain(row[0]) for row in bare) or len(classes) > 3
+        length, header = (
+            MOST_IN_A_HIGH_LIST if is_high else len(bare),
+            ("Clue", *map(heading, classes)),
+        )
+        for start in range(0, len(bare), length):
+            yield Detail(None, Grid(header, bare[start : start + length]))
     if unused := [j for j in query.switched_on if not query.used[j]]:
         note = "Left out for every class, as unknown or never varying: {}."
         yield Text(say(note, dataset.feature_list(unused)), "note")

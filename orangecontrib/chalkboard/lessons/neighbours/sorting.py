@@ -64,7 +64,7 @@ def _dot_plot(context: NeighbourContext, count: int, edge: bool = False) -> Char
     if edge:
         marks.append(Line([radius] * 2, [-1, top], "accent"))
         marks.append(Label(radius, top, f"k = {context.record.k:,}", (1, 1), "accent"))
-    x_axis = Axis("Distance from the question, in all clues", -0.05 * right, right)
+    x_axis = Axis("Distance, in all clues", -0.05 * right, right)
     whole = f"The nearest {counted(len(rows), 'row')}"
     caption = whole if drawn.all() else "Some of the nearest rows"
     return Chart(caption, x_axis, no_axis(-1.3, top), tuple(marks), 0.6, aspect=2.5)
