@@ -12,7 +12,7 @@ from . import FOLDER
 
 GOLF_DAY = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "Normal", "Windy": "False"}
 
-#: File name: the widget's module and class, its table, and its settings.
+#: File name: the widget's module and class, its table with any test table, and its settings.
 SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
     "naive-bayes": (
         "ownaivebayes.OWNaiveBayes",
@@ -31,13 +31,13 @@ SHOTS: dict[str, tuple[str, str, dict[str, object]]] = {
         "fish",
         {"step": "try", "feature": "length", "tried": 5.0},
     ),
-    "overfitting": ("owoverfitting.OWOverfitting", "fish", {"step": "dial", "level": 8}),
+    "overfitting": ("owoverfitting.OWOverfitting", "fish fish-new", {"step": "dial", "level": 8}),
     "neighbour-vote": (
         "owneighbours.OWNeighbours",
         "fish-eel",
         {"step": "nearest", "question_values": {"length": 9.0, "lightness": 4.0}},
     ),
-    "tree": ("owtree.OWTree", "golf", {"step": "gain 1:2"}),
+    "tree": ("owtree.OWTree", "golf", {"step": "follow"}),
     "worksheet": ("owworksheet.OWWorksheet", "", {"seed": 2417, "topic": "knn", "try_first": True}),
     "boosting": ("owboosting.OWBoosting", "noisy", {"step": "update:20"}),
     "margin": (
@@ -63,7 +63,9 @@ def main() -> None:
         widget.resize(*((1280, 720) if widget.want_main_area else (800, 420)))
         widget.show()
         if dataset:
-            widget.set_data(load_dataset(dataset))
+            inputs = widget.set_data, widget.set_test_data
+            for send, table in zip(inputs, dataset.split(), strict=False):
+                send(load_dataset(table))
             widget.handleNewSignals()
         while any(runner.busy for runner in widget.findChildren(JobRunner)):
             time.sleep(0.01)

@@ -19,8 +19,8 @@ def golf() -> Tutorial:
         "through the three splits. Tick Try first to work out each gain yourself.",
         look_for="H = 0.940. Outlook gains 0.247, Humidity 0.152, Windy 0.048 and Temperature "
         "0.029. The tree is right on 14 of 14 days.",
-        question="Choose In full, and go to Your own split in split 1. How many leaves does the "
-        "tree need if you start with Temperature?",
+        question="Under The children of split 1, click Try your own split. How many leaves does "
+        "the tree need if you start with Temperature?",
     )
 
 

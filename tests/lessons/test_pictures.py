@@ -262,3 +262,11 @@ def test_the_mean_is_cross_validated_as_any_model_is_and_every_step_agrees():
     session = at(EnsembleState(compare=True), rent, "errors")
     closing = [session.working().step(i) for i in range(len(session.working()))][-3:]
     assert [expected in text_of(step) for step in closing] == [True] * 3
+
+
+def test_a_winding_boundary_is_not_praised_on_the_word_of_a_few_new_rows():
+    winding = text_of(at(OverfittingState(level=8), "fish", "dial").step())
+    assert "New rows: 16" in winding
+    assert "Too few new rows to tell" in winding
+    assert "about right" not in winding.lower()
+    assert "About right" in text_of(at(OverfittingState(level=1), "fish", "dial").step())

@@ -18,7 +18,7 @@ from ..plane import class_legend, column_axis, marker_size, scatter_within
 from ..regions import along, even_edges
 from .context import ERROR_KEYS, OverfittingContext
 from .state import OverfittingState
-from .study import ComplexityStudy, SubsetFit, near_best
+from .study import FEWEST_TO_JUDGE, ComplexityStudy, SubsetFit, near_best
 
 
 def plane_axes(dataset: Dataset, study: ComplexityStudy) -> tuple[Axis, Axis]:
@@ -118,7 +118,9 @@ def validation_curve(
             good = np.array([i for i in band if baseline.is_beaten_by(errors[i])])
             marks.append(Bars(good - 0.5, good + 0.5, 0, top, "good", faint=True))
             middle = float(good[len(good) // 2])
-            marks.append(Label(middle, top * 0.88, "about right", role="good"))
+            is_sure = baseline.rows >= FEWEST_TO_JUDGE or len(good) == 1
+            verdict = "about right" if is_sure else "too close to call"
+            marks.append(Label(middle, top * 0.88, verdict, role="good"))
         if 0 not in band and not chooses:
             marks.append(Label(-0.5, top * 0.16, "underfits", (0, 0.5), "bad", True))
         if last not in band and not chooses:

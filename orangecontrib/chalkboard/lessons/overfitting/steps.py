@@ -15,12 +15,15 @@ from ..errors import NO_BETTER, baseline_note, doubts
 from . import pictures
 from .context import ERROR_KEYS, UNFIT, WAITING, OverfittingContext
 from .state import OverfittingState
-from .study import SHARES, SubsetFit, near_best
+from .study import FEWEST_TO_JUDGE, SHARES, SubsetFit, near_best
 
 NONE_BETTER = say("**No setting clearly beats the baseline.** Try other clues under Picture.")
 UNDERFITTING = say("**Underfitting**: too simple to follow the pattern.")
 OVERFITTING = say(
     "**Overfitting**: it follows the accidents of these rows, which new rows do not share."
+)
+TOO_CLOSE = say(
+    "**Too few new rows to tell** this from a simpler setting. Prefer that, or connect Test Data."
 )
 GOOD_FIT = say(
     "**About right**: no clear sign of too simple or too complex. Small ups and downs in the "
@@ -51,7 +54,9 @@ def _verdict(context: OverfittingContext, fit: SubsetFit) -> Inline | None:
         return OVERFITTING
     if not beats:
         return say("**This setting does not clearly beat the baseline.**")
-    return None if context.method.seen else GOOD_FIT
+    if context.method.seen:
+        return None
+    return TOO_CLOSE if len(study.new) < FEWEST_TO_JUDGE and context.level > band[0] else GOOD_FIT
 
 
 def _onward(context: OverfittingContext) -> Iterator[Block]:

@@ -20,6 +20,8 @@ from ..regions import along, sharp_regions
 MOST_ROWS = 500
 SAMPLES = 6
 SHARES, DRAWS = (0.125, 0.25, 0.5, 1.0), 4
+#: On fewer new rows than this, only the simplest of the good settings is praised.
+FEWEST_TO_JUDGE = 30
 
 
 def near_best(errors: Floats, rows: int) -> range:
