@@ -73,6 +73,8 @@ def settle(widget):
 
 def opened(kind, settings, tables, in_full=False, presented=False):
     state = {**settings.get("stored_state", {}), **({"in_full": True} if in_full else {})}
+    if kind.__name__ == "OWWorksheet":  # which would draw its own seeds
+        state |= {"seed": 2417, "practice_seed": 2418}
     own = {**settings, "stored_state": state, "motion": False, "zoom": 1.0}
     widget = kind.__new__(kind, stored_settings=own)
     widget.__init__()
