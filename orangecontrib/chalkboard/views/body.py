@@ -127,7 +127,10 @@ class Body(QWidget):
             self._fitted = self.text.fits
         if self._lends(showing.shown):
             charts = (replace(charts[0], caption=()),)
-        self.picture.show_charts(charts, self._scaled(LABEL_PX), showing.lit, not stays)
+        # Labels grow more slowly than the text, or they would take their room from the plot.
+        labels = self._scaled(LABEL_PX)
+        labels = replace(labels, zoom=labels.zoom / max(showing.theme.zoom, 1) ** 0.5)
+        self.picture.show_charts(charts, labels, showing.lit, not stays)
 
     def _arrived(self, pages: TextPages, before: TextPages, arrival: Arrival) -> TextPages:
         was_whole = arrival is Arrival.STAYS and before.upto >= len(before.blocks)
