@@ -232,14 +232,13 @@ class Drawing:
             return
         lines = [Name(line) if len(line) > ALWAYS_WHOLE else line for line in mark.text.split("\n")]
         text = tuple(part for line in lines for part in ("\n", line))[1:]
-        words = self.font.fit(text, bounds.width - 2 * pad, len(lines) * self.font.line)
+        full = self.font.fit(text, bounds.width - 2 * pad, len(lines) * self.font.line)
         for share in (1, 0.84, 0.68):
-            words = replace(words, size=words.size * share, width=words.width * share)
+            words = replace(full, size=full.size * share, width=full.width * share)
             width, height = words.width + 2 * pad, words.height + pad * mark.boxed
             wanted = Box(x - side * width, y - (1 - level) * height, width, height)
             if box := free_place(wanted, self._taken, bounds):
                 break
-            words = replace(words, size=words.size / share, width=words.width / share)
         if box is None:
             self.dropped.append(mark.text)
             return

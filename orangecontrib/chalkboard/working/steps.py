@@ -32,10 +32,10 @@ def in_full(*blocks: Block) -> Iterator[Detail]:
     return map(Detail, blocks)
 
 
-def aside(sentence: Inline, key: str, spoils: tuple[str, ...] = ()) -> Detail:
+def aside(sentence: Inline, key: str) -> Detail:
     """The line in which Essentials says what a step that it passes over has done to the answer."""
     link = Link("See how", GoToStep(key), button=True)
-    return Detail(None, Text(sentences(sentence, link), "note", spoils))
+    return Detail(None, Text(sentences(sentence, link), "note"))
 
 
 @dataclass(frozen=True)

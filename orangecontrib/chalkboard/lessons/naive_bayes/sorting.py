@@ -9,7 +9,7 @@ from ...methods.arrays import Ints
 from ...working.chart import Axis, Chart, Mark, Pile, no_axis
 from ...working.inline import Inline, Spoiler, Swatch, joined, plain, say
 from ...working.numbers import number
-from ..piles import filled, pile_caveats, thinned
+from ..piles import filled, pile_caveats, spread_places, thinned
 from .query import RowInference, count_key
 
 #: A picture has at most so many lines of piles.
@@ -20,7 +20,7 @@ HEADING = 0.07
 
 def _drawn(query: RowInference, k: int) -> Ints:
     """Places in the sample."""
-    places = thinned(np.arange(len(query.dataset.sample)))
+    places = spread_places(len(query.dataset.sample))
     return places[query.dataset.y[query.dataset.sample[places]] == k]
 
 
