@@ -16,15 +16,19 @@ MOST_PILED = 200
 GOLDEN = (5**0.5 - 1) / 2
 
 
-def spread_places(count: int) -> Ints:
-    """Few enough of `count` places for a pile, spread evenly.
+def one_in(stride: int, count: int) -> Ints:
+    """One of `count` places in every `stride`.
 
     Each is moved on within its stride, or a table whose classes take turns would lose one.
     """
-    stride = (count - 1) // MOST_PILED + 1 or 1
     starts = np.arange(0, count, stride)
     places = starts + (np.arange(len(starts)) * GOLDEN % 1 * stride).astype(np.intp)
     return places[places < count]
+
+
+def spread_places(count: int) -> Ints:
+    """Few enough of `count` places for a pile, spread evenly."""
+    return one_in((count - 1) // MOST_PILED + 1 or 1, count)
 
 
 def thinned(rows: Ints) -> Ints:

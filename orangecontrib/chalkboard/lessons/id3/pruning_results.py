@@ -18,6 +18,7 @@ from ...methods.threads import Progress, part_of
 from ...methods.trees import as_columns
 from ..dataset import Dataset
 from ..errors import loss
+from ..piles import one_in
 
 DEPTHS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30)
 MIN_ROWS = (5_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 3)
@@ -161,6 +162,6 @@ def _reduced_error(full: Id3Model, dataset: Dataset, progress: Progress) -> Redu
     rows, aside, x = dataset.used[~held], dataset.used[held], dataset.table.X
     settings = full.learner.settings(dataset.table.domain)
     grown = grow(as_columns(x[rows]), dataset.y[rows], dataset.weights[rows], settings, progress)
-    some = rows[:: len(rows) // MOST_TO_DRAW_FROM + 1]
+    some = rows[one_in(len(rows) // MOST_TO_DRAW_FROM + 1, len(rows))]
     found = prunable(grown, reach(grown, x[aside]), dataset.y[aside], dataset.weights[aside])
     return ReducedErrorPruning(grown, (some, reach(grown, x[some])), len(aside), *found)

@@ -12,7 +12,7 @@ from ...working.inline import Fraction, Link, Select, Spoiler, Swatch, joined, s
 from ...working.numbers import asked, equals, number, percent
 from ..error_curve import Series
 from ..errors import baseline_note, doubts
-from ..piles import filled
+from ..piles import filled, one_in
 from . import pictures
 from .context import UNFIT, WAITING, OverfittingContext
 from .state import OverfittingState
@@ -57,7 +57,10 @@ def _dealt(context: OverfittingContext, wrong: Bools) -> Chart:
     study, marks, count = context.study, list[Mark](), len(context.study.folds)
     stride = (max(len(test) for _, test in study.folds) - 1) // MOST_DRAWN + 1
     for x, (_, test) in enumerate(study.folds):
-        select, drawn = Select(f"fold {x + 1}", study.rows[test].copy), test[::stride]
+        select, drawn = (
+            Select(f"fold {x + 1}", study.rows[test].copy),
+            test[one_in(stride, len(test))],
+        )
         marks.append(Pile(x, x + 1, -0.3, 0, text=f"fold {x + 1}"))
         for y in range(count):
             pile = Pile(
