@@ -19,7 +19,7 @@ from orangecontrib.chalkboard.render.drawing import Drawing
 from orangecontrib.chalkboard.render.lettering import Lettering
 from orangecontrib.chalkboard.render.shapes import Box, MarkerShape
 from orangecontrib.chalkboard.render.theme import Theme
-from orangecontrib.chalkboard.working.blanks import cues
+from orangecontrib.chalkboard.working.blanks import cues, hide
 from orangecontrib.chalkboard.working.blocks import Grid
 from orangecontrib.chalkboard.working.chart import Bars, Chart, Line, Pile, no_axis
 from orangecontrib.chalkboard.working.commands import AskRow, GoToStep
@@ -270,3 +270,17 @@ def test_a_winding_boundary_is_not_praised_on_the_word_of_a_few_new_rows():
     assert "Too few new rows to tell" in winding
     assert "about right" not in winding.lower()
     assert "About right" in text_of(at(OverfittingState(level=1), "fish", "dial").step())
+
+
+def test_try_first_hides_a_leaf_that_the_next_step_asks_for():
+    step = at(EnsembleState(rounds=3, learning_rate=1.0, depth=1), "rent", "tree:1").step()
+    assert "582" in text_of(step)
+    assert "582" not in text_of(hide(step))
+
+
+def test_try_first_hides_the_error_on_new_rows_in_the_last_step_too():
+    session = at(OverfittingState(level=0), "fish", "errors")
+    session.connect(test_data=cb.load_dataset("fish-new"))
+    session.finish()
+    assert "17/100" in text_of(session.step())
+    assert "17/100" not in text_of(hide(session.step()))

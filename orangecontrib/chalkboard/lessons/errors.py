@@ -169,8 +169,9 @@ def error_blocks(
     errors: ErrorCounts | None,
     spoils: tuple[str, ...] = (),
     baseline_spoils: tuple[str, ...] = (),
+    unseen_spoils: tuple[str, ...] = (),
 ) -> Iterator[Part]:
-    """The three errors. The training error and the baseline wait for any blanks that they spoil."""
+    """The three errors, each of which waits for any blanks that it spoils."""
     if errors is None or not errors.unseen_rows:
         yield PENDING if errors is None else TOO_FEW
         return
@@ -221,7 +222,7 @@ def error_blocks(
     trivial = baseline_name(dataset, baseline)
     figures = (
         (errors.training, errors.training_rows, wrong, spoils),
-        (errors.unseen, errors.unseen_rows, None, ()),
+        (errors.unseen, errors.unseen_rows, None, unseen_spoils),
         (baseline.loss, baseline.rows, None, baseline_spoils),
     )
     names: tuple[Inline, ...] = training, f"{lead} {unseen_name(method)}", ("baseline: ", trivial)

@@ -145,6 +145,12 @@ class GradientRound(Round[Boosting]):
         )
         return or_by_pencil(blank, factor * rounded_off(top) / (rounded_off(bottom) or np.inf))
 
+    @cached_property
+    def essential_leaves(self) -> list[int]:
+        """Those whose values Essentials asks for: the question's, and the followed rows'."""
+        followed = (int(self.leaf_of[i]) for i in self.context.followed)
+        return [self.tree.path(self.context.query)[-1], *followed]
+
     def residuals_step(self) -> Iterator[Part]:
         context, dataset, y = self.context, self.dataset, self.sample.y
         header: tuple[Inline, ...]
@@ -194,7 +200,7 @@ class GradientRound(Round[Boosting]):
         if with_tree:
             cut = LeafRegions(self.tree, context.query, context.slice.across, NO_AXIS)
             values = cut.scores(len(self.before), 0, 1)[self.output, 0] / self.record.learning_rate
-            asked = self.leaves if context.state.in_full else self.tree.path(context.query)[-1:]
+            asked = self.leaves if context.state.in_full else self.essential_leaves
             hidden = tuple(self.key("leaf", leaf) for leaf in asked)
             marks.append(
                 Line(*staircase(cut.across.edges, values), "accent", spoils=hidden, key="fit")
@@ -240,7 +246,7 @@ class GradientRound(Round[Boosting]):
 
         def says(leaf: int) -> tuple[Inline, Role]:
             value, name = self.leaf_value(leaf), f"leaf\u00a0{self.leaves.index(leaf) + 1}\n"
-            is_asked = leaf in shown if context.state.in_full else leaf == path[-1]
+            is_asked = leaf in (shown if context.state.in_full else self.essential_leaves)
             return (name, Spoiler((value.key,) if is_asked else (), value.content, "?")), "ink"
 
         on_a_line = (

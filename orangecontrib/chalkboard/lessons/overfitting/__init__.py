@@ -78,7 +78,8 @@ class OverfittingLesson(Lesson[OverfittingState]):
         yield Text(say("The question has {}.", joined(" and ", clues)))
         yield conclusion(dataset, question, decision)
         spoils = ("training",) if self.study.uses_every_row and len(self.study.new) else ()
-        yield from error_blocks(dataset, self.errors, spoils)
+        same = ("new",) if spoils and self.method.kind == "test" else ()
+        yield from error_blocks(dataset, self.errors, spoils, unseen_spoils=same)
         if (rows := self.model.rows or len(dataset.used)) < len(dataset.used):
             yield Text(
                 f"A kernel on all {len(dataset.used):,} rows would take too long, so the model on "
